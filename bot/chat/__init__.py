@@ -1,0 +1,1 @@
+"""The neutral vocabulary that flows speak and adapters translate."""

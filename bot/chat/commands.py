@@ -1,0 +1,56 @@
+"""Commands and message actions, declared once for every platform."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Option:
+    """Where commands are typed, a positional option is the bare text and the rest are --flags.
+
+    A choice that is not positional is typed as one flag for each value, such as `--critical`.
+    """
+
+    name: str
+    description: str
+    """A locale code."""
+    kind: Literal["text", "number", "switch", "choice", "file"] = "text"
+    positional: bool = False
+    required: bool = False
+    choices: tuple[str, ...] = ()
+    max_length: int | None = None
+
+
+@dataclass(frozen=True)
+class Command:
+    """`/magi history` where commands are typed, and `/magi-history` where they are picked."""
+
+    root: Literal["magi", "method"]
+    name: str
+    """Empty for the bare command."""
+    description: str
+    """A locale code."""
+    options: tuple[Option, ...] = ()
+    typed_only: bool = False
+    """Left out where commands are picked, because an option does its job there."""
+    typed_as_choice: bool = False
+    """Typed as its positional choice alone: `/method on` for `/method mode on`."""
+
+
+@dataclass(frozen=True)
+class MessageAction:
+    name: str
+    label: str
+    """A locale code; at most 24 characters."""
+    description: str
+    """A locale code."""
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """All that the bot offers."""
+
+    commands: tuple[Command, ...]
+    message_actions: tuple[MessageAction, ...]
+    root_names: dict[str, str]
+    """What the operator calls each root command, without the slash."""

@@ -1,0 +1,124 @@
+"""The two ports that each platform implements."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from enum import Enum, auto
+from typing import Protocol
+
+from pydantic import Field
+
+from bot.chat.cards import Card, File
+from bot.chat.events import Event, Said
+from bot.chat.forms import Form
+from core.locales import Language, Refusal
+from core.records import Record, Scope
+
+
+class Place(Record):
+    """Where to post. A public thread lies in its parent's scope; a private one is its own."""
+
+    scope: Scope
+    thread: str | None = None
+
+
+class Posted(Record):
+    """A message that everyone in its place can see."""
+
+    place: Place
+    id: str
+
+
+class Reply(Record):
+    """How to reach one person after their interaction is over. Never exported or logged."""
+
+    person: str
+    place: Place
+    handle: str = Field("", repr=False)
+    """The adapter's own secret, such as a response URL or an interaction token."""
+
+
+class Standing(Enum):
+    OUTSIDER = auto()
+    """A guest, or someone from another organisation."""
+    MEMBER = auto()
+    ADMIN = auto()
+
+
+class Undeliverable(Refusal):
+    """The platform will not take this here, and trying again will not help."""
+
+
+class MessageGone(Exception):
+    """The message to edit or to reply to has been deleted."""
+
+
+class Interaction(Protocol):
+    """One command, click or submit. The adapter acknowledges it in time whatever the flow does."""
+
+    @property
+    def actor(self) -> str: ...
+
+    @property
+    def place(self) -> Place: ...
+
+    @property
+    def language(self) -> Language | None:
+        """The language of the person's client, where the platform says."""
+
+    @property
+    def delivery(self) -> str:
+        """The same each time this event is delivered, and different for any other."""
+
+    @property
+    def reply(self) -> Reply: ...
+
+    @property
+    def clicked(self) -> Posted | None:
+        """The public message that was clicked, or whose button opened the submitted form."""
+
+    async def standing(self) -> Standing:
+        """Ask the platform who the actor is now."""
+
+    async def tell(self, card: Card, file: File | None = None) -> None:
+        """Show something to the actor alone. May be called several times."""
+
+    async def replace(self, card: Card) -> None:
+        """Redraw the clicked message, public or private; where there is none, `tell`."""
+
+    async def open(self, form: Form) -> None:
+        """Only as the first answer to a command, click or message action."""
+
+    async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
+        """Answer a submit with a problem for each field: inline if possible, else the card."""
+
+    async def announce(self) -> Reply:
+        """Say that a public card follows. `Chat.post` takes the result as `answering`."""
+
+
+class Chat(Protocol):
+    """Works from stored ids, so it works after a restart.
+
+    Methods raise Undeliverable or MessageGone for lasting failures. Any other error may pass.
+    """
+
+    async def post(
+        self, place: Place, card: Card, *, key: str, answering: Reply | None = None
+    ) -> Posted:
+        """Post once for each key, as far as the platform allows."""
+
+    async def edit(self, message: Posted, card: Card, *, answering: Reply | None = None) -> None:
+        """`answering` is what the message was posted with."""
+
+    async def open_thread(self, message: Posted, title: str) -> Place:
+        """Return where replies go: the message's thread, or its own place if it can have none."""
+
+    async def attach(self, place: Place, file: File, *, key: str) -> None: ...
+
+    async def read_thread(self, place: Place) -> Sequence[Said]:
+        """The thread's latest messages, oldest first; none where the bot may not read them."""
+
+    async def tell(self, reply: Reply, card: Card) -> None:
+        """Tell someone privately through the handle while it lasts, else by direct message."""
+
+
+Dispatch = Callable[[Interaction, Event], Awaitable[None]]
+"""Runs the flow for an event. It handles every error itself."""

@@ -1,0 +1,1 @@
+"""The council, the method and the ledger. Nothing here knows of chat."""

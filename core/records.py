@@ -1,0 +1,39 @@
+"""What all stored records share."""
+
+from datetime import UTC, datetime
+from typing import Any, Self
+from uuid import uuid4
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+
+class Record(BaseModel):
+    """An immutable value whose JSON names are camelCase."""
+
+    model_config = ConfigDict(
+        frozen=True, alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True
+    )
+
+    def but(self, **changes: Any) -> Self:
+        """Copy the record with some fields changed."""
+        return self.model_copy(update=changes)
+
+
+class Scope(Record):
+    """One channel of one workspace. Every lookup is confined to a scope."""
+
+    platform: str
+    workspace: str
+    channel: str
+
+
+TERMINAL = Scope(platform="terminal", workspace="terminal", channel="terminal")
+
+
+def new_key() -> str:
+    return uuid4().hex
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
