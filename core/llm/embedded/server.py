@@ -1,0 +1,99 @@
+"""llama.cpp's OpenAI-compatible server, run inside this process on a loopback port."""
+
+import asyncio
+import os
+import secrets
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from core.findings import SetupError
+from core.llm.embedded.source import DEFAULT_REPOSITORY, HubModel, source_of
+
+CONTEXT_TOKENS = 4096
+"""The room in one slot for a prompt and its reply."""
+
+SLOTS = 4
+"""One for each unit and one for the clerk, so that each keeps its prompt's start cached."""
+
+
+class EmbeddedServer:
+    def __init__(self, engine: Any, api_key: str) -> None:
+        self._engine = engine
+        self.base_url = f"{engine.listening_address}/v1"
+        self.api_key = api_key
+
+    def close(self) -> None:
+        """Stop serving and free the model's memory, which dropping the engine does."""
+        self._engine = None
+
+
+def display_name(local_model: str | None) -> str:
+    """The model's name without its owner or folder."""
+    name = (local_model or DEFAULT_REPOSITORY).partition("?")[0]
+    return Path(name).name.removesuffix(".gguf")
+
+
+async def start_embedded(local_model: str | None, threads: int | None) -> EmbeddedServer:
+    """Fetch the model if this is its first use, and load it. Raises SetupError."""
+    source = source_of(local_model)
+    path = source if isinstance(source, Path) else await _cached(source)
+    return await asyncio.to_thread(_load, path, threads or _usable_cores())
+
+
+async def _cached(model: HubModel) -> Path:
+    name = f"{model.repository}/{model.revision[:12]}/{model.file or 'model.gguf'}"
+    path = platformdirs.user_cache_path("magi") / "models" / name.replace("/", "--")
+    if path.exists():
+        return path
+    done: Future[None] = Future()
+
+    def work() -> None:
+        try:
+            from core.llm.embedded.fetch import fetch
+
+            done.set_result(fetch(model, path))
+        except Exception as error:
+            done.set_exception(error)
+
+    # Python waits at exit for the threads of `to_thread`, so Ctrl-C would wait for the download.
+    done.set_running_or_notify_cancel()
+    threading.Thread(target=work, name="fetch-model", daemon=True).start()
+    await asyncio.wrap_future(done)
+    return path
+
+
+def _usable_cores() -> int:
+    """Count physical cores: llama.cpp slows down badly with more threads than that."""
+    import psutil
+
+    cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
+    return min(cores, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else cores
+
+
+def _load(path: Path, threads: int) -> EmbeddedServer:
+    try:
+        import xllamacpp
+    except (ImportError, OSError) as error:
+        raise SetupError(
+            f"The embedded model cannot run here: {error}. Name a hosted model in MAGI_MODEL."
+        ) from error
+
+    api_key = secrets.token_hex(16)
+    params = xllamacpp.CommonParams()
+    params.model.path = str(path)
+    params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [api_key]
+    params.ui, params.endpoint_slots, params.verbosity = False, False, 1
+    params.n_parallel, params.n_ctx = SLOTS, SLOTS * CONTEXT_TOKENS
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    params.cache_ram_mib = 512
+    try:
+        return EmbeddedServer(xllamacpp.Server(params), api_key)
+    except RuntimeError as error:
+        raise SetupError(
+            f"Could not load the model in {path}. It may be damaged, not a GGUF file, or too large "
+            "for the memory. Delete it to fetch it again, or set MAGI_LOCAL_MODEL to another."
+        ) from error
