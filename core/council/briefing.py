@@ -1,0 +1,91 @@
+"""The prompt that puts a matter before one unit.
+
+The reply format lives here and not in the contract, so that no edit can break the reading of
+replies. All that varies with the matter comes last, so that a server can cache the rest.
+"""
+
+from typing import Any
+
+from core.abilities.ability import Ability
+from core.council.matter import Matter
+from core.council.prompting import choice_schema, list_schema, object_schema, quoted
+from core.council.units import Stance
+from core.llm.model import Message, ModelKind, Prompt
+from core.locales import Language, language_of
+
+OPINION_TOKENS = 400
+ABILITY_TOKENS = 700
+
+_FORMAT = """\
+Reply with one JSON object and nothing else:
+{"stance": "approve" (yes) or "reject" (no), "confidence": 0 to 1, "reason": text, \
+"key_factors": [short phrases], "risks": [short phrases], "caveats": what would change your vote}"""
+
+_ABILITY = """\
+You have one ability, which you may use up to {calls} times before you vote. Use it only if its \
+result could change your vote or the asker needs it. To use it, reply with this object instead, \
+and you will get the result:
+{{"action": "tool", "tool": "{name}", "args": {{...}}}}
+{manual}"""
+
+_WORRIES = (
+    'The context is a plan. Add "worries" to your reply: the ids of the tasks that worry you.'
+)
+
+_WRITE_IN = {
+    Language.EN: "Write in the language of the question.",
+    Language.ZH: "请用中文写。",
+    Language.JA: "日本語で書いてください。",
+}
+
+_TEXT = {"type": "string"}
+
+
+def briefing(role: str, matter: Matter, kind: ModelKind, ability: Ability | None) -> Prompt:
+    """Ask for an opinion. `role` is all that the model is told of who it is and how to judge."""
+    instructions = [role, _FORMAT]
+    schema = opinion_schema(matter)
+    if ability:
+        instructions.append(
+            _ABILITY.format(calls=ability.max_calls, name=ability.name, manual=ability.manual)
+        )
+        # Strict structured output allows no choice at the root.
+        schema = object_schema(reply={"anyOf": [schema, _request_schema(ability)]})
+    messages = [Message("system", "\n\n".join(instructions)), Message("user", _put(matter))]
+    return Prompt("opinion", messages, schema, ABILITY_TOKENS if ability else OPINION_TOKENS)
+
+
+def opinion_schema(matter: Matter) -> dict[str, Any]:
+    # The stance comes first: a small model that reasons first votes on its own sentence.
+    fields = {
+        "stance": choice_schema(*Stance),
+        "confidence": {"type": "number"},
+        "reason": _TEXT,
+        "key_factors": list_schema(_TEXT, most=2),
+        "risks": list_schema(_TEXT, most=2),
+        "caveats": _TEXT,
+    }
+    if matter.task_ids:
+        fields["worries"] = list_schema(choice_schema(*matter.task_ids), most=3)
+    return object_schema(**fields)
+
+
+def _request_schema(ability: Ability) -> dict[str, Any]:
+    return object_schema(
+        action=choice_schema("tool"), tool=choice_schema(ability.name), args=ability.args_schema
+    )
+
+
+def _put(matter: Matter) -> str:
+    parts = [
+        matter.context and quoted("context", matter.context),
+        quoted("question", matter.question),
+        _WORRIES if matter.task_ids else "",
+        _WRITE_IN[_reply_language(matter)],
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _reply_language(matter: Matter) -> Language:
+    """A card falls back on the default language, but a reply to Korean should be in Korean."""
+    return matter.language if language_of(matter.question) is not Language.EN else Language.EN
