@@ -1,0 +1,58 @@
+"""The way to one model, opened on first use and shared by the units that use it."""
+
+import asyncio
+import importlib
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING
+
+from core.findings import SetupError
+from core.llm.embedded.server import start_embedded
+from core.llm.model import ModelKind
+from core.llm.request import Feature
+from core.llm.settings import OPENAI_URL, Endpoint, ModelSettings
+
+if TYPE_CHECKING:
+    from core.llm.connection import Connection
+
+
+class Link:
+    def __init__(self, endpoint: Endpoint, settings: ModelSettings) -> None:
+        self.refused: set[Feature] = set()
+        """What this model is known to do without."""
+        self._endpoint = endpoint
+        self._settings = settings
+        self._connection: Connection | None = None
+        self._opening = asyncio.Lock()
+        self._opened = AsyncExitStack()
+
+    async def open(self) -> "Connection":
+        """Return the connection, loading the embedded model if need be. Raises SetupError."""
+        async with self._opening:
+            if self._connection is None:
+                self._connection = await self._connect()
+            return self._connection
+
+    async def close(self) -> None:
+        self._connection = None
+        await self._opened.aclose()
+
+    async def _connect(self) -> "Connection":
+        address = await self._address()
+        # In a thread, so that chat acknowledgements do not wait for the import.
+        module = await asyncio.to_thread(importlib.import_module, "core.llm.connection")
+        connection: Connection = await asyncio.to_thread(module.Connection, *address)
+        self._opened.push_async_callback(connection.close)
+        return connection
+
+    async def _address(self) -> tuple[str, str]:
+        endpoint = self._endpoint
+        if endpoint.kind is ModelKind.EMBEDDED:
+            server = await start_embedded(self._settings.local_model, self._settings.local_threads)
+            self._opened.callback(server.close)
+            return server.base_url, server.api_key
+        if endpoint.base_url == OPENAI_URL and not endpoint.api_key:
+            raise SetupError(
+                f"{endpoint.model_setting} names a hosted model, but there is no key. Set "
+                f"{endpoint.key_setting}, and {endpoint.url_setting} if the provider is not OpenAI."
+            )
+        return endpoint.base_url, endpoint.api_key

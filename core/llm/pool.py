@@ -1,0 +1,95 @@
+"""The models of one running program."""
+
+import asyncio
+import time
+from typing import Self
+
+from core.council.units import Unit
+from core.findings import Finding
+from core.llm.client import ChatModel
+from core.llm.embedded.server import SLOTS
+from core.llm.link import Link
+from core.llm.model import Message, Model, ModelError, ModelKind, Prompt
+from core.llm.reading import Unreadable, read_object
+from core.llm.settings import Endpoint, ModelSettings
+from core.llm.stub import StubModel
+from core.locales import Language
+
+_BEST_FIRST = (ModelKind.HOSTED, ModelKind.EMBEDDED, ModelKind.STUB)
+_PROBE = Prompt(
+    purpose="probe",
+    messages=[Message("user", 'Reply with only this JSON object: {"ok": true}')],
+    schema={
+        "type": "object",
+        "properties": {"ok": {"type": "boolean"}},
+        "required": ["ok"],
+        "additionalProperties": False,
+    },
+    reply_tokens=20,
+)
+
+
+class Models:
+    """Gives each unit its model. Nothing is loaded before `start` or the first sitting."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self._settings = settings
+        self._links: dict[object, Link] = {}
+        self._slots = {
+            ModelKind.HOSTED: asyncio.Semaphore(settings.max_calls),
+            ModelKind.EMBEDDED: asyncio.Semaphore(min(SLOTS, settings.max_calls)),
+        }
+        self._units = {unit: self._model(settings.endpoint(unit)) for unit in Unit}
+        self._shared = (
+            self._model(settings.endpoint())
+            if settings.model
+            else min(self._units.values(), key=lambda model: _BEST_FIRST.index(model.kind))
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        for link in self._links.values():
+            await link.close()
+
+    def for_unit(self, unit: Unit) -> Model:
+        return self._units[unit]
+
+    @property
+    def shared(self) -> Model:
+        """The model of the clerk and of plan drafts: MAGI_MODEL, else the best of the units'."""
+        return self._shared
+
+    async def start(self) -> None:
+        """Get every model ready, so that the first vote does not wait. Raises SetupError."""
+        for link in self._links.values():
+            await link.open()
+
+    async def diagnose(self) -> list[Finding]:
+        """Ask each hosted model one tiny question."""
+        models = {f"{unit} model": model for unit, model in self._units.items()}
+        if self._shared.name not in {model.name for model in models.values()}:
+            models["Shared model"] = self._shared
+        return await asyncio.gather(*(self._examine(*entry) for entry in models.items()))
+
+    def _model(self, endpoint: Endpoint) -> Model:
+        if endpoint.kind is ModelKind.STUB:
+            return StubModel()
+        hosted = endpoint.kind is ModelKind.HOSTED
+        address = (endpoint.base_url, endpoint.api_key, endpoint.model) if hosted else None
+        link = self._links.setdefault(address, Link(endpoint, self._settings))
+        return ChatModel(endpoint, self._settings, link, self._slots[endpoint.kind])
+
+    async def _examine(self, subject: str, model: Model) -> Finding:
+        if model.kind is ModelKind.STUB:
+            return Finding(subject, "stub: an offline self-check that makes no judgement")
+        if model.kind is ModelKind.EMBEDDED:
+            return Finding(subject, f"{model.name}, embedded; set MAGI_MODEL for a larger one")
+        try:
+            async with model.sitting():
+                started = time.monotonic()
+                read_object(await model.complete(_PROBE))
+        except (ModelError, Unreadable) as error:
+            return Finding(subject, f"{model.name} did not answer", error.reason.say(Language.EN))
+        return Finding(subject, f"{model.name} answered in {time.monotonic() - started:.1f} s")

@@ -1,0 +1,231 @@
+"""An OpenAI-compatible server on loopback, which says what a test tells it to.
+
+Callers go by name: "melchior", "balthasar" and "casper" for opinions, else the prompt's purpose
+("clerk", "plan"). A reply is a stance, a dict (sent as JSON), raw text, a `Completion`, a `Fault`,
+a `Trickle`, a function from the request body to one of these, or a list of them used in turn.
+"""
+
+import asyncio
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+UNITS = ("melchior", "balthasar", "casper")
+API_KEY = "loopback-model-key"
+MODEL = "loopback-model"
+TOKENS_PER_CALL = 150
+
+_UNIT_NAME = re.compile("|".join(UNITS), re.I)
+_DEFAULTS = {
+    **dict.fromkeys(UNITS, "approve"),
+    "clerk": {"kind": "votable", "critical": False},
+    "probe": {"ok": True},
+}
+
+
+@dataclass
+class Fault:
+    """Any HTTP response. By default it lets the client retry at once, so no test waits."""
+
+    status: int = 500
+    body: dict | list | str = ""
+    headers: dict = field(default_factory=lambda: {"Retry-After": "0"})
+
+
+@dataclass
+class Completion:
+    """A well-formed response whose message or finish reason is unusual."""
+
+    content: object = None
+    finish_reason: str = "stop"
+    refusal: str | None = None
+
+
+@dataclass
+class Trickle:
+    """A response that starts and never ends."""
+
+    chunk: bytes = b"\n"
+    pause: float = 0.02
+
+
+def error(status, message, **details):
+    """A fault in OpenAI's error format."""
+    return Fault(status, {"error": {"message": message, **details}})
+
+
+def opinion(stance, unit="the unit", **fields):
+    """A complete opinion, for tests that care about only some of its fields."""
+    return {
+        "stance": stance,
+        "confidence": 0.8,
+        "reason": f"The reason of {unit} to {stance}.",
+        "key_factors": [f"A factor for {unit}"],
+        "risks": [f"A risk for {unit}"],
+        "caveats": f"What would change the mind of {unit}.",
+        **fields,
+    }
+
+
+class LoopbackModel:
+    def __init__(self):
+        self.url = ""
+        self.keys = []
+        """The bearer token of every request. Any token is accepted."""
+        self._replies = {name: [reply] for name, reply in _DEFAULTS.items()}
+        self._requests = defaultdict(list)
+        self._gates = {}
+        self._delays = {}
+        self._arrivals = defaultdict(asyncio.Event)
+
+    async def __aenter__(self):
+        app = web.Application(client_max_size=16 << 20)
+        app.router.add_post("/v1/chat/completions", self._handle)
+        self._runner = web.AppRunner(
+            app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01
+        )
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        return self
+
+    async def __aexit__(self, *exception):
+        await self._runner.cleanup()
+
+    @property
+    def env(self):
+        """The settings that point MAGI at this server."""
+        return {"MAGI_MODEL": MODEL, "MAGI_BASE_URL": self.url, "MAGI_API_KEY": API_KEY}
+
+    def answers(self, **replies):
+        """Set what callers get from now on. The last reply of a list repeats."""
+        for name, reply in replies.items():
+            self._replies[name] = list(reply) if isinstance(reply, list) else [reply]
+
+    def hold(self, *names):
+        """Keep these callers waiting until they are released; with no name, the three units."""
+        for name in names or UNITS:
+            self._gates.setdefault(name, asyncio.Event())
+
+    def release(self, *names):
+        """Let these callers go on; with no name, all who are held."""
+        for name in names or list(self._gates):
+            if gate := self._gates.pop(name, None):
+                gate.set()
+
+    def delay(self, name, seconds):
+        self._delays[name] = seconds
+
+    def requests(self, name):
+        return list(self._requests[name])
+
+    async def asked(self, name, times=1):
+        """Wait until this many requests have arrived from the caller, held or not."""
+        while len(self._requests[name]) < times:
+            await self._arrivals[name].wait()
+
+    async def _handle(self, request):
+        body = await request.json()
+        name = _caller(body)
+        self.keys.append(request.headers.get("Authorization", "").removeprefix("Bearer "))
+        self._requests[name].append(body)
+        if arrival := self._arrivals.pop(name, None):
+            arrival.set()
+        # Loudly, since a 400 that names the schema would only make the client step down.
+        if problem := next(_format_problems(body), None):
+            return _response(error(418, f"OpenAI would refuse this request: {problem}"))
+        if gate := self._gates.get(name):
+            await gate.wait()
+        if seconds := self._delays.get(name):
+            await asyncio.sleep(seconds)
+        reply = self._next_reply(name, body)
+        if isinstance(reply, Trickle):
+            return await _trickle(request, reply)
+        return _response(reply)
+
+    def _next_reply(self, name, body):
+        replies = self._replies.get(name) or [error(418, f"The test set no answer for {name}.")]
+        reply = replies.pop(0) if len(replies) > 1 else replies[0]
+        if callable(reply):
+            reply = reply(body)
+        return opinion(reply, name.upper()) if reply in ("approve", "reject") else reply
+
+
+def _caller(body):
+    purpose = body.get("response_format", {}).get("json_schema", {}).get("name")
+    if purpose not in (None, "opinion"):
+        return purpose
+    instructions = body["messages"][0]["content"]
+    if purpose is None and "stance" not in instructions:
+        words = {"doneWhen": "plan", "votable": "clerk", '{"ok"': "probe"}
+        if name := next((name for word, name in words.items() if word in instructions), None):
+            return name
+    unit = _UNIT_NAME.search(body["model"]) or _UNIT_NAME.search(instructions)
+    return unit[0].lower() if unit else "unknown"
+
+
+def _format_problems(body):
+    response_format = body.get("response_format", {})
+    if response_format.get("type") == "json_object":
+        if not any("json" in message["content"].lower() for message in body["messages"]):
+            yield "the messages must contain the word JSON"
+    elif described := response_format.get("json_schema"):
+        if not re.fullmatch(r"[\w-]{1,64}", described["name"], re.A):
+            yield "the name must be 1 to 64 letters, digits, dashes or underscores"
+        if described["schema"].get("type") != "object" or "anyOf" in described["schema"]:
+            yield "the root must be an object"
+        yield from strict_problems(described["schema"])
+
+
+def strict_problems(schema, path="root", depth=1):
+    """List where a JSON Schema breaks OpenAI's rules for strict structured output."""
+    for keyword in schema.keys() & {"allOf", "oneOf", "not", "if", "default", "patternProperties"}:
+        yield f"{path} uses {keyword}"
+    if not schema.keys() & {"type", "anyOf", "$ref"}:
+        yield f"{path} has no type"
+    if "$ref" in schema and len(schema) > 1:
+        yield f"{path} has keywords beside $ref"
+    properties = schema.get("properties", {})
+    if "object" in schema.get("type", ""):
+        if depth > 10:
+            yield f"{path} is nested more than 10 deep"
+        if schema.get("additionalProperties") is not False:
+            yield f"{path} must set additionalProperties to false"
+        if set(schema.get("required", ())) != set(properties):
+            yield f"{path} must require exactly its properties"
+    if "array" in schema.get("type", "") and "items" not in schema:
+        yield f"{path} has no items"
+    for name, child in (properties | schema.get("$defs", {})).items():
+        yield from strict_problems(child, f"{path}.{name}", depth + 1)
+    for child in (*schema.get("anyOf", ()), *([schema["items"]] if "items" in schema else ())):
+        yield from strict_problems(child, path, depth)
+
+
+def _response(reply):
+    if isinstance(reply, Fault):
+        if isinstance(reply.body, str):
+            return web.Response(status=reply.status, text=reply.body, headers=reply.headers)
+        return web.json_response(reply.body, status=reply.status, headers=reply.headers)
+    if not isinstance(reply, Completion):
+        reply = Completion(reply if isinstance(reply, str) else json.dumps(reply))
+    message = {"role": "assistant", "content": reply.content, "refusal": reply.refusal}
+    return web.json_response(
+        {
+            "id": "chatcmpl-loopback",
+            "object": "chat.completion",
+            "model": MODEL,
+            "choices": [{"index": 0, "message": message, "finish_reason": reply.finish_reason}],
+            "usage": {"total_tokens": TOKENS_PER_CALL},
+        }
+    )
+
+
+async def _trickle(request, trickle):
+    response = web.StreamResponse(headers={"Content-Type": "application/json"})
+    await response.prepare(request)
+    while True:
+        await response.write(trickle.chunk)
+        await asyncio.sleep(trickle.pause)
