@@ -28,6 +28,18 @@ class Scope(Record):
     channel: str
 
 
+class Scoped(Record):
+    """A record that belongs to one channel."""
+
+    platform: str
+    workspace: str
+    channel: str
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(platform=self.platform, workspace=self.workspace, channel=self.channel)
+
+
 TERMINAL = Scope(platform="terminal", workspace="terminal", channel="terminal")
 
 

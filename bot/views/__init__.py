@@ -1,0 +1,1 @@
+"""Records to cards and forms. Views are pure."""

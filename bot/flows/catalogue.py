@@ -1,0 +1,15 @@
+"""Every flow, gathered. A new flow module is listed here."""
+
+from bot.chat.commands import Catalogue
+from bot.flows import discussion, follow_up, forms, help, vote, vote_jobs
+from bot.flows.routes import Routes
+from bot.settings import ChatSettings
+
+ROUTES = Routes()
+for _flow in (vote, vote_jobs, follow_up, discussion, forms, help):
+    ROUTES.include(_flow.routes)
+
+
+def catalogue(settings: ChatSettings) -> Catalogue:
+    root_names = {"magi": settings.command, "method": settings.method_command}
+    return Catalogue(tuple(ROUTES.commands), tuple(ROUTES.message_actions), root_names)

@@ -1,0 +1,62 @@
+"""One person's command, click or submit, as a flow sees it."""
+
+from dataclasses import dataclass
+
+from bot.chat.ports import Interaction, Standing
+from bot.flows.services import Services
+from bot.views.words import Words
+from core.locales import Language, Phrase, Refusal, language_of, phrase
+from core.records import Scope
+from core.secrets import mask_secrets
+
+
+@dataclass
+class Turn:
+    app: Services
+    interaction: Interaction
+    language: Language
+    saw_secret: bool = False
+
+    @property
+    def actor(self) -> str:
+        return self.interaction.actor
+
+    @property
+    def scope(self) -> Scope:
+        return self.interaction.place.scope
+
+    @property
+    def words(self) -> Words:
+        return Words(self.language)
+
+    @property
+    def delivery(self) -> str:
+        return f"{self.scope.platform}/{self.scope.workspace}/{self.interaction.delivery}"
+
+    def answer_in_language_of(self, text: str) -> None:
+        self.language = language_of(text, self.language)
+
+    def mask(self, text: str) -> str:
+        """Mask keys and tokens. The actor is told to rotate them when the flow ends."""
+        masked = mask_secrets(text)
+        self.saw_secret |= masked != text
+        return masked
+
+    async def tell(self, message: Phrase) -> None:
+        await self.interaction.tell(self.words.notice(message))
+
+    async def standing(self) -> Standing:
+        if self.actor in self.app.settings.admins:
+            return Standing.ADMIN
+        standing = await self.interaction.standing()
+        if standing is Standing.OUTSIDER and self.app.settings.allow_guests:
+            return Standing.MEMBER
+        return standing
+
+    async def require_member(self) -> None:
+        if await self.standing() is Standing.OUTSIDER:
+            raise Refusal(phrase("bot.members_only"))
+
+    async def require_admin(self) -> None:
+        if await self.standing() is not Standing.ADMIN:
+            raise Refusal(phrase("bot.admins_only"))

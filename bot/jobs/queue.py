@@ -1,0 +1,20 @@
+"""What flows and the application ask of a job queue."""
+
+from collections.abc import Awaitable, Callable, Collection
+from typing import Protocol
+
+from core.ledger.database import Transaction
+from core.ledger.jobs import Job
+
+Work = Callable[[Job], Awaitable[None]]
+
+
+class Queue(Protocol):
+    async def request(self, tx: Transaction, job: Job) -> None:
+        """Have the job run once more after this transaction commits, and never twice at a time."""
+
+    async def start(self, work: Work, platforms: Collection[str]) -> None:
+        """Begin to run these platforms' jobs, those left by an earlier process included."""
+
+    async def drain(self, seconds: float) -> None:
+        """Let running jobs finish, then stop. What is left stays stored."""

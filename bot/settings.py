@@ -1,0 +1,98 @@
+"""Every setting, in one object."""
+
+from typing import Literal
+
+from core.abilities.settings import AbilitySettings
+from pydantic import Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from bot.discord.settings import DiscordSettings
+from bot.slack.settings import SlackSettings
+from core.council.settings import CommaSeparated, CouncilSettings
+from core.findings import SetupError
+from core.ledger.settings import LedgerSettings
+from core.llm.settings import ModelSettings
+from core.locales import Language
+from core.settings import SettingsGroup
+
+_COMMAND_NAME = r"^[a-z0-9][a-z0-9_-]{0,19}$"
+
+
+class ChatSettings(SettingsGroup):
+    language: Language | None = None
+    """The language where no question shows one. Unset: the person's own on Discord, else `en`."""
+
+    command: str = Field("magi", pattern=_COMMAND_NAME)
+    """Another name for `/magi`, if an app in your workspace has taken it."""
+
+    method_command: str = Field("method", pattern=_COMMAND_NAME)
+    """Another name for `/method`."""
+
+    admins: CommaSeparated = ()
+    """Ids of people who count as admins, besides those whom the platform names."""
+
+    allow_guests: bool = False
+    """Let guests and people from other organisations do what members do."""
+
+    allowed_workspaces: CommaSeparated = ()
+    """If set, the only Slack workspace and Discord server ids that the bot serves."""
+
+    allowed_channels: CommaSeparated = ()
+    """If set, the only channel ids that the bot serves."""
+
+
+class SpendingSettings(SettingsGroup):
+    person_hourly_limit: int = Field(30, ge=0)
+    """Votes, drafts and reviews that one person may start in a clock hour. 0 is no limit."""
+
+    workspace_hourly_limit: int = Field(500, ge=0)
+    """The same for one workspace."""
+
+    daily_token_budget: int = Field(0, ge=0)
+    """Model tokens for all chat requests in a UTC day. 0 is no limit."""
+
+
+class ServerSettings(SettingsGroup):
+    host: str = "127.0.0.1"
+    """Where HTTP listens, for `/slack/events`, `/healthz` and `/metrics`."""
+
+    port: int = Field(3000, ge=0, le=65535)
+    """The HTTP port. 0 takes a free one."""
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """How much `magi serve` logs."""
+
+    retention_days: int = Field(0, ge=0)
+    """Delete decisions, plans and drafts after this many days. 0 keeps them."""
+
+
+class Settings(
+    ModelSettings,
+    CouncilSettings,
+    AbilitySettings,
+    LedgerSettings,
+    SlackSettings,
+    DiscordSettings,
+    ChatSettings,
+    SpendingSettings,
+    ServerSettings,
+):
+    pass
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        raise SetupError("\n".join(map(_explain, error.errors()))) from None
+    except UnicodeDecodeError:
+        raise SetupError("The file .env is not UTF-8. Save it as UTF-8.") from None
+
+
+def _explain(problem: ErrorDetails) -> str:
+    """Name the variable and not its value, which may be a secret."""
+    message = problem["msg"].removeprefix("Value error, ")
+    if not problem["loc"]:
+        return message
+    name = str(problem["loc"][0])
+    return f"{f'MAGI_{name}'.upper() if name in Settings.model_fields else name}: {message}"

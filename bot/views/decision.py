@@ -1,0 +1,202 @@
+"""The card of a vote."""
+
+from bot.chat.cards import Action, Block, Button, Card, Menu, Part, Preformatted, Small, Style
+from bot.chat.text import Line, Person, Strong, Text, Time, line
+from bot.views import council
+from bot.views.board import readout
+from bot.views.words import Words, brief, dotted
+from core.council.decision import Decision, Link, Relation, State, number_of
+from core.council.matter import MessageKind
+from core.council.units import Unit
+
+QUESTION_SHOWN = 500
+_SEQUELS_SHOWN = 3
+_DOUBTS = {
+    MessageKind.EITHER_OR: "vote.either_or",
+    MessageKind.OPEN: "vote.open_question",
+    MessageKind.NOT_A_QUESTION: "vote.not_a_question",
+}
+_ORIGINS = {
+    Relation.RETRY: "vote.origin_retry",
+    Relation.APPEAL: "vote.origin_appeal",
+    Relation.REWORDING: "vote.origin_rewording",
+    Relation.INSISTENCE: "vote.origin_insistence",
+    Relation.REPEAT: "vote.origin_repeat",
+}
+_SEQUELS = {Relation.RETRY: "vote.sequel_retry", Relation.APPEAL: "vote.sequel_appeal"}
+
+
+def decision_card(decision: Decision) -> Card:
+    words = Words(decision.language)
+    if decision.state is State.UNVOTABLE:
+        return _unvotable_card(decision, words)
+    if decision.state is State.FAILED:
+        return _failed_card(decision, words)
+    if decision.terminal:
+        return _board_card(decision, words)
+    return Card(
+        headline=headline(decision, words),
+        body=(_question(decision), *about(decision, words)),
+        blocks=council.unit_blocks(decision, words),
+        footer=council.figures(decision),
+        buttons=_buttons(decision, words),
+        menus=_menus(decision, words),
+    )
+
+
+def headline(decision: Decision, words: Words) -> Line:
+    verdict = Strong(council.verdict_word(decision, words))
+    return dotted(verdict, council.verdict_meaning(decision, words), decision.id)
+
+
+def about(decision: Decision, words: Words) -> tuple[Part, ...]:
+    """Who asked, the tier, related decisions, notes, and what the team did."""
+    doubt = _doubt(decision, words)
+    advice = doubt and not decision.insisted and decision.state is not State.UNVOTABLE
+    return (
+        *_asked(decision, words),
+        Small(council.tier_line(decision, words)),
+        *_links(decision, words),
+        *([Small(line(words("vote.clerk_advice", doubt=doubt)))] if advice else []),
+        *council.note_lines(decision, words),
+        *_team_lines(decision, words),
+    )
+
+
+def _unvotable_card(decision: Decision, words: Words) -> Card:
+    suggestions = decision.ruling.suggestions if decision.ruling else ()
+    options = (
+        Button(brief(text, 70), Action.of("vote.option", decision.seq, index), Style.PRIMARY)
+        for index, text in enumerate(suggestions)
+    )
+    return Card(
+        headline=headline(decision, words),
+        body=(
+            _question(decision),
+            *_asked(decision, words),
+            line(_doubt(decision, words)),
+            *(line("• ", brief(text, 300)) for text in suggestions),
+            *_links(decision, words),
+            *council.note_lines(decision, words),
+        ),
+        buttons=(
+            *options,
+            words.button("vote.reword", "vote.reword", decision.seq),
+            words.button("vote.anyway", "vote.anyway", decision.seq),
+        ),
+    )
+
+
+def _failed_card(decision: Decision, words: Words) -> Card:
+    units_by_cause: dict[str, list[str]] = {}
+    for opinion in decision.opinions:
+        if opinion.error:
+            units_by_cause.setdefault(words.of(opinion.error), []).append(opinion.unit)
+    causes = (dotted(Strong(words.listed(units)), cause) for cause, units in units_by_cause.items())
+    return Card(
+        headline=headline(decision, words),
+        body=(
+            _question(decision),
+            *_asked(decision, words),
+            *causes,
+            *_links(decision, words),
+            *council.note_lines(decision, words),
+        ),
+        buttons=_retry_button(decision, words),
+    )
+
+
+def _board_card(decision: Decision, words: Words) -> Card:
+    blocks = (
+        Block(
+            council.colour_of(opinion := decision.opinion_of(unit)),
+            dotted(Strong(unit), council.stance_word(opinion, words)),
+        )
+        for unit in Unit
+    )
+    meaning = council.verdict_meaning(decision, words) if decision.decided_by_failure else ""
+    return Card(
+        headline=dotted(Strong(council.verdict_word(decision, words)), meaning, decision.id),
+        body=(
+            Small(_question(decision)),
+            Preformatted("\n".join(readout(decision))),
+            *_links(decision, words),
+            *council.note_lines(decision, words),
+            *_team_lines(decision, words),
+        ),
+        blocks=tuple(blocks),
+        buttons=_buttons(decision, words),
+        menus=_menus(decision, words),
+    )
+
+
+def _question(decision: Decision) -> Line:
+    return (Text(brief(decision.question, QUESTION_SHOWN)),)
+
+
+def _asked(decision: Decision, words: Words) -> tuple[Small, ...]:
+    asker = decision.asker and words.line("vote.asked_by", person=Person(decision.asker))
+    count = decision.messages_read
+    read = None if count is None else words("vote.messages_read", count=count)
+    parts = dotted(asker, decision.label, read)
+    return (Small(parts),) if parts else ()
+
+
+def _doubt(decision: Decision, words: Words) -> str:
+    code = decision.ruling and _DOUBTS.get(decision.ruling.kind)
+    return words(code) if code else ""
+
+
+def _links(decision: Decision, words: Words) -> tuple[Small, ...]:
+    def linked(code: str, link: Link) -> str:
+        verdict = link.verdict and f"{link.verdict.label} {link.verdict}"
+        return words(
+            code, number=number_of(link.seq), verdict=verdict or words("council.no_verdict")
+        )
+
+    origin = decision.origin and linked(_ORIGINS[decision.origin.relation], decision.origin)
+    sequels = (
+        linked(_SEQUELS.get(link.relation, "vote.sequel"), link)
+        for link in decision.sequels[-_SEQUELS_SHOWN:]
+    )
+    parts = dotted(origin, *sequels)
+    return (Small(parts),) if parts else ()
+
+
+def _team_lines(decision: Decision, words: Words) -> tuple[Part, ...]:
+    if not decision.team_notes:
+        return ()
+    note = decision.team_notes[-1]
+    choice = words("vote.team_went_ahead" if note.went_ahead else "vote.team_held_back")
+    outcome = note.outcome and dotted(Strong(words("vote.outcome")), brief(note.outcome, 300))
+    return (
+        dotted(Strong(choice), brief(note.why, 300)),
+        *([outcome] if outcome else []),
+        Small(words.line("vote.recorded_by", person=Person(note.by), time=Time(note.at))),
+    )
+
+
+def _buttons(decision: Decision, words: Words) -> tuple[Button, ...]:
+    if not decision.closed:
+        return (words.button("vote.refresh", "vote.refresh", decision.seq),)
+    return (
+        *_retry_button(decision, words),
+        words.button("vote.details", "vote.details", decision.seq),
+        words.button("vote.record", "vote.record", decision.seq),
+    )
+
+
+def _retry_button(decision: Decision, words: Words) -> tuple[Button, ...]:
+    retried = any(link.relation is Relation.RETRY for link in decision.sequels)
+    if retried or not decision.failed_units:
+        return ()
+    return (words.button("vote.retry", "vote.retry", decision.seq, style=Style.PRIMARY),)
+
+
+def _menus(decision: Decision, words: Words) -> tuple[Menu, ...]:
+    items = (
+        words.button("vote.appeal", "vote.appeal", decision.seq),
+        words.button("vote.personas", "persona.show"),
+        words.button("vote.history", "history.open"),
+    )
+    return (Menu(words("common.more"), items),) if decision.closed else ()

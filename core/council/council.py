@@ -1,0 +1,115 @@
+"""Admitting a motion to the council: who will sit, whether it fits, and its number."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.abilities.ability import Ability
+from core.abilities.toolbox import Toolbox
+from core.council.ballot import ballot_fits
+from core.council.decision import Decision, Relation
+from core.council.keywords import Keywords
+from core.council.matter import Ruling
+from core.council.motions import CONTEXT_LIMIT
+from core.council.personas import Persona, Personas, load_personas
+from core.council.settings import CouncilSettings
+from core.council.tally import Weights
+from core.council.units import Unit
+from core.ledger import counters, decisions, persona_versions, preferences
+from core.ledger.database import Ledger, Transaction
+from core.llm.model import ModelKind
+from core.llm.pool import Models
+from core.locales import Phrase, Refusal, phrase
+from core.records import Scope
+
+
+@dataclass(frozen=True)
+class Council:
+    settings: CouncilSettings
+    weights: Weights | None
+    ledger: Ledger
+    models: Models
+    toolbox: Toolbox
+
+    @cached_property
+    def keywords(self) -> Keywords:
+        return Keywords(self.settings.critical_keywords or None)
+
+    def ability_of(self, unit: Unit) -> Ability | None:
+        return self.toolbox.for_unit(unit, self.models.for_unit(unit).kind)
+
+    async def personas(self, tx: Transaction, scope: Scope) -> Personas:
+        """The texts in force: the channel's, else the workspace's, else a file, else built in."""
+        chosen = (await preferences.of(tx, scope)).persona_set
+        personas = dict(load_personas(self.settings.personas_dir, chosen))
+        for name, version in (await persona_versions.in_force(tx, scope)).items():
+            personas[name] = Persona(name, version.text, version.source)
+        return personas
+
+    async def admit(
+        self, tx: Transaction, motion: Decision, delivery: str, discussion: Sequence[str] = ()
+    ) -> Decision:
+        """Number and store a motion, with as much of the discussion as fits.
+
+        Raises Refusal if the model cannot read it, and Duplicate if the delivery was seen before.
+        """
+        personas = await self.personas(tx, motion.scope)
+        if not self._fits(motion, personas):
+            raise Refusal(phrase("vote.too_long_for_model"))
+        if discussion:
+            motion = self._with_discussion(motion, discussion, personas)
+        motion = self._seated(motion, personas, await decisions.latest(tx, motion.scope))
+        if motion.origin is None and motion.plan is None:
+            earlier = await decisions.same_question(tx, motion)
+            motion = motion.but(origin=earlier and earlier.link(Relation.REPEAT))
+        decision = motion.but(seq=await counters.next_number(tx, "decision", motion.scope))
+        await decisions.add(tx, decision, delivery)
+        if (origin := decision.origin) and origin.relation is not Relation.REPEAT:
+            sequel = decision.link(origin.relation)
+            await decisions.change(tx, origin.key, lambda d: d.but(sequels=(*d.sequels, sequel)))
+        return decision
+
+    def _fits(self, motion: Decision, personas: Personas) -> bool:
+        return all(
+            ballot_fits(
+                unit, motion.matter, personas, self.models.for_unit(unit), self.ability_of(unit)
+            )
+            for unit in motion.awaited
+        )
+
+    def _with_discussion(
+        self, motion: Decision, discussion: Sequence[str], personas: Personas
+    ) -> Decision:
+        def dropping(oldest: int) -> Decision:
+            kept = discussion[oldest:]
+            context = "\n\n".join(filter(None, ("\n".join(kept), motion.context)))
+            return motion.but(
+                context=context, messages_read=(motion.messages_read or 0) + len(kept)
+            )
+
+        def fits(oldest: int) -> bool:
+            shortened = dropping(oldest)
+            return len(shortened.context) <= CONTEXT_LIMIT and self._fits(shortened, personas)
+
+        return dropping(bisect_left(range(len(discussion)), True, key=fits))
+
+    def _seated(self, motion: Decision, personas: Personas, previous: Decision | None) -> Decision:
+        hashes = {name: persona.fingerprint.sha256 for name, persona in personas.items()}
+        before = previous.persona_hashes if previous else {}
+        changed = [name for name in hashes if before.get(name, hashes[name]) != hashes[name]]
+        return motion.but(
+            weights=self.weights,
+            roles={unit: personas[unit.slug].role for unit in Unit},
+            persona_hashes=hashes,
+            ruling=motion.ruling or (None if self.settings.clerk else Ruling()),
+        ).noting(
+            *self._model_notes(),
+            *(persona.warning for persona in personas.values() if persona.warning),
+            *(phrase("note.persona_changed", name=name.upper()) for name in changed),
+        )
+
+    def _model_notes(self) -> list[Phrase]:
+        kinds = {self.models.for_unit(unit).kind for unit in Unit}
+        codes = {ModelKind.STUB: "note.stub", ModelKind.EMBEDDED: "note.trial_model"}
+        return [phrase(code) for kind, code in codes.items() if kind in kinds]

@@ -1,0 +1,205 @@
+"""A vote, from the question to the verdict and what the team made of it."""
+
+from datetime import datetime
+from enum import StrEnum
+from statistics import fmean
+from typing import Self
+
+from pydantic import AwareDatetime, Field
+
+from core.council.matter import Matter, Ruling
+from core.council.opinion import Opinion
+from core.council.tally import decided_by_failure, settled_verdict
+from core.council.units import Stance, Tier, TierSource, Unit, Verdict
+from core.locales import Language, Phrase, phrase
+from core.records import Record, Scoped, new_key, now
+
+
+class State(StrEnum):
+    OPEN = "open"
+    """A unit or the clerk is still awaited. The verdict may be settled already."""
+    DECIDED = "decided"
+    UNVOTABLE = "unvotable"
+    FAILED = "failed"
+
+
+class Relation(StrEnum):
+    RETRY = "retry"
+    APPEAL = "appeal"
+    REWORDING = "rewording"
+    INSISTENCE = "insistence"
+    REPEAT = "repeat"
+
+
+class Link(Record):
+    """A pointer to another decision of the same channel."""
+
+    relation: Relation
+    key: str
+    seq: int
+    verdict: Verdict | None = None
+
+
+class ReviewedPlan(Record):
+    key: str
+    revision: int
+    task_ids: tuple[str, ...]
+
+
+class TeamNote(Record):
+    """What the team did with the advice. A later note supersedes an earlier one."""
+
+    went_ahead: bool
+    why: str
+    outcome: str = ""
+    by: str
+    at: AwareDatetime = Field(default_factory=now)
+
+
+class Decision(Scoped):
+    key: str = Field(default_factory=new_key)
+    seq: int = 0
+    """The number in its workspace, given when it is stored."""
+    created_at: AwareDatetime = Field(default_factory=now)
+    asker: str = ""
+    language: Language = Language.EN
+    question: str
+    context: str = ""
+    label: str = ""
+    messages_read: int | None = None
+    """How many messages of a thread are in the context."""
+    terminal: bool = False
+    """Shown as the board alone."""
+    insisted: bool = False
+    """The clerk may not stop this vote."""
+    plan: ReviewedPlan | None = None
+
+    criticality: Tier = Tier.NORMAL
+    criticality_source: TierSource = TierSource.DEFAULT
+    matched_keywords: tuple[str, ...] = ()
+    held_secret: bool = False
+    weights: dict[Unit, float] | None = None
+    roles: dict[Unit, str] = {}
+    persona_hashes: dict[str, str] = {}
+
+    state: State = State.OPEN
+    ruling: Ruling | None = None
+    """None while the clerk is awaited."""
+    opinions: tuple[Opinion, ...] = ()
+    verdict: Verdict | None = None
+    elapsed_ms: int = 0
+    notes: tuple[Phrase, ...] = ()
+
+    origin: Link | None = None
+    sequels: tuple[Link, ...] = ()
+    team_notes: tuple[TeamNote, ...] = ()
+
+    @property
+    def number(self) -> str:
+        return number_of(self.seq)
+
+    @property
+    def id(self) -> str:
+        return f"MAGI-DECISION {self.number}"
+
+    @property
+    def closed(self) -> bool:
+        return self.state is not State.OPEN
+
+    @property
+    def matter(self) -> Matter:
+        task_ids = self.plan.task_ids if self.plan else ()
+        return Matter(self.question, self.context, self.language, task_ids)
+
+    @property
+    def awaited(self) -> list[Unit]:
+        return [unit for unit in Unit if self.opinion_of(unit) is None]
+
+    @property
+    def failed_units(self) -> list[Unit]:
+        return [opinion.unit for opinion in self.opinions if opinion.failed]
+
+    @property
+    def approvals(self) -> int:
+        return sum(opinion.stance is Stance.APPROVE for opinion in self.opinions)
+
+    @property
+    def rejections(self) -> int:
+        return len(self.opinions) - self.approvals
+
+    @property
+    def unanimous(self) -> bool:
+        return len(Unit) in (self.approvals, self.rejections) and not self.failed_units
+
+    @property
+    def confidence_avg(self) -> float | None:
+        confidences = [each.confidence for each in self.opinions if not each.failed]
+        return round(fmean(confidences), 2) if confidences else None
+
+    @property
+    def tokens(self) -> int:
+        return sum(each.tokens for each in self.opinions) + (self.ruling or Ruling()).tokens
+
+    @property
+    def decided_by_failure(self) -> bool:
+        return decided_by_failure(self.opinions, self.criticality, self.weights)
+
+    @property
+    def votes_settle_it(self) -> bool:
+        """Whether nothing but the clerk stands between the votes and the result."""
+        settled = settled_verdict(self.opinions, self.criticality, self.weights)
+        return settled is not None or not self.awaited
+
+    def opinion_of(self, unit: Unit) -> Opinion | None:
+        return next((opinion for opinion in self.opinions if opinion.unit is unit), None)
+
+    def link(self, relation: Relation) -> Link:
+        return Link(relation=relation, key=self.key, seq=self.seq, verdict=self.verdict)
+
+    def noting(self, *notes: Phrase) -> Self:
+        return self.but(notes=(*self.notes, *notes))
+
+    def with_opinion(self, opinion: Opinion, at: datetime) -> Self:
+        """Count a unit's vote. Its first one stands."""
+        if self.closed or opinion.unit not in self.awaited:
+            return self
+        opinions = sorted((*self.opinions, opinion), key=lambda each: list(Unit).index(each.unit))
+        return self.but(opinions=tuple(opinions))._counted(at)
+
+    def with_ruling(self, ruling: Ruling, at: datetime) -> Self:
+        """Take the clerk's word, which may raise a tier that nobody set, or stop the vote."""
+        if self.closed or self.ruling is not None:
+            return self
+        ruled = self.but(ruling=ruling.but(binding=False) if self.insisted else ruling)
+        if ruling.error:
+            ruled = ruled.noting(phrase("note.clerk_failed", cause=ruling.error))
+        if ruling.critical and self.criticality_source is TierSource.DEFAULT:
+            ruled = ruled.but(criticality=Tier.CRITICAL, criticality_source=TierSource.CLERK)
+        return ruled._counted(at)
+
+    def with_team_note(self, note: TeamNote) -> Self:
+        if any(last.but(at=note.at) == note for last in self.team_notes[-1:]):
+            return self
+        return self.but(team_notes=(*self.team_notes, note))
+
+    def abandoned(self, cause: Phrase, at: datetime) -> Self:
+        """Close the vote now: the units that have not answered have failed."""
+        decision = self.with_ruling(Ruling(), at)
+        for unit in self.awaited:
+            failure = Opinion(unit=unit, stance=Stance.REJECT, error=cause)
+            decision = decision.with_opinion(failure, at)
+        return decision
+
+    def _counted(self, at: datetime) -> Self:
+        if self.ruling is None:
+            return self
+        elapsed_ms = round((at - self.created_at).total_seconds() * 1000)
+        if self.ruling.stops_vote:
+            return self.but(state=State.UNVOTABLE, elapsed_ms=elapsed_ms)
+        verdict = settled_verdict(self.opinions, self.criticality, self.weights)
+        state = State.OPEN if self.awaited else State.DECIDED if verdict else State.FAILED
+        return self.but(state=state, verdict=verdict, elapsed_ms=elapsed_ms if self.opinions else 0)
+
+
+def number_of(seq: int) -> str:
+    return f"No.{seq:04d}"

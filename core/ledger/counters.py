@@ -1,0 +1,31 @@
+"""Numbers that only go up: record numbers, and what has been spent in a period."""
+
+from typing import Literal
+
+from sqlalchemy import case
+
+from core.ledger.database import Transaction
+from core.ledger.tables import counters
+from core.records import Scope
+
+Series = Literal["decision", "plan"]
+
+
+async def next_number(tx: Transaction, series: Series, scope: Scope) -> int:
+    """The workspace's next number. Clearing history never gives one back."""
+    return await add(tx, series_name(series, scope), 1)
+
+
+def series_name(series: Series, scope: Scope) -> str:
+    return f"{series}/{scope.platform}/{scope.workspace}"
+
+
+async def add(tx: Transaction, name: str, amount: int, period: int = 0) -> int:
+    """Add to a counter and return it. A new period starts again from zero."""
+    insert = tx.insert(counters).values(name=name, period=period, value=amount)
+    so_far = case((counters.c.period == period, counters.c.value), else_=0)
+    upsert = insert.on_conflict_do_update(
+        index_elements=["name"], set_={"period": period, "value": so_far + amount}
+    )
+    value: int = (await tx.execute(upsert.returning(counters.c.value))).scalar_one()
+    return value

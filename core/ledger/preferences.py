@@ -1,0 +1,36 @@
+"""What a channel, or a whole workspace, has chosen."""
+
+from sqlalchemy import select
+
+from core.council.personas import PersonaSet
+from core.ledger.database import Transaction
+from core.ledger.tables import in_workspace, preferences
+from core.records import Record, Scope
+
+WHOLE_WORKSPACE = ""
+"""The channel of a row that applies to every channel."""
+
+
+class Preferences(Record):
+    persona_set: PersonaSet = PersonaSet.CLASSIC
+    terminal: bool = False
+    method_mode: bool = False
+
+
+async def of(tx: Transaction, scope: Scope) -> Preferences:
+    query = (
+        select(preferences.c.name, preferences.c.value)
+        .where(in_workspace(preferences, scope))
+        .where(preferences.c.channel.in_((WHOLE_WORKSPACE, scope.channel)))
+        .order_by(preferences.c.channel)  # the channel's own choice comes last, and wins
+    )
+    return Preferences.model_validate({name: value for name, value in await tx.execute(query)})
+
+
+async def choose(tx: Transaction, scope: Scope, name: str, value: str | bool) -> None:
+    insert = tx.insert(preferences).values(**scope.model_dump(), name=name, value=str(value))
+    await tx.execute(
+        insert.on_conflict_do_update(
+            index_elements=list(preferences.primary_key), set_={"value": str(value)}
+        )
+    )

@@ -1,0 +1,150 @@
+"""The tables. A record is JSON in `body`; the other columns exist to find it and keep it unique."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    and_,
+)
+
+from core.records import Scope
+
+metadata = MetaData()
+
+
+def _text(name: str) -> Column[str]:
+    return Column(name, Text, nullable=False)
+
+
+def _number(name: str) -> Column[int]:
+    return Column(name, Integer, nullable=False)
+
+
+def _seconds(name: str) -> Column[int]:
+    """A time, in seconds since 1970."""
+    return Column(name, BigInteger, nullable=False)
+
+
+def _key(name: str = "key") -> Column[str]:
+    return Column(name, Text, primary_key=True)
+
+
+def _scope() -> list[Column[str]]:
+    return [_text("platform"), _text("workspace"), _text("channel")]
+
+
+counters = Table(
+    "counters",
+    metadata,
+    _key("name"),
+    _seconds("period"),
+    Column("value", BigInteger, nullable=False),
+)
+
+decisions = Table(
+    "decisions",
+    metadata,
+    _key(),
+    *_scope(),
+    _number("seq"),
+    Column("delivery", Text),
+    _text("asker"),
+    _seconds("created_at"),
+    _text("question_hash"),
+    _text("search"),
+    _text("body"),
+    UniqueConstraint("platform", "workspace", "seq", name="decisions_number"),
+    UniqueConstraint("delivery", name="decisions_delivery"),
+    Index("decisions_by_channel", "platform", "workspace", "channel", "seq"),
+    Index("decisions_by_asker", "platform", "workspace", "asker", "seq"),
+    Index("decisions_by_question", "question_hash", "seq"),
+)
+
+plans = Table(
+    "plans",
+    metadata,
+    _key(),
+    *_scope(),
+    _number("seq"),
+    _text("author"),
+    _seconds("updated_at"),
+    _text("body"),
+    UniqueConstraint("platform", "workspace", "seq", name="plans_number"),
+    Index("plans_by_channel", "platform", "workspace", "channel", "seq"),
+)
+
+revisions = Table(
+    "revisions",
+    metadata,
+    _key("plan_key"),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    _text("body"),
+)
+
+drafts = Table(
+    "drafts",
+    metadata,
+    _key(),
+    *_scope(),
+    _text("author"),
+    _seconds("updated_at"),
+    _text("body"),
+    Index("drafts_by_author", "platform", "workspace", "channel", "author"),
+)
+
+persona_versions = Table(
+    "persona_versions",
+    metadata,
+    _key(),
+    *_scope(),
+    _text("name"),
+    _number("number"),
+    _text("body"),
+    UniqueConstraint(
+        "platform", "workspace", "channel", "name", "number", name="persona_versions_number"
+    ),
+)
+
+preferences = Table(
+    "preferences",
+    metadata,
+    _key("platform"),
+    _key("workspace"),
+    _key("channel"),
+    _key("name"),
+    _text("value"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _key("kind"),
+    _key("subject"),
+    _text("platform"),
+    _text("workspace"),
+    _number("generation"),
+    _number("failures"),
+)
+
+working_notes = Table(
+    "working_notes",
+    metadata,
+    _key("kind"),
+    _key(),
+    _seconds("updated_at"),
+    _text("body"),
+)
+
+
+def in_workspace(table: Table, scope: Scope) -> ColumnElement[bool]:
+    return and_(table.c.platform == scope.platform, table.c.workspace == scope.workspace)
+
+
+def in_scope(table: Table, scope: Scope) -> ColumnElement[bool]:
+    return and_(in_workspace(table, scope), table.c.channel == scope.channel)
