@@ -13,6 +13,9 @@ _TRANSLATED_ROLES = {
     "scientist": "council.role_scientist",
     "mother": "council.role_mother",
     "woman": "council.role_woman",
+    "analyst": "council.role_analyst",
+    "risk steward": "council.role_risk_steward",
+    "people advocate": "council.role_people_advocate",
 }
 
 
@@ -45,7 +48,7 @@ def tier_line(decision: Decision, words: Words) -> Line:
         reasons.append(words("council.because_secret"))
     if decision.criticality_source is TierSource.EXPLICIT:
         reasons.append(words("council.because_explicit"))
-    elif decision.criticality_source is TierSource.PLAN:
+    elif decision.criticality_source is TierSource.PLAN and not decision.held_secret:
         reasons.append(words("council.because_irreversible" if critical else "council.reversible"))
     elif decision.criticality_source is TierSource.CLERK:
         reason = decision.ruling and decision.ruling.reason

@@ -154,7 +154,7 @@ def _links(decision: Decision, words: Words) -> tuple[Small, ...]:
             code, number=number_of(link.seq), verdict=verdict or words("council.no_verdict")
         )
 
-    origin = decision.origin and linked(_ORIGINS[decision.origin.relation], decision.origin)
+    origin = linked(_ORIGINS[decision.origin.relation], decision.origin) if decision.origin else ""
     sequels = (
         linked(_SEQUELS.get(link.relation, "vote.sequel"), link)
         for link in decision.sequels[-_SEQUELS_SHOWN:]

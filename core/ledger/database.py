@@ -31,7 +31,7 @@ class Transaction:
     connection: AsyncConnection
     after_commit: list[Callable[[], object]] = field(default_factory=list)
 
-    async def execute(self, statement: Executable) -> CursorResult[Any]:
+    async def execute(self, statement: Executable) -> CursorResult[*tuple[Any, ...]]:
         return await self.connection.execute(statement)
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -24,7 +24,7 @@ async def of(tx: Transaction, scope: Scope) -> Preferences:
         .where(preferences.c.channel.in_((WHOLE_WORKSPACE, scope.channel)))
         .order_by(preferences.c.channel)  # the channel's own choice comes last, and wins
     )
-    return Preferences.model_validate({name: value for name, value in await tx.execute(query)})
+    return Preferences.model_validate({row.name: row.value for row in await tx.execute(query)})
 
 
 async def choose(tx: Transaction, scope: Scope, name: str, value: str | bool) -> None:

@@ -87,15 +87,16 @@ revisions = Table(
     _text("body"),
 )
 
-drafts = Table(
-    "drafts",
+manuscripts = Table(
+    "manuscripts",
     metadata,
     _key(),
     *_scope(),
     _text("author"),
+    _text("stage"),
     _seconds("updated_at"),
     _text("body"),
-    Index("drafts_by_author", "platform", "workspace", "channel", "author"),
+    Index("manuscripts_by_author", "platform", "workspace", "channel", "author"),
 )
 
 persona_versions = Table(

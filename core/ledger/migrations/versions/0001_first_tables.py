@@ -54,13 +54,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("plan_key", "number"),
     )
     op.create_table(
-        "drafts",
+        "manuscripts",
         *columns(sa.Text, "key", *SCOPE),
         *columns(sa.BigInteger, "updated_at"),
-        *columns(sa.Text, "author", "body"),
+        *columns(sa.Text, "author", "stage", "body"),
         sa.PrimaryKeyConstraint("key"),
     )
-    op.create_index("drafts_by_author", "drafts", [*SCOPE, "author"])
+    op.create_index("manuscripts_by_author", "manuscripts", [*SCOPE, "author"])
     op.create_table(
         "persona_versions",
         *columns(sa.Text, "key", *SCOPE, "name"),

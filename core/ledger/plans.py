@@ -1,0 +1,64 @@
+"""Posted plans and their revisions."""
+
+from typing import Any
+
+from sqlalchemy import insert, select, update
+
+from core.ledger.database import Transaction
+from core.ledger.tables import in_scope, in_workspace, plans, revisions
+from core.method.review import PostedPlan, Revision
+from core.records import Scope, now
+
+_BODY = select(plans.c.body)
+_NEWEST_FIRST = _BODY.order_by(plans.c.seq.desc())
+
+
+async def add(tx: Transaction, plan: PostedPlan) -> None:
+    identity = {"key": plan.key, **plan.scope.model_dump(), "seq": plan.seq, "author": plan.author}
+    await tx.execute(insert(plans).values(**identity, **_state(plan)))
+
+
+async def save(tx: Transaction, plan: PostedPlan) -> None:
+    """Store a plan that was read with `lock`."""
+    await tx.execute(update(plans).where(plans.c.key == plan.key).values(_state(plan)))
+
+
+async def get(tx: Transaction, key: str) -> PostedPlan | None:
+    return await tx.record(PostedPlan, _BODY.where(plans.c.key == key))
+
+
+async def numbered(
+    tx: Transaction, scope: Scope, seq: int, *, lock: bool = False
+) -> PostedPlan | None:
+    query = _BODY.where(in_scope(plans, scope), plans.c.seq == seq)
+    return await tx.record(PostedPlan, query.with_for_update() if lock else query)
+
+
+async def of_channel(tx: Transaction, scope: Scope, offset: int, limit: int) -> list[PostedPlan]:
+    query = _NEWEST_FIRST.where(in_scope(plans, scope)).offset(offset).limit(limit)
+    return await tx.records(PostedPlan, query)
+
+
+async def of_author(tx: Transaction, scope: Scope, author: str, limit: int) -> list[PostedPlan]:
+    """One person's plans from every channel of the workspace."""
+    query = _NEWEST_FIRST.where(in_workspace(plans, scope), plans.c.author == author).limit(limit)
+    return await tx.records(PostedPlan, query)
+
+
+async def add_revision(tx: Transaction, revision: Revision) -> None:
+    body = revision.model_dump_json()
+    await tx.execute(
+        insert(revisions).values(plan_key=revision.plan_key, number=revision.number, body=body)
+    )
+
+
+async def revision(tx: Transaction, plan_key: str, number: int) -> Revision:
+    """Every number from 1 to the plan's current revision exists."""
+    query = select(revisions.c.body).where(
+        revisions.c.plan_key == plan_key, revisions.c.number == number
+    )
+    return Revision.model_validate_json((await tx.execute(query)).scalar_one())
+
+
+def _state(plan: PostedPlan) -> dict[str, Any]:
+    return {"updated_at": int(now().timestamp()), "body": plan.model_dump_json()}
