@@ -1,0 +1,1 @@
+"""Telling a done-criterion that someone could check from empty talk."""

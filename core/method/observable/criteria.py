@@ -1,0 +1,75 @@
+"""Whether a done-criterion names something that a person could check.
+
+Nobody can list every good criterion, but empty talk has a small vocabulary. So unlisted words count
+as substance, and a criterion is refused when it has none, or when vague words outweigh it.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from core.method.observable.vocabulary import Kind, Term, terms_of
+
+_LINK = re.compile(r"(?:https?://|www\.)[!-;=?-~]+")
+_DECORATION = re.compile(r"(?<![a-z0-9]):[a-z0-9_+-]{2,40}:|^[ \t]*\d{1,2}[.)、](?!\d)", re.M)
+_CODE = re.compile(
+    r"(?<![\w-])--?[a-z]{1,30}\b(?<=\w)(?!-)"  # a flag
+    r"|[a-z0-9]_[a-z0-9]|\w\(\)"  # an identifier
+    r"|[a-z0-9]\.(?:md|txt|py|[jt]sx?|json|ya?ml|toml|csv|sql|sh|log|pdf|html|docx?|xlsx?|pptx?)\b"
+    r"|(?<![\w/])/[a-z]{2}",  # a path
+    re.ASCII,
+)
+
+_VAGUE = (Kind.PRAISE, Kind.DEGREE, Kind.EFFORT)
+_EVENT_WORTH = 2.0  # in words of subject
+_FIRST_VAGUE_COST = 4.5
+_NEXT_VAGUE_COST = 2.0
+_ASSURANCE_COST = 1.0
+
+
+def is_observable(text: str) -> bool:
+    """Refuse empty talk in English, Chinese and Japanese, and accept everything else."""
+    text = _DECORATION.sub(" ", _LINK.sub(" ", unicodedata.normalize("NFKC", text)))
+    if _CODE.search(text) and _sizes(terms_of(text))[Kind.SUBJECT]:
+        return True
+    terms = list(terms_of(text))
+    clauses = [list(clause) for _, clause in groupby(terms, lambda term: term.kind is Kind.BREAK)]
+    return any(map(_is_evidence, clauses)) or _has_substance(terms)
+
+
+def _is_evidence(clause: Sequence[Term]) -> bool:
+    """One measurement or plain event is enough, whatever the other clauses say."""
+    sizes = _sizes(clause)
+    is_plain = not any(sizes[kind] for kind in _VAGUE)
+    return _measures(clause) or bool(is_plain and sizes[Kind.EVENT] and sizes[Kind.SUBJECT] >= 1)
+
+
+def _measures(clause: Sequence[Term]) -> bool:
+    """Tell a figure that counts something from one that adorns: "110% effort", "90% done"."""
+    sizes = _sizes(clause)
+    if sizes[Kind.BOUND] and (sizes[Kind.NUMBER] or sizes[Kind.FLOURISH]):
+        return bool(sizes[Kind.SUBJECT] or sizes[Kind.DEGREE] or not sizes[Kind.PRAISE])
+    if not sizes[Kind.NUMBER]:
+        return False
+    if sizes[Kind.PRAISE] or sizes[Kind.EFFORT]:
+        return sizes[Kind.SUBJECT] + _EVENT_WORTH * sizes[Kind.EVENT] >= 2
+    return bool(sizes[Kind.SUBJECT] or sizes[Kind.DEGREE] or sizes[Kind.EVENT])
+
+
+def _has_substance(terms: Sequence[Term]) -> bool:
+    sizes = _sizes(terms)
+    substance = sizes[Kind.SUBJECT] + _EVENT_WORTH * sizes[Kind.EVENT]
+    if vague := sum(sizes[kind] for kind in _VAGUE):
+        return substance >= _FIRST_VAGUE_COST + _NEXT_VAGUE_COST * (vague - 1)
+    if sizes[Kind.ASSURANCE]:
+        return sizes[Kind.SUBJECT] >= 1 and substance >= 1 + _ASSURANCE_COST
+    return substance >= 1
+
+
+def _sizes(terms: Iterable[Term]) -> dict[Kind, float]:
+    sizes: dict[Kind, float] = defaultdict(float)
+    for term in terms:
+        sizes[term.kind] += term.size
+    return sizes
