@@ -1,0 +1,135 @@
+"""BALTHASAR's ability: laying out a draft as Markdown. The words are the unit's own."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import AliasChoices, BeforeValidator, Field
+
+from core.abilities.tool import AnyCase, Arguments, OneOrMany, Texts, Tool, ToolFailed, one_line
+from core.council.prompting import choice_schema, list_schema, object_schema
+from core.locales import Language, language_of, phrase, say
+
+_BULLET = re.compile(r"^(?:[-*+•] +)?(?:\[[ xX]?\] +)?")
+_TAG = re.compile(r"<(?=[A-Za-z/!?])")
+_TEXT = {"type": "string"}
+
+
+class Kind(StrEnum):
+    NOTICE = "notice"
+    LETTER = "letter"
+    STATEMENT = "statement"
+    CHECKLIST = "checklist"
+    MEMO = "memo"
+    SUMMARY = "summary"
+
+
+_KIND_NAMES = {
+    Kind.NOTICE: phrase("ability.notice"),
+    Kind.LETTER: phrase("ability.letter"),
+    Kind.STATEMENT: phrase("ability.statement"),
+    Kind.CHECKLIST: phrase("ability.checklist"),
+    Kind.MEMO: phrase("ability.memo"),
+    Kind.SUMMARY: phrase("ability.summary"),
+}
+
+
+class Section(Arguments, extra="forbid"):
+    """An unknown key is refused, since its text would be lost."""
+
+    heading: str = Field("", validation_alias=AliasChoices("heading", "title"))
+    body: Texts = Field([], validation_alias=AliasChoices("body", "text", "content"))
+    items: Texts = Field([], validation_alias=AliasChoices("items", "bullets"))
+
+
+_TextAsItem = BeforeValidator(lambda value: {"items": value} if isinstance(value, str) else value)
+
+
+class Draft(Arguments):
+    kind: Annotated[Kind, AnyCase] = Kind.MEMO
+    title: str = Field(min_length=1)
+    audience: str = ""
+    tone: str = ""
+    body: Texts = []
+    sections: Annotated[list[Annotated[Section, _TextAsItem]], OneOrMany] = []
+
+    @property
+    def words(self) -> str:
+        """All that the draft says below its title."""
+        below = (text for part in self.sections for text in (*part.body, *part.items))
+        return " ".join((*self.body, *below)).strip()
+
+
+class ComposeText(Tool[Draft]):
+    name = "compose_text"
+    arguments = Draft
+    manual = (
+        "compose_text lays out a draft that you write for the people affected, and the asker gets "
+        f'it as a file. args: {{"kind": {" | ".join(Kind)}, "title": text, "audience": text, '
+        '"tone": text, "body": text, "sections": [{"heading": text, "body": text, "items": [text]}]}'
+    )
+    args_schema = object_schema(
+        kind=choice_schema(*Kind),
+        title=_TEXT,
+        audience=_TEXT,
+        tone=_TEXT,
+        body=_TEXT,
+        sections=list_schema(
+            object_schema(heading=_TEXT, body=_TEXT, items=list_schema(_TEXT, most=10)), most=6
+        ),
+    )
+
+    async def perform(self, arguments: Draft) -> str:
+        if not arguments.words:
+            raise ToolFailed("The draft is empty. Write its text in body or sections.")
+        markdown = lay_out(arguments)
+        if len(markdown) > self.max_output:
+            raise ToolFailed(f"The draft is too long. Keep it under {self.max_output} characters.")
+        return markdown
+
+
+def lay_out(draft: Draft) -> str:
+    language = language_of(f"{draft.title} {draft.words}")
+    blocks = [f"# {one_line(draft.title)}", *_opening(draft, language)]
+    if draft.kind is Kind.CHECKLIST and not any(section.items for section in draft.sections):
+        sections = [Section(body=draft.body), *draft.sections]
+        blocks += (block for section in sections for block in _as_steps(section))
+    else:
+        blocks += draft.body
+        marker = "- [ ] " if draft.kind is Kind.CHECKLIST else "- "
+        for section in draft.sections:
+            blocks += (_heading(section), *section.body, _list(section.items, marker))
+    return _inert("\n\n".join(filter(None, blocks))) + "\n"
+
+
+def _opening(draft: Draft, language: Language) -> Iterator[str]:
+    audience, tone = one_line(draft.audience), one_line(draft.tone)
+    facts = (
+        _KIND_NAMES[draft.kind].say(language),
+        audience and say(language, "ability.audience", audience=audience),
+        tone and say(language, "ability.tone", tone=tone),
+    )
+    yield f"> {' · '.join(filter(None, facts))}"
+    first_line = draft.words.partition("\n")[0]
+    greeted = first_line.endswith((",", "，", ":", "：")) or audience.lower() in first_line.lower()
+    if draft.kind is Kind.LETTER and not greeted:
+        yield say(language, "ability.salutation", audience=audience)
+
+
+def _as_steps(section: Section) -> tuple[str, str]:
+    """A checklist written as plain text gets a box for each line."""
+    return _heading(section), _list("\n".join(section.body).splitlines(), "- [ ] ")
+
+
+def _heading(section: Section) -> str:
+    return section.heading and f"## {one_line(section.heading)}"
+
+
+def _list(items: list[str], marker: str) -> str:
+    return "\n".join(marker + _BULLET.sub("", item) for item in map(one_line, items) if item)
+
+
+def _inert(markdown: str) -> str:
+    """Opening the file must run no HTML and fetch no image."""
+    return _TAG.sub("&lt;", markdown).replace("![", "!&#91;")
