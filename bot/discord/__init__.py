@@ -1,0 +1,1 @@
+"""Discord: events in, payloads out. Its limits and escaping live here."""

@@ -1,0 +1,112 @@
+"""The Discord adapter: its life cycle, and the way from an event to its flow."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import discord
+
+from bot.chat.cards import Card
+from bot.chat.commands import Catalogue
+from bot.chat.events import Mentioned
+from bot.chat.ports import Dispatch
+from bot.chat.text import line
+from bot.discord import installation
+from bot.discord.chat import DiscordChat
+from bot.discord.client import Client, quieten_library
+from bot.discord.incoming import addressed_to, event_of
+from bot.discord.interactions import DiscordInteraction, MentionInteraction
+from bot.discord.manifest import command_list
+from bot.discord.places import PLATFORM, place_under
+from bot.discord.settings import DiscordSettings
+from core.findings import Finding
+from core.locales import Language, say
+
+
+class DiscordAdapter:
+    platform = PLATFORM
+
+    def __init__(
+        self,
+        settings: DiscordSettings,
+        catalogue: Catalogue,
+        dispatch: Dispatch,
+        language: Language,
+    ) -> None:
+        quieten_library()
+        self._settings = settings
+        self._catalogue = catalogue
+        self._dispatch = dispatch
+        self._language = language
+        self._commands = command_list(catalogue, language)
+        self._client = Client(settings, self._commands, self._on_interaction, self._on_message)
+        self.chat = DiscordChat(self._client)
+        self._started = False
+        self._draining = False
+        self._in_hand: set[asyncio.Future[None]] = set()
+
+    @property
+    def connected(self) -> bool:
+        return self._started and (self._client.listening or not self._settings.gateway)
+
+    async def start(self) -> None:
+        try:
+            with installation.setup_errors():
+                await installation.log_in(self._client, self._settings)
+                if self._settings.gateway:
+                    await self._client.listen()
+        except BaseException:
+            await self._client.hang_up()
+            raise
+        self._started = True
+
+    async def drain(self) -> None:
+        self._draining = True
+        if self._in_hand:
+            await asyncio.wait(self._in_hand)
+
+    async def close(self) -> None:
+        if self._started:
+            self._started = False
+            await self._client.hang_up()
+
+    async def diagnose(self, samples: Sequence[Card]) -> list[Finding]:
+        """Discord has no way to check a message without posting it, so `samples` go unused."""
+        return await installation.diagnose(self._settings, self._commands)
+
+    async def _on_interaction(self, raw: discord.Interaction) -> None:
+        if self._draining:
+            return
+        with self._held():
+            interaction = DiscordInteraction(raw, self.chat)
+            async with interaction.answered():
+                if event := event_of(raw, self._catalogue):
+                    await self._dispatch(interaction, event)
+                else:
+                    text = say(interaction.language or self._language, "discord.old_command")
+                    await interaction.tell(Card(line(text)))
+
+    async def _on_message(self, message: discord.Message) -> None:
+        assert self._client.user
+        said = addressed_to(self._client.user.id, message)
+        if said is None or self._draining:
+            return
+        with self._held():
+            channel: discord.abc.Snowflake = message.channel
+            if isinstance(channel, discord.PartialMessageable):
+                # Not in the cache yet, and its kind decides the scope.
+                channel = await self._client.fetch_channel(channel.id)
+            guild = getattr(channel, "guild", None)
+            place = place_under(message.id, channel, guild.id if guild else None)
+            await self._dispatch(MentionInteraction(message, place, self.chat), Mentioned(said))
+
+    @contextmanager
+    def _held(self) -> Iterator[None]:
+        """Make `drain` wait for this event."""
+        done = asyncio.get_running_loop().create_future()
+        self._in_hand.add(done)
+        try:
+            yield
+        finally:
+            self._in_hand.remove(done)
+            done.set_result(None)

@@ -1,0 +1,172 @@
+"""The Chat port. It uses REST and stored ids alone, so it works on a replica with no gateway."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from hashlib import sha256
+from typing import Final
+
+import discord
+
+from bot.chat.cards import Card, File
+from bot.chat.events import Said
+from bot.chat.ports import MessageGone, Place, Posted, Reply
+from bot.discord import limits
+from bot.discord.errors import Code, explained, if_allowed, is_expired, is_lasting
+from bot.discord.incoming import said_of
+from bot.discord.payloads import files_of, message_of
+from bot.discord.places import channel_id_of, is_direct
+from bot.discord.tokens import Handle, Tokens
+from core.locales import phrase
+
+_THREAD_TITLE = "MAGI"
+"""For a thread under someone's message, whose own words may hold a key."""
+_THREAD_IDLE_MINUTES: Final = 1440
+_MESSAGES_READ = 100
+
+Send = Callable[[discord.PartialMessageable], Awaitable[discord.Message]]
+
+
+class DiscordChat:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self.tokens = Tokens(client)
+
+    async def post(
+        self, place: Place, card: Card, *, key: str, answering: Reply | None = None
+    ) -> Posted:
+        with explained():
+            if answering and answering.place == place:
+                handle = Handle.decode(answering.handle)
+                if handle.placeholder:
+                    announced = Posted(place=place, id=str(handle.placeholder))
+                    if await self._fill(announced, card, handle.token):
+                        return announced
+            return await self._send(
+                place, lambda channel: channel.send(**message_of(card), nonce=_nonce(key))
+            )
+
+    async def edit(self, message: Posted, card: Card, *, answering: Reply | None = None) -> None:
+        with explained():
+            try:
+                await self._edit_in_channel(message, card)
+            except discord.NotFound as error:
+                raise MessageGone from error
+            except discord.HTTPException as error:
+                # A response can be edited by its token even where the bot has no access.
+                handle = Handle.decode(answering.handle if answering else "")
+                if is_lasting(error) and handle.placeholder == int(message.id):
+                    with if_allowed():
+                        await self.tokens.edit(handle.token, int(message.id), card)
+                        return
+                raise
+
+    async def open_thread(self, message: Posted, title: str) -> Place:
+        if message.place.thread or is_direct(message.place):
+            return message.place
+        return await self._start_thread(message.place.but(thread=message.id), title)
+
+    async def attach(self, place: Place, file: File, *, key: str) -> None:
+        with explained(missing_permission=phrase("discord.cannot_attach")):
+            await self._send(
+                place, lambda channel: channel.send(files=files_of(file), nonce=_nonce(key))
+            )
+
+    async def read_thread(self, place: Place) -> Sequence[Said]:
+        if not place.thread or not self._client.intents.message_content:
+            return []
+        messages: list[discord.Message] = []
+        with if_allowed():
+            messages = [m async for m in self._channel(place).history(limit=_MESSAGES_READ)]
+        # The first message lies in the parent channel, except in a forum post.
+        first = int(place.thread)
+        if all(message.id != first for message in messages):
+            for home in (place.but(thread=None), place):
+                with if_allowed():
+                    messages.append(await self._channel(home).fetch_message(first))
+                    break
+        written = (said_of(message) for message in reversed(messages) if not message.is_system())
+        return [said for said in written if said.text or said.uploads]
+
+    async def tell(self, reply: Reply, card: Card, file: File | None = None) -> None:
+        with explained():
+            if token := Handle.decode(reply.handle).token:
+                try:
+                    await self.tokens.make_way(token)
+                    await self.tokens.whisper(token, card, file)
+                    return
+                except discord.HTTPException as error:
+                    if not is_lasting(error):
+                        raise
+            direct = await self._client.create_dm(discord.Object(reply.person))
+            await direct.send(**message_of(card), files=files_of(file))
+
+    async def _fill(self, announced: Posted, card: Card, token: str) -> bool:
+        """Put the card in the placeholder. False if that is gone or can no longer be filled."""
+        try:
+            await self.tokens.edit(token, int(announced.id), card)
+        except discord.HTTPException as error:
+            if is_expired(error):
+                return await self._was_filled(announced, card)
+            if error.code != Code.UNKNOWN_MESSAGE:
+                raise
+            return False
+        return True
+
+    async def _was_filled(self, announced: Posted, card: Card) -> bool:
+        """After a long outage, keep a card that was posted before it, or clear its placeholder."""
+        with if_allowed():
+            found = await self._channel(announced.place).fetch_message(int(announced.id))
+            if not found.flags.loading:
+                await self._edit_in_channel(announced, card)
+                return True
+            await found.delete()
+        return False
+
+    async def _send(self, place: Place, send: Send) -> Posted:
+        try:
+            sent = await send(self._channel(place))
+        except discord.NotFound as error:
+            if error.code != Code.UNKNOWN_CHANNEL or place.thread in (None, place.scope.channel):
+                raise
+            place = await self._start_thread(place, _THREAD_TITLE)
+            sent = await send(self._channel(place))
+        return Posted(place=place, id=str(sent.id))
+
+    async def _start_thread(self, place: Place, title: str) -> Place:
+        """Return the place once its thread exists, or its channel if Discord allows none."""
+        try:
+            await self._client.http.start_thread_with_message(
+                place.scope.channel,
+                channel_id_of(place),
+                name=limits.label(title, limits.THREAD_NAME),
+                auto_archive_duration=_THREAD_IDLE_MINUTES,
+            )
+        except discord.NotFound as error:
+            raise MessageGone from error
+        except discord.HTTPException as error:
+            if not is_lasting(error):
+                raise
+            if error.code != Code.THREAD_EXISTS:
+                return place.but(thread=None)
+        return place
+
+    async def _edit_in_channel(self, message: Posted, card: Card) -> None:
+        channel = self._channel(message.place)
+        target = channel.get_partial_message(int(message.id))
+        try:
+            await target.edit(**message_of(card))
+        except discord.HTTPException as error:
+            if error.code != Code.THREAD_ARCHIVED:
+                raise
+            # Sending reopens an archived thread by itself, but editing does not.
+            with if_allowed():
+                await self._client.http.edit_channel(channel.id, archived=False)
+            await target.edit(**message_of(card))
+
+    def _channel(self, place: Place) -> discord.PartialMessageable:
+        guild_id = None if is_direct(place) else int(place.scope.workspace)
+        return self._client.get_partial_messageable(channel_id_of(place), guild_id=guild_id)
+
+
+def _nonce(key: str) -> str:
+    """For a few minutes, Discord answers a repeated nonce with the first message."""
+    return sha256(key.encode()).hexdigest()[: limits.NONCE]

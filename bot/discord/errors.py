@@ -1,0 +1,78 @@
+"""Discord's error codes, sorted into what lasts and what may pass."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from http import HTTPStatus
+
+from discord import HTTPException
+
+from bot.chat.ports import MessageGone, Undeliverable
+from core.locales import Phrase, phrase
+
+
+class Code(IntEnum):
+    UNKNOWN_CHANNEL = 10003
+    UNKNOWN_MESSAGE = 10008
+    UNKNOWN_WEBHOOK = 10015
+    TOO_LARGE = 40005
+    MISSING_ACCESS = 50001
+    DMS_CLOSED = 50007
+    MISSING_PERMISSION = 50013
+    INVALID_TOKEN = 50027
+    THREAD_ARCHIVED = 50083
+    THREAD_EXISTS = 160004
+    THREAD_LOCKED = 160005
+    AUTOMOD = 200000
+    AUTOMOD_TITLE = 200001
+    HARMFUL_LINK = 240000
+
+
+_REASONS: dict[int, str] = {
+    Code.UNKNOWN_CHANNEL: "discord.channel_gone",
+    Code.TOO_LARGE: "discord.file_too_large",
+    Code.MISSING_ACCESS: "discord.no_access",
+    Code.DMS_CLOSED: "discord.dms_closed",
+    Code.MISSING_PERMISSION: "discord.cannot_post",
+    Code.THREAD_ARCHIVED: "discord.thread_closed",
+    Code.THREAD_LOCKED: "discord.thread_closed",
+    Code.AUTOMOD: "discord.automod",
+    Code.AUTOMOD_TITLE: "discord.automod",
+    Code.HARMFUL_LINK: "discord.automod",
+}
+
+
+def is_lasting(error: HTTPException) -> bool:
+    return error.status < 500 and error.status != HTTPStatus.TOO_MANY_REQUESTS
+
+
+def is_expired(error: HTTPException) -> bool:
+    """Whether an interaction's token has run out, which Discord says in two ways."""
+    return error.code in (Code.UNKNOWN_WEBHOOK, Code.INVALID_TOKEN)
+
+
+@contextmanager
+def explained(*, missing_permission: Phrase | None = None) -> Iterator[None]:
+    """Turn Discord's lasting refusals into the port's errors, and let the rest pass."""
+    try:
+        yield
+    except HTTPException as error:
+        if not is_lasting(error):
+            raise
+        if error.code == Code.UNKNOWN_MESSAGE:
+            raise MessageGone from error
+        if error.code == Code.MISSING_PERMISSION and missing_permission:
+            raise Undeliverable(missing_permission) from error
+        if error.code in _REASONS:
+            raise Undeliverable(phrase(_REASONS[error.code])) from error
+        raise Undeliverable(phrase("discord.refused", error=error.code or error.status)) from error
+
+
+@contextmanager
+def if_allowed() -> Iterator[None]:
+    """Skip the rest of a step that Discord refuses for good."""
+    try:
+        yield
+    except HTTPException as error:
+        if not is_lasting(error):
+            raise

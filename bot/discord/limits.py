@@ -1,0 +1,34 @@
+"""Discord's size limits, counted in UTF-16 units."""
+
+from bot.chat.forms import utf16_length
+
+CONTENT = 2000
+EMBEDS = 10
+EMBED_TITLE = 256
+EMBED_DESCRIPTION = 4096
+ALL_EMBEDS = 6000
+BUTTON_LABEL = 80
+OPTION_LABEL = 100
+PLACEHOLDER = 100
+MODAL_TITLE = 45
+FIELD_LABEL = 45
+FIELD_TEXT = 4000
+DESCRIPTION = 100
+COMMAND_NAME = 32
+COMMAND_TEXT = 6000
+THREAD_NAME = 100
+NONCE = 25
+
+ELLIPSIS = "…"
+
+
+def shorten(text: str, limit: int) -> str:
+    if utf16_length(text) <= limit:
+        return text
+    units = text.encode("utf-16-le", "surrogatepass")[: 2 * (limit - 1)]
+    return units.decode("utf-16-le", "ignore") + ELLIPSIS
+
+
+def label(text: str, limit: int) -> str:
+    """One line that is never blank, for a place where Discord reads no markup."""
+    return shorten(" ".join(text.split()), limit) or ELLIPSIS

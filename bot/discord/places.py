@@ -1,0 +1,37 @@
+"""Discord's channels as places.
+
+A thread that is started from a message has that message's id. So a place can name a thread that
+does not exist yet, and the first post starts it.
+"""
+
+import discord
+
+from bot.chat.ports import Place
+from core.records import Scope
+
+PLATFORM = "discord"
+_DIRECT = "dm-"
+
+
+def place_of(channel: discord.abc.Snowflake, guild_id: int | None) -> Place:
+    workspace = str(guild_id) if guild_id else f"{_DIRECT}{channel.id}"
+    scope = Scope(platform=PLATFORM, workspace=workspace, channel=str(channel.id))
+    if not isinstance(channel, discord.Thread):
+        return Place(scope=scope)
+    if not channel.is_private():
+        scope = scope.but(channel=str(channel.parent_id))
+    return Place(scope=scope, thread=str(channel.id))
+
+
+def place_under(message_id: int, channel: discord.abc.Snowflake, guild_id: int | None) -> Place:
+    """Where to answer a message. Only text and announcement channels can start a thread."""
+    place = place_of(channel, guild_id)
+    return place.but(thread=str(message_id)) if isinstance(channel, discord.TextChannel) else place
+
+
+def channel_id_of(place: Place) -> int:
+    return int(place.thread or place.scope.channel)
+
+
+def is_direct(place: Place) -> bool:
+    return place.scope.workspace.startswith(_DIRECT)
