@@ -1,0 +1,97 @@
+"""From what someone wrote to a plan, or to everything that is wrong with it."""
+
+from collections.abc import Collection, Mapping
+
+from core.locales import Refusal, phrase
+from core.method.limits import limit_bytes, limit_size, limit_tasks
+from core.method.notation import json_reader, markdown_reader, outline
+from core.method.notation.reading import Reading
+from core.method.plan import Draft, Plan
+from core.method.problems import FORM_FIELDS, Problem, outwards
+from core.method.rules import content_problems
+from core.method.shape import shape_problems
+from core.method.writing import to_fields
+from core.records import Record
+
+
+class Kept(Record):
+    """A refused criterion that a person chose to keep."""
+
+    path: str
+    text: str
+
+
+class Checked(Record):
+    draft: Draft
+    problems: tuple[Problem, ...]
+    plan: Plan | None
+    """Present only when there is no problem."""
+    kept: tuple[Kept, ...] = ()
+
+
+def decode(data: bytes) -> str:
+    limit_bytes(len(data))
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Refusal(phrase("plan.not_utf8")) from error
+
+
+def check_text(text: str, kept: Collection[str] = ()) -> Checked:
+    """Check Markdown or JSON. Raises Refusal past a limit, and for JSON that does not parse."""
+    text = _plan_text(text)
+    if json_reader.is_json(text):
+        return _check(json_reader.read_text(text), kept)
+    return _check(markdown_reader.read(outline.of_text(text)), kept)
+
+
+def check_fields(values: Mapping[str, str], kept: Collection[str] = ()) -> Checked:
+    """Check the five fields of the form."""
+    texts = {field: values.get(field, "") for field in FORM_FIELDS}
+    limit_size(*texts.values())
+    return _check(markdown_reader.read(outline.of_fields(texts)), kept)
+
+
+def check_json(value: object, kept: Collection[str] = ()) -> Checked:
+    return _check(json_reader.read_value(value), kept)
+
+
+def is_our_notation(text: str) -> bool:
+    """Tell a plan, even one with gaps and mistakes, from a document that a model must map."""
+    text = _plan_text(text)
+    if json_reader.is_json(text):
+        return json_reader.resembles_plan(text)
+    return outline.resembles_plan(text)
+
+
+def split_fields(text: str) -> dict[str, str]:
+    """Share a file out among the form's fields. Markdown stays as typed, faults and all."""
+    text = _plan_text(text)
+    if json_reader.is_json(text):
+        return to_fields(Draft.model_validate(json_reader.read_text(text).data))
+    return outline.split_fields(text)
+
+
+def _plan_text(text: str) -> str:
+    """Take off the code fence that a plan pasted into chat comes in."""
+    limit_size(text)
+    if "\0" in text:
+        raise Refusal(phrase("plan.not_utf8"))
+    return outline.unfenced(text.removeprefix("\ufeff"))
+
+
+def _check(reading: Reading, kept: Collection[str]) -> Checked:
+    draft = Draft.model_validate(reading.data)
+    limit_tasks(len(draft.tasks))
+    found = list(shape_problems(reading.data))
+    misshapen = {problem.path for problem in found}
+    let_through = []
+    for problem in content_problems(draft):
+        if problem.criterion is not None and problem.criterion in kept:
+            let_through.append(Kept(path=problem.path, text=problem.criterion))
+        elif misshapen.isdisjoint(outwards(problem.path)):
+            found.append(problem)
+    problems = [*reading.problems, *map(reading.locate, found)]
+    problems.sort(key=lambda problem: (FORM_FIELDS.index(problem.field), problem.line or 0))
+    plan = None if problems else Plan.model_validate(draft.model_dump())
+    return Checked(draft=draft, problems=tuple(problems), plan=plan, kept=tuple(let_through))

@@ -1,0 +1,123 @@
+"""Having a model write a plan, or copy another kind of document into one."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from core.llm.model import Answer, Model, ModelError, ModelKind, Prompt
+from core.llm.reading import Unreadable, read_object
+from core.locales import Language, Refusal, phrase
+from core.method.checking import Checked, check_json
+from core.method.grounding import grounded
+from core.method.limits import MAX_NAME, limit_size
+from core.method.notation.json_reader import unwrapped
+from core.method.plan import Draft
+from core.method.problems import Rule
+from core.method.prompts import drafting_prompt, mapping_prompt, repair_prompt, retry_prompt
+from core.method.text import folded
+from core.records import Record
+
+MAX_REPAIRS = 3
+_MAX_GUESSES = 10
+_PATIENCE = 4  # a plan is many times as long as an opinion
+
+# Slips in copying. Every other problem is a gap in the document, which only its author may fill.
+_SLIPS = {
+    Rule.BAD_ID,
+    Rule.CYCLE,
+    Rule.SELF_DEPENDENCY,
+    Rule.TOO_LONG,
+    Rule.UNKNOWN_OPTION,
+    Rule.UNKNOWN_TASK,
+}
+
+
+class Drafted(Record):
+    checked: Checked
+    """The attempt with the fewest problems, which may still have some."""
+    guesses: tuple[str, ...]
+    """Facts that the model says it made up."""
+    tokens: int
+
+
+async def draft_plan(task: str, language: Language, model: Model) -> Drafted:
+    """Raises Refusal if the task is too long for the model, or no reply could be read."""
+    _require_text(task)
+    return await _submit(drafting_prompt(task, language), model, check_json, set(Rule))
+
+
+async def map_document(text: str, language: Language, model: Model) -> Drafted:
+    """What the document does not say is left out, and comes back as problems."""
+    _require_text(text)
+
+    def check(reply: object) -> Checked:
+        draft = grounded(Draft.model_validate(reply), text)
+        return check_json(draft.model_dump(exclude_none=True))
+
+    return await _submit(mapping_prompt(text, language), model, check, _SLIPS, may_shorten=False)
+
+
+async def _submit(
+    first: Prompt,
+    model: Model,
+    check: Callable[[object], Checked],
+    mendable: Collection[Rule],
+    *,
+    may_shorten: bool = True,
+) -> Drafted:
+    prompt, tokens = first, 0
+    attempts: list[Drafted] = []
+    failure = _too_long(model)
+    for _ in range(1 + MAX_REPAIRS):
+        if not model.fits(prompt):
+            break
+        try:
+            answer = await _ask(model, prompt)
+        except ModelError as error:
+            failure = error
+            break
+        tokens += answer.tokens
+        try:
+            plan, guesses = _plan_and_guesses(read_object(answer))
+        except Unreadable as error:
+            if answer.cut and not may_shorten:
+                break  # a part of a document must never pass for the whole
+            failure, following = error, retry_prompt(first, cut=answer.cut)
+        else:
+            checked = check(plan)
+            attempts.append(Drafted(checked=checked, guesses=guesses, tokens=0))
+            problems = [problem for problem in checked.problems if problem.rule in mendable]
+            if not problems:
+                return attempts[-1].but(tokens=tokens)
+            following = repair_prompt(first, checked.draft, problems)
+        if following == prompt and model.kind is ModelKind.EMBEDDED:
+            break  # it would take minutes to say the same again
+        prompt = following
+    if not attempts:
+        raise failure
+    return min(reversed(attempts), key=lambda each: len(each.checked.problems)).but(tokens=tokens)
+
+
+async def _ask(model: Model, prompt: Prompt) -> Answer:
+    async with model.sitting(patience=_PATIENCE):
+        return await model.complete(prompt)
+
+
+def _plan_and_guesses(reply: dict[str, Any]) -> tuple[object, tuple[str, ...]]:
+    """The guesses may stand beside the plan's own fields, or beside its wrapper."""
+    plan = unwrapped(reply)
+    listed = reply.pop("guesses", None)
+    if isinstance(plan, dict):
+        listed = plan.pop("guesses", listed)
+    guesses = listed if isinstance(listed, list) else [listed]
+    texts = (guess.strip()[:MAX_NAME] for guess in guesses if isinstance(guess, str))
+    return plan, tuple(dict.fromkeys(filter(None, texts)))[:_MAX_GUESSES]
+
+
+def _require_text(text: str) -> None:
+    limit_size(text)
+    if not folded(text):
+        raise Refusal(phrase("plan.nothing_to_plan"))
+
+
+def _too_long(model: Model) -> Refusal:
+    return Refusal(phrase("plan.too_long_for_model", model=model.name))

@@ -1,0 +1,129 @@
+"""Taking out of a mapped plan whatever its document plainly does not say."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from core.method.plan import (
+    WHOLE_PLAN,
+    Draft,
+    DraftAlternatives,
+    DraftGoal,
+    DraftOption,
+    DraftTask,
+    DraftVerification,
+    Status,
+)
+from core.method.text import folded, new_id
+
+_SHARE = 0.6
+"""How many of a text's words must be in the document. The rest allows for rewording."""
+
+_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+_TERM = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W\d_{_UNSPACED}]{{3,}})|(\d+)")
+_STEM = 5
+_GLUE = frozenset("the and for are was with that this from has have will all not its into".split())
+
+# These parts are a word or two, or could be any sentence, so the document must bring them up.
+_SCOPE = re.compile(
+    r"non-?goal|scope|exclud|\bnot\b|n't\b|\bwithout\b|非目标|范围|不做|不包|不涉及|不改|不考虑|暂不"
+    r"|対象外|範囲|しない|やらない|含まない"
+)
+_UNDOING = re.compile(
+    r"revers|roll(?:ed)?[ -]?back|revert|undo|回滚|回退|撤回|可逆|戻|ロールバック"
+)
+_CERTAINTY = re.compile(r"confiden(?!tial)|置信|信心|把握|確信|自信")
+_PROGRESS = re.compile(
+    r"\[[x~-]\]|[✅✓✔☑]|\bstatus\b|\bdone\b|progress|已完成|进行中|状态|済|進行中"
+)
+
+
+def grounded(draft: Draft, document: str) -> Draft:
+    source = _Source(document)
+    tasks = _tasks(draft.tasks, source)
+    non_goals = draft.goal.non_goals if source.mentions(_SCOPE) else ()
+    constraints = {folded(each.text): each for each in draft.constraints if source.kept(each.text)}
+    lost = {task.id for task in draft.tasks} - {task.id for task in tasks}
+    return Draft(
+        goal=DraftGoal(
+            statement=source.kept(draft.goal.statement), non_goals=source.all(non_goals)
+        ),
+        constraints=tuple(constraints.values()),
+        alternatives=_alternatives(draft.alternatives, source),
+        tasks=tuple(
+            task.but(depends_on=tuple(other for other in task.depends_on if other not in lost))
+            for task in tasks
+        ),
+        verification=_verification(draft.verification, lost, source),
+        reversible=draft.reversible if source.mentions(_UNDOING) else None,
+        confidence=draft.confidence if source.mentions(_CERTAINTY) else "",
+    )
+
+
+class _Source:
+    def __init__(self, document: str) -> None:
+        self._text = unicodedata.normalize("NFKC", document).casefold()
+        self._folded = folded(document)
+        self._terms = _terms(document)
+
+    def mentions(self, subject: re.Pattern[str]) -> bool:
+        return subject.search(self._text) is not None
+
+    def kept(self, text: str) -> str:
+        """Return the text if its numbers and most of its words are in the document, else ""."""
+        terms = _terms(text)
+        if not terms:
+            return text if folded(text) and folded(text) in self._folded else ""
+        unknown = terms - self._terms
+        is_invented = any(map(str.isdigit, unknown)) or len(unknown) > (1 - _SHARE) * len(terms)
+        return "" if is_invented else text
+
+    def all(self, texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple({folded(text): text for text in texts if self.kept(text)}.values())
+
+
+def _terms(text: str) -> set[str]:
+    """Stems of words, numbers, and pairs of characters where there are no spaces."""
+    found = _TERM.findall(unicodedata.normalize("NFKC", text).casefold())
+    return {
+        pair or number or word.removesuffix("s")[:_STEM]
+        for pair, word, number in found
+        if word not in _GLUE
+    }
+
+
+def _alternatives(alternatives: DraftAlternatives, source: _Source) -> DraftAlternatives:
+    options = tuple(
+        DraftOption(name=option.name, pros=source.kept(option.pros), cons=source.kept(option.cons))
+        for option in alternatives.options
+        if source.kept(option.name)
+    )
+    chosen = source.kept(alternatives.chosen)
+    reason = source.kept(alternatives.reason) if chosen else ""
+    return DraftAlternatives(options=options, chosen=chosen, reason=reason)
+
+
+def _tasks(tasks: Sequence[DraftTask], source: _Source) -> list[DraftTask]:
+    taken = {task.id for task in tasks}
+    tracks_progress = source.mentions(_PROGRESS)
+    return [
+        task.but(
+            id=task.id or new_id(task.title, number, taken),
+            status=(tracks_progress and task.status) or Status.PENDING.value,
+            assume_reasons=source.all(task.assume_reasons),
+            done_when=source.kept(task.done_when),
+            artifacts=source.all(task.artifacts),
+        )
+        for number, task in enumerate(tasks, 1)
+        if source.kept(task.title)
+    ]
+
+
+def _verification(
+    entries: Sequence[DraftVerification], lost: set[str], source: _Source
+) -> tuple[DraftVerification, ...]:
+    return tuple(
+        entry.but(expected=source.kept(entry.expected))
+        for entry in entries
+        if source.kept(entry.check) and entry.task not in lost - {WHOLE_PLAN}
+    )

@@ -1,0 +1,1 @@
+"""Reading a plan from Markdown, from the form and from JSON."""

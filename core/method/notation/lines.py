@@ -1,0 +1,112 @@
+"""One line of the notation: its bullet, its label and its escapes."""
+
+import re
+from dataclasses import dataclass
+
+from core.method.notation.words import Words
+from core.method.problems import FormField
+
+_LINE = re.compile(
+    r"""(?P<indent>[\s\u200b\ufeff]*+)
+    (?P<hashes>\#++(?=\s|$)|\#{2,}+)?\s*+
+    (?P<bullet>
+        [-*+–—](?=\s|$) | -(?=[^\W\d]|\[) | [•◦▪▫‣⁃·・●○■◆－＊①-⑳] | o(?=\t)
+        | [(（]?(?P<ordinal>\d{1,3})(?:[)）、]|(?:\.\d{1,3})*+[.．](?!\d))
+        | (?:[a-z]\.|[a-zA-Z]\))(?=\s) | [一二三四五六七八九十]{1,3}、
+    )?\s*+
+    (?P<box>[\[［]\s?[xX✓✔~/>-]?\s?[\]］](?!\()|[☐☑✅])?\s*+
+    (?P<text>.*)""",
+    re.VERBOSE | re.DOTALL,
+)
+_DECORATION = re.compile(r"(?:[-=*_]\s*+){3,}+|(?:```|~~~)\w*+")
+_LABELLED = re.compile(r"([^:：]*+)[:：](.*)", re.DOTALL)
+_LABEL_LIKE = re.compile(r"[*_]*+[\w-]{1,20}+(?: [\w-]{1,20}+)?[*_]*+(?::(?!\S)|：)")
+_BOLD = re.compile(r"\*\*([^*]++)\*\*")
+
+_ESCAPE = re.compile(r"<br>|&#(\d{1,5});")
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]|&(?=#)|<(?=br>)|\A\s|\s\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    field: FormField
+    number: int
+    raw: str
+    indent: int
+    level: int
+    """The number of hashes that it starts with."""
+    bullet: bool
+    ordinal: str | None
+    box: str | None
+    """What its checkbox holds, if it has one."""
+    text: str
+
+    @property
+    def is_empty(self) -> bool:
+        """Blank lines, rules and code fences say nothing."""
+        return not (self.text or self.bullet or self.box is not None)
+
+
+def parse_line(raw: str, number: int = 1, field: FormField = "goal") -> Line:
+    parts = _LINE.match("" if _DECORATION.fullmatch(raw.strip()) else raw.rstrip())
+    assert parts  # every part is optional
+    return Line(
+        field=field,
+        number=number,
+        raw=raw,
+        indent=len(parts["indent"].expandtabs(4)),
+        level=len(parts["hashes"] or ""),
+        bullet=parts["bullet"] is not None,
+        ordinal=parts["ordinal"],
+        box=parts["box"] and parts["box"].strip("[]［］").strip(),
+        text=parts["text"],
+    )
+
+
+def split_at_colon(text: str) -> tuple[str, str] | None:
+    """Split `name: value`, also where the name is in bold with its colon."""
+    parts = _LABELLED.match(text)
+    if parts is None:
+        return None
+    name, value = parts[1].strip(), parts[2]
+    emphasis = name[: len(name) - len(name.lstrip("*_"))]
+    if not name.endswith(emphasis):
+        value = value.removeprefix(emphasis)
+    return name, value.strip()
+
+
+def labelled(text: str, labels: Words) -> tuple[str, str] | None:
+    """Return the meaning of the text's label and its value, if it has one of these labels."""
+    parts = split_at_colon(text)
+    meaning = labels.meaning(parts[0]) if parts else None
+    return (meaning, parts[1]) if parts and meaning else None
+
+
+def looks_labelled(text: str) -> bool:
+    return _LABEL_LIKE.match(text) is not None
+
+
+def without_bold(text: str) -> str:
+    bold = _BOLD.fullmatch(text)
+    return bold[1].strip() if bold else text
+
+
+def escape(text: str, also: str = "") -> str:
+    """Put a text on one line, by Markdown's own means: `<br>` and character references."""
+    text = _NEEDS_ESCAPE.sub(lambda found: reference(found[0]), text).replace("\n", "<br>")
+    return text.translate({ord(character): reference(character) for character in also})
+
+
+def reference(character: str) -> str:
+    return f"&#{ord(character)};"
+
+
+def unescape(text: str) -> str:
+    return _ESCAPE.sub(_unescaped, text)
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    if found[1] is None:
+        return "\n"
+    code = int(found[1])
+    return found[0] if 0xD800 <= code <= 0xDFFF else chr(code)

@@ -1,0 +1,141 @@
+"""Telling which section each line is in."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, IntEnum, auto
+
+from core.method.notation.lines import Line, labelled, parse_line
+from core.method.notation.words import (
+    ASSESSMENT_LABELS,
+    HEADINGS,
+    KINDS,
+    OPTION_LABELS,
+    TASK_LABELS,
+    VERIFICATION_LABELS,
+)
+from core.method.problems import FORM_FIELDS, FormField
+
+SECTIONS: dict[FormField, tuple[str, ...]] = {
+    "goal": ("goal", "non_goals"),
+    "constraints": ("constraints",),
+    "options": ("options", "choice"),
+    "tasks": ("tasks",),
+    "verification": ("verification", "assessment"),
+}
+_FIELD_OF = {section: field for field, sections in SECTIONS.items() for section in sections}
+_WITH_SUBHEADINGS = ("options", "tasks", "verification")
+_LABELS = (KINDS, OPTION_LABELS, TASK_LABELS, VERIFICATION_LABELS, ASSESSMENT_LABELS)
+_FENCED = re.compile(r"(\s*+)```(?:json|markdown|md|text)?(.*)```", re.DOTALL)
+
+
+class Role(Enum):
+    TITLE = auto()
+    HEADING = auto()
+    BODY = auto()
+    STRAY = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    role: Role
+    section: str
+    line: Line
+    """Of a heading such as `Goal: Move billing`, the text is what follows the colon."""
+
+
+class _Clarity(IntEnum):
+    """How plainly a line is a heading."""
+
+    INLINE = auto()  # Goal: Move billing
+    ALONE = auto()  # Goal
+    MARKED_INLINE = auto()  # ## Goal: Move billing
+    MARKED = auto()  # ## Goal
+
+
+@dataclass(frozen=True, slots=True)
+class _Heading:
+    section: str
+    rest: str
+    clarity: _Clarity
+
+
+def of_text(text: str) -> list[Row]:
+    return list(_rows(text, "goal", _FIELD_OF))
+
+
+def of_fields(texts: Mapping[FormField, str]) -> list[Row]:
+    return [
+        replace(row, line=replace(row.line, field=field))
+        for field, text in texts.items()
+        for row in _rows(text, field, SECTIONS[field])
+    ]
+
+
+def split_fields(text: str) -> dict[str, str]:
+    lines: dict[str, list[str]] = {field: [] for field in FORM_FIELDS}
+    for row in of_text(text):
+        lines[row.line.field].append(row.line.raw)
+    return {field: "\n".join(raw).strip("\n") for field, raw in lines.items()}
+
+
+def resembles_plan(text: str) -> bool:
+    """Other documents have a Goal or Tasks too, but among many headings of their own."""
+    rows = of_text(text)
+    ours = len({row.section for row in rows if row.role is Role.HEADING})
+    foreign = sum(row.line.level > 0 and row.role in (Role.BODY, Role.STRAY) for row in rows)
+    labels = {
+        found[0] for row in rows for words in _LABELS if (found := labelled(row.line.text, words))
+    }
+    if len(labels) >= 3:
+        return ours >= min(max(foreign, 1), 5)
+    return ours >= 7 or (not foreign and ours >= (2 if labels else 4))
+
+
+def unfenced(text: str) -> str:
+    fenced = _FENCED.fullmatch(text.rstrip())
+    return fenced[1] + fenced[2] if fenced else text
+
+
+def _rows(text: str, field: FormField, expected: Collection[str]) -> Iterator[Row]:
+    lines = [parse_line(raw, number, field) for number, raw in enumerate(text.splitlines(), 1)]
+    headings = _headings(lines, expected)
+    section, level = SECTIONS[field][0], 0
+    has_goal_heading = field == "goal" and any(h.section == "goal" for h in headings.values())
+    adrift = has_goal_heading  # with a heading of its own, the goal is not what comes first
+    may_be_title = field == "goal"
+    for line in lines:
+        if heading := headings.get(line.number):
+            section, level, adrift = heading.section, line.level, False
+            role, line = Role.HEADING, replace(line, text=heading.rest, level=0)
+        elif may_be_title and line.text and (line.level or (adrift and not line.bullet)):
+            role = Role.TITLE
+        else:
+            names_entry = section in _WITH_SUBHEADINGS and line.level > level
+            adrift = adrift or (line.level > 0 and not names_entry)
+            role = Role.STRAY if adrift else Role.BODY
+        may_be_title = may_be_title and line.is_empty and not heading
+        yield Row(role, section, replace(line, field=_FIELD_OF[section]))
+
+
+def _headings(lines: Sequence[Line], expected: Collection[str]) -> dict[int, _Heading]:
+    """Only a section's plainest headings count, so a task may be called `verification`."""
+    found = {
+        line.number: heading
+        for line in lines
+        if (heading := _heading(line)) and (line.level or heading.section in expected)
+    }
+    plainest: dict[str, _Clarity] = {}
+    for heading in found.values():
+        plainest[heading.section] = max(heading.clarity, plainest.get(heading.section, _Clarity(1)))
+    return {number: h for number, h in found.items() if h.clarity is plainest[h.section]}
+
+
+def _heading(line: Line) -> _Heading | None:
+    section, rest = labelled(line.text, HEADINGS) or (HEADINGS.meaning(line.text), "")
+    if section is None or line.box is not None:
+        return None
+    if line.level:
+        return _Heading(section, rest, _Clarity.MARKED_INLINE if rest else _Clarity.MARKED)
+    listed = line.bullet and line.ordinal is None
+    return _Heading(section, rest, _Clarity.INLINE if rest or listed else _Clarity.ALONE)

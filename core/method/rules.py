@@ -1,0 +1,157 @@
+"""The second layer of rules: what a plan must say."""
+
+import re
+from collections.abc import Collection, Hashable, Iterator, Sequence
+
+from core.locales import phrase
+from core.method.limits import MAX_NAME, MAX_PROSE
+from core.method.observable.criteria import is_observable
+from core.method.order import circles
+from core.method.plan import WHOLE_PLAN, Draft, DraftAlternatives, DraftTask, DraftVerification
+from core.method.problems import Problem, Rule, gap, problem, quote
+from core.method.text import folded
+
+TASK_ID = re.compile(r"[a-z0-9][a-z0-9-]*")
+
+Problems = Iterator[Problem]
+
+
+def content_problems(draft: Draft) -> Problems:
+    yield from _goal(draft)
+    yield from _constraints(draft)
+    yield from _alternatives(draft.alternatives)
+    yield from _tasks(draft.tasks)
+    yield from _verification(draft)
+
+
+def _goal(draft: Draft) -> Problems:
+    yield from _text("goal.statement", draft.goal.statement)
+    yield from _at_least(1, "goal.nonGoals", draft.goal.non_goals)
+    yield from _texts("goal.nonGoals", draft.goal.non_goals)
+
+
+def _constraints(draft: Draft) -> Problems:
+    yield from _at_least(1, "constraints", draft.constraints)
+    yield from _texts("constraints", [each.text for each in draft.constraints], key=".text")
+
+
+def _alternatives(alternatives: DraftAlternatives) -> Problems:
+    path = "alternatives.options"
+    names = [option.name for option in alternatives.options]
+    yield from _at_least(2, path, names)
+    yield from _texts(path, names, MAX_NAME, key=".name")
+    for index, option in enumerate(alternatives.options):
+        yield from _text(f"{path}[{index}].pros", option.pros)
+        yield from _text(f"{path}[{index}].cons", option.cons)
+    chosen = alternatives.chosen
+    yield from _text("alternatives.chosen", chosen, MAX_NAME)
+    if folded(chosen) and folded(chosen) not in map(folded, names):
+        message = phrase("plan.unknown_option", name=quote(chosen))
+        yield problem("alternatives.chosen", Rule.UNKNOWN_OPTION, message)
+    yield from _text("alternatives.reason", alternatives.reason)
+
+
+def _tasks(tasks: Sequence[DraftTask]) -> Problems:
+    yield from _at_least(2, "tasks", tasks)
+    ids = {task.id for task in tasks}
+    for index, task in enumerate(tasks):
+        yield from _task(f"tasks[{index}]", task)
+        yield from _dependencies(f"tasks[{index}].dependsOn", task, ids)
+    for index in _repeats([task.id for task in tasks]):
+        message = phrase("plan.duplicate_id", id=quote(tasks[index].id))
+        yield problem(f"tasks[{index}].id", Rule.DUPLICATE, message)
+    # A title alone may well recur: "Take a backup", before and after.
+    for index in _repeats([folded(task.title + task.done_when) for task in tasks]):
+        yield _duplicate(f"tasks[{index}].title", tasks[index].title)
+    yield from _circles(tasks)
+
+
+def _task(path: str, task: DraftTask) -> Problems:
+    yield from _text(f"{path}.id", task.id, MAX_NAME)
+    if folded(task.id) and not TASK_ID.fullmatch(task.id):
+        yield problem(f"{path}.id", Rule.BAD_ID, phrase("plan.bad_id", id=quote(task.id)))
+    yield from _text(f"{path}.title", task.title, MAX_NAME)
+    yield from _at_least(1, f"{path}.assumeReasons", task.assume_reasons)
+    yield from _texts(f"{path}.assumeReasons", task.assume_reasons)
+    faults = list(_text(f"{path}.doneWhen", task.done_when))
+    yield from faults or _observable(f"{path}.doneWhen", task.done_when)
+    yield from _texts(f"{path}.artifacts", task.artifacts, MAX_NAME)
+
+
+def _dependencies(path: str, task: DraftTask, ids: Collection[str]) -> Problems:
+    yield from _texts(path, task.depends_on, MAX_NAME)
+    for index, other in enumerate(task.depends_on):
+        if other and other == task.id:
+            message = phrase("plan.self_dependency", id=quote(other))
+            yield problem(f"{path}[{index}]", Rule.SELF_DEPENDENCY, message)
+        elif folded(other) and other not in ids:
+            message = phrase("plan.unknown_dependency", id=quote(other))
+            yield problem(f"{path}[{index}]", Rule.UNKNOWN_TASK, message)
+
+
+def _circles(tasks: Sequence[DraftTask]) -> Problems:
+    index_of = {task.id: index for index, task in enumerate(tasks)}
+    for circle in circles({task.id: task.depends_on for task in tasks}):
+        message = phrase("plan.cycle", circle=" → ".join(map(quote, [*circle, circle[0]])))
+        yield problem(f"tasks[{index_of[circle[0]]}].dependsOn", Rule.CYCLE, message)
+
+
+def _verification(draft: Draft) -> Problems:
+    entries = draft.verification
+    ids = dict.fromkeys(task.id for task in draft.tasks)
+    yield from _at_least(1, "verification", entries)
+    for index, entry in enumerate(entries):
+        yield from _verification_entry(f"verification[{index}]", entry, ids)
+    for index in _repeats([(each.task, folded(each.check + each.expected)) for each in entries]):
+        yield _duplicate(f"verification[{index}].check", entries[index].check)
+    covered = {entry.task for entry in entries}
+    uncovered = [quote(task_id) for task_id in ids if task_id and task_id not in covered]
+    if entries and uncovered and WHOLE_PLAN not in covered:
+        message = phrase("plan.uncovered", ids=", ".join(uncovered))
+        yield problem("verification", Rule.UNCOVERED, message)
+
+
+def _verification_entry(path: str, entry: DraftVerification, ids: Collection[str]) -> Problems:
+    if entry.task != WHOLE_PLAN and entry.task not in ids:
+        message = phrase("plan.unknown_verified_task", id=quote(entry.task))
+        yield problem(f"{path}.task", Rule.UNKNOWN_TASK, message)
+    faults = [*_text(f"{path}.check", entry.check), *_text(f"{path}.expected", entry.expected)]
+    yield from faults or _observable(f"{path}.expected", f"{entry.check}; {entry.expected}")
+
+
+def _observable(path: str, criterion: str) -> Problems:
+    if not is_observable(criterion):
+        message = phrase("plan.not_observable", text=quote(criterion))
+        yield problem(path, Rule.NOT_OBSERVABLE, message).but(criterion=criterion)
+
+
+def _at_least(count: int, path: str, items: Sequence[object]) -> Problems:
+    if len(items) < count:
+        yield gap(path, Rule.TOO_FEW)
+
+
+def _text(path: str, text: str, limit: int = MAX_PROSE) -> Problems:
+    if not folded(text):
+        yield gap(path, Rule.BLANK)
+    elif len(text) > limit:
+        yield problem(path, Rule.TOO_LONG, phrase("plan.too_long", count=len(text), limit=limit))
+
+
+def _texts(path: str, texts: Sequence[str], limit: int = MAX_PROSE, key: str = "") -> Problems:
+    for index, text in enumerate(texts):
+        yield from _text(f"{path}[{index}]{key}", text, limit)
+    for index in _repeats([folded(text) for text in texts]):
+        yield _duplicate(f"{path}[{index}]{key}", texts[index])
+
+
+def _repeats(values: Sequence[Hashable]) -> Iterator[int]:
+    """Yield the index of each value that came before. Blanks have a rule of their own."""
+    seen = set()
+    for index, value in enumerate(values):
+        if value and value in seen:
+            yield index
+        seen.add(value)
+
+
+def _duplicate(path: str, text: str) -> Problem:
+    return problem(path, Rule.DUPLICATE, phrase("plan.duplicate", text=quote(text)))

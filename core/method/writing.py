@@ -1,0 +1,156 @@
+"""Writing a plan in Markdown. Whatever would be misread is escaped, so reading gives it back."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from core.locales import Language, say
+from core.method.notation import heads, words
+from core.method.notation.lines import escape, labelled, parse_line, reference, without_bold
+from core.method.notation.outline import SECTIONS
+from core.method.plan import (
+    WHOLE_PLAN,
+    Draft,
+    DraftAlternatives,
+    DraftConstraint,
+    DraftOption,
+    DraftTask,
+    DraftVerification,
+    Plan,
+)
+from core.method.text import folded
+
+_Item = TypeVar("_Item")
+
+
+def to_markdown(plan: Plan | Draft, language: Language = Language.EN) -> str:
+    return "\n\n".join(to_fields(plan, language).values()) + "\n"
+
+
+def to_fields(plan: Plan | Draft, language: Language = Language.EN) -> dict[str, str]:
+    """Write the five fields of the form. A gap leaves its label, ready to be filled in."""
+    sections = _Writer(Draft.of(plan), language).sections()
+    return {
+        field: "\n\n".join(sections[section] for section in names)
+        for field, names in SECTIONS.items()
+    }
+
+
+def template(language: Language = Language.EN) -> str:
+    """A small valid plan, to be written over."""
+    return say(language, "plan.template")
+
+
+class _Writer:
+    def __init__(self, draft: Draft, language: Language) -> None:
+        self._draft = draft
+        self._language = language
+
+    def sections(self) -> dict[str, str]:
+        draft = self._draft
+        bodies = {
+            "goal": [_unlabelled(draft.goal.statement)],
+            "non_goals": [f"- {_unlabelled(text)}" for text in _padded(draft.goal.non_goals, "")],
+            "constraints": self._constraints(),
+            "options": self._options(),
+            "choice": self._choice(draft.alternatives),
+            "tasks": [
+                line for task in _padded(draft.tasks, DraftTask(), 2) for line in self._task(task)
+            ],
+            "verification": self._verification(),
+            "assessment": self._assessment(),
+        }
+        return {
+            section: "\n".join([f"## {self._word(words.HEADINGS, section)}", *lines])
+            for section, lines in bodies.items()
+        }
+
+    def _constraints(self) -> Iterator[str]:
+        for constraint in _padded(self._draft.constraints, DraftConstraint(kind="hard")):
+            kind = words.KINDS.meaning(constraint.kind) or "undecided"
+            yield self._labelled(words.KINDS, kind, escape(constraint.text), indent="")
+
+    def _options(self) -> Iterator[str]:
+        for option in _padded(self._draft.alternatives.options, DraftOption(), 2):
+            yield f"- {_name(option.name)}"
+            yield self._labelled(words.OPTION_LABELS, "pros", escape(option.pros))
+            yield self._labelled(words.OPTION_LABELS, "cons", escape(option.cons))
+
+    def _choice(self, alternatives: DraftAlternatives) -> Iterator[str]:
+        chosen, reason = _name(alternatives.chosen), escape(alternatives.reason)
+        line = f"{chosen}: {reason}"
+        names = {folded(option.name) for option in alternatives.options}
+        is_clear = heads.split_choice(line, names) == (alternatives.chosen, alternatives.reason)
+        if chosen and reason and is_clear and _is_plain(line, words.CHOICE_LABELS):
+            yield line
+        else:
+            yield self._labelled(words.CHOICE_LABELS, "chosen", chosen, indent="")
+            yield self._labelled(words.CHOICE_LABELS, "reason", reason, indent="")
+
+    def _task(self, task: DraftTask) -> Iterator[str]:
+        labels = words.TASK_LABELS
+        name = f"{escape(task.id)}: " if task.id else ""
+        yield f"- [{words.BOXES.get(task.status, ' ')}] {name}{escape(task.title)}"
+        if task.status not in words.BOXES:
+            yield self._labelled(labels, "status", escape(task.status))
+        if task.depends_on:
+            yield self._labelled(labels, "after", ", ".join(map(escape, task.depends_on)))
+        for failure in _padded(task.assume_reasons, ""):
+            yield self._labelled(labels, "fails_if", escape(failure))
+        yield self._labelled(labels, "done_when", escape(task.done_when))
+        if task.artifacts:
+            listed = ", ".join(escape(name, also=heads.COMMAS) for name in task.artifacts)
+            means_none = words.NOTHING.meaning(listed) is not None
+            yield self._labelled(labels, "artifacts", _disarmed(listed) if means_none else listed)
+
+    def _verification(self) -> Iterator[str]:
+        for entry in _padded(self._draft.verification, DraftVerification()):
+            yield f"- {self._scope(entry.task)}: {escape(entry.check)}"
+            yield self._labelled(words.VERIFICATION_LABELS, "expect", escape(entry.expected))
+
+    def _scope(self, task: str) -> str:
+        if task == WHOLE_PLAN:
+            return self._word(words.SCOPES, "all")
+        reserved = (words.SCOPES, words.VERIFICATION_LABELS, words.ASSESSMENT_LABELS)
+        return f"`{task}`" if any(each.meaning(task) for each in reserved) else escape(task, ":：")
+
+    def _assessment(self) -> Iterator[str]:
+        answer = {True: "yes", False: "no", None: ""}[self._draft.reversible]
+        confidence = self._word(words.CONFIDENCES, escape(self._draft.confidence))
+        labels = words.ASSESSMENT_LABELS
+        yield self._labelled(labels, "reversible", self._word(words.ANSWERS, answer), indent="")
+        yield self._labelled(labels, "confidence", confidence, indent="")
+
+    def _labelled(self, labels: words.Words, label: str, value: str, indent: str = "  ") -> str:
+        colon = ": " if self._language is Language.EN else "："
+        return f"{indent}- {self._word(labels, label)}{colon}{value}"
+
+    def _word(self, vocabulary: words.Words, meaning: str) -> str:
+        return vocabulary.spelling(meaning, self._language)
+
+
+def _padded(items: Sequence[_Item], blank: _Item, least: int = 1) -> list[_Item]:
+    return [*items, *[blank] * (least - len(items))]
+
+
+def _name(name: str) -> str:
+    """Write an option's name, from which a reader takes bold marks and a closing colon."""
+    text = escape(name)
+    if text.endswith((":", "：")):
+        text = text[:-1] + reference(text[-1])
+    is_safe = _is_plain(text, words.OPTION_LABELS) and without_bold(text) == text
+    return text if is_safe else _disarmed(text)
+
+
+def _unlabelled(text: str) -> str:
+    text = escape(text)
+    return text if _is_plain(text) else _disarmed(text)
+
+
+def _is_plain(text: str, *labels: words.Words) -> bool:
+    """Whether the text, first on its line or after a dash, is read as text and nothing else."""
+    is_whole = all(parse_line(line).text == text for line in (text, f"- {text}"))
+    return is_whole and not any(labelled(text, each) for each in labels)
+
+
+def _disarmed(text: str) -> str:
+    return reference(text[0]) + text[1:]
