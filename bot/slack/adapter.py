@@ -1,0 +1,133 @@
+"""The connection to Slack, over Socket Mode or HTTP."""
+
+import asyncio
+import logging
+from collections.abc import Sequence, Set
+
+from aiohttp import web as http
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.async_app import AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.chat.cards import Card
+from bot.chat.commands import Catalogue
+from bot.chat.ports import Dispatch
+from bot.slack import checks
+from bot.slack.api import Api, library_logger
+from bot.slack.chat import SlackChat
+from bot.slack.interaction import Services
+from bot.slack.listeners import PLATFORM, Listeners
+from bot.slack.manifest import EVENTS_PATH
+from bot.slack.pacing import Pacer
+from bot.slack.people import People
+from bot.slack.settings import SlackSettings
+from bot.slack.socket_mode import SocketMode
+from core.findings import Finding
+from core.locales import Language
+
+log = logging.getLogger(__name__)
+
+
+class SlackAdapter:
+    platform = PLATFORM
+
+    def __init__(
+        self,
+        settings: SlackSettings,
+        catalogue: Catalogue,
+        dispatch: Dispatch,
+        web: http.Application,
+        language: Language,
+    ) -> None:
+        self._settings = settings
+        self._api = Api(settings)
+        people = People(self._api)
+        self.chat = SlackChat(self._api, people, Pacer(settings.slack_posts_per_second))
+        services = Services(self._api, self.chat, people, language)
+        self._listeners = Listeners(services, catalogue, dispatch)
+        self._app: AsyncApp | None = None
+        self._socket: SocketMode | None = None
+        if settings.over_http:
+            web.router.add_post(EVENTS_PATH, self._receive)
+
+    @property
+    def connected(self) -> bool:
+        return self._socket.connected if self._socket else self._app is not None
+
+    @property
+    def in_hand(self) -> Set[asyncio.Task[None]]:
+        """The flows that are running."""
+        return self._listeners.in_hand
+
+    async def start(self) -> None:
+        installation = await checks.check_tokens(self._api, self._settings)
+        if not (scopes := checks.check_scopes(installation.scopes)).ok:
+            log.warning("%s: %s %s", scopes.subject, scopes.detail, scopes.fix)
+        self._app = self._build_app(installation)
+        if self._settings.app_token and installation.socket_url:
+            app_token = self._settings.app_token.get_secret_value().strip()
+            self._socket = SocketMode(self._app, app_token, self._api.client)
+            await self._socket.open(installation.socket_url)
+
+    async def drain(self) -> None:
+        await self._stop_listening()
+        while self.in_hand:
+            await asyncio.wait(self.in_hand)
+
+    async def close(self) -> None:
+        for task in self.in_hand:
+            task.cancel()
+        await self.drain()
+        await self._api.close()
+
+    async def diagnose(self, samples: Sequence[Card]) -> list[Finding]:
+        try:
+            installation = await checks.check_tokens(self._api, self._settings)
+        except checks.Misconfigured as error:
+            return [error.finding]
+        transport = f"HTTP at {EVENTS_PATH}" if self._settings.over_http else "Socket Mode"
+        return [
+            Finding("Slack tokens", f"Installed in {installation.team}, over {transport}."),
+            checks.check_scopes(installation.scopes),
+            await checks.check_cards(self._api, samples),
+        ]
+
+    def _build_app(self, installation: checks.Installation) -> AsyncApp:
+        async def authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
+            # Our own, or SLACK_CLIENT_ID in the environment would switch Bolt over to OAuth.
+            return AuthorizeResult(
+                enterprise_id=enterprise_id,
+                team_id=team_id,
+                bot_user_id=installation.bot_user,
+                bot_id=installation.bot,
+            )
+
+        secret = self._settings.signing_secret
+        app = AsyncApp(
+            name="magi",
+            logger=library_logger(),
+            client=AsyncWebClient(base_url=self._settings.slack_api_url, logger=library_logger()),
+            authorize=authorize,
+            signing_secret=secret.get_secret_value().strip() if secret else "",
+            request_verification_enabled=self._settings.over_http,
+            process_before_response=True,  # our listeners return at once; Bolt need not poll them
+        )
+        self._listeners.register(app)
+        return app
+
+    async def _receive(self, request: http.Request) -> http.Response:
+        if self._app is None:
+            return http.Response(status=503)
+        response = await self._app.async_dispatch(await to_bolt_request(request))
+        if response.status == 401:
+            log.warning(
+                "Refused a request to %s: check SLACK_SIGNING_SECRET and the clock", EVENTS_PATH
+            )
+        return await to_aiohttp_response(response)
+
+    async def _stop_listening(self) -> None:
+        self._app = None
+        socket, self._socket = self._socket, None
+        if socket:
+            await socket.shut()

@@ -1,0 +1,189 @@
+"""Cards as Block Kit.
+
+Words travel as rich text or plain text, which Slack never parses, so nothing in them can ping,
+link or style. Only the notification text is parsed, and it is escaped.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import slackblocks as kit
+from slackblocks._core import resolve
+
+from bot.chat.cards import Button, Card, Colour, Menu, Part, Preformatted, Small, Style
+from bot.chat.forms import utf16_length
+from bot.chat.text import Code, Line, Person, Span, Strong, Text, Time, line, plain
+from bot.slack.api import Json
+from bot.slack.fitting import clip, fitted, lines_of, map_spans
+from bot.slack.markup import escape
+
+_TEXT_BUDGET = 7800
+"""Slack does not document its limit for a whole message. About 8,000 is known to be safe."""
+_MOST_BLOCKS = 50
+_TIME_FORMAT = "{date_short} {time}"
+_STYLES = {
+    Style.PRIMARY: kit.elements.ButtonStyle.PRIMARY,
+    Style.DANGER: kit.elements.ButtonStyle.DANGER,
+}
+_DOTS = {Colour.BLUE: "🔵", Colour.RED: "🔴", Colour.AMBER: "🟠", Colour.GREY: "⚪"}
+
+
+def people_in(card: Card) -> set[str]:
+    return {span.id for spans in lines_of(card) for span in spans if isinstance(span, Person)}
+
+
+def message(card: Card, names: Mapping[str, str], tag: str = "headline") -> Json:
+    """The whole of a message. `tag` becomes the id of its first block."""
+    if len(card.blocks) > _MOST_BLOCKS - 10:
+        card = _without_bars(card)
+    card = _prepared(card, names)
+    blocks, closing = _opening(card, tag), _closing(card)
+    attachments = [
+        kit.Attachment(
+            _rich_text((_bold(block.title), *block.lines), f"bar-{index}"),
+            color=f"#{block.colour.value:06X}",
+            fallback=_notification(block.title),
+        )
+        for index, block in enumerate(card.blocks)
+    ]
+    if attachments and closing:
+        # Attachments are drawn below all blocks, so what follows the bars must be one too.
+        attachments.append(kit.Attachment(closing, fallback=_notification(card.footer)))
+    else:
+        blocks += closing
+    return {
+        "text": _notification(card.headline),
+        "blocks": resolve(blocks),
+        "attachments": resolve(attachments),
+    }
+
+
+def home(card: Card, names: Mapping[str, str]) -> Json:
+    card = _prepared(_without_bars(card), names)
+    return kit.HomeTabView(_opening(card, "headline") + _closing(card)).to_dict()
+
+
+def label(text: str, limit: int) -> kit.Text:
+    return kit.PlainText(clip(text, limit) or " ")
+
+
+def _prepared(card: Card, names: Mapping[str, str]) -> Card:
+    def named(span: Span) -> Span:
+        return Text(f"@{names.get(span.id, span.id)}") if isinstance(span, Person) else span
+
+    buttons = (*card.buttons, *(item for menu in card.menus for item in menu.items))
+    labels = [button.label for button in buttons] + [menu.placeholder for menu in card.menus]
+    taken = sum(min(utf16_length(text), 75) for text in labels)
+    return fitted(map_spans(card, named), _TEXT_BUDGET - taken)
+
+
+def _without_bars(card: Card) -> Card:
+    """Where there can be no attachments, a dot stands for each bar."""
+    body = list(card.body)
+    for block in card.blocks:
+        body += (line(f"{_DOTS[block.colour]} ", _bold(block.title)), *block.lines)
+    return replace(card, body=tuple(body), blocks=())
+
+
+def _opening(card: Card, tag: str) -> list[kit.Block]:
+    """The headline and the body. Small print takes a block of its own while there is room."""
+    parts = card.body
+    room = _MOST_BLOCKS - len(card.blocks) - 4
+    if 2 * sum(isinstance(part, Small) for part in parts) > room:
+        parts = tuple(part.line if isinstance(part, Small) else part for part in parts)
+    blocks: list[kit.Block] = [_rich_text([card.headline], tag)]
+    for is_small, run in groupby(parts, lambda part: isinstance(part, Small)):
+        if not is_small:
+            blocks.append(_rich_text(run, f"body-{len(blocks)}"))
+            continue
+        for part in run:
+            if isinstance(part, Small) and plain(part.line):
+                blocks.append(_small_print(part.line, f"body-{len(blocks)}"))
+    return blocks
+
+
+def _closing(card: Card) -> list[kit.Block]:
+    blocks: list[kit.Block] = [_small_print(card.footer, "footer")] if plain(card.footer) else []
+    controls = [_button(button, index) for index, button in enumerate(card.buttons)]
+    controls += [_menu(menu, index) for index, menu in enumerate(card.menus) if menu.items]
+    if controls:
+        blocks.append(kit.ActionsBlock(controls, block_id="controls"))
+    return blocks
+
+
+def _button(button: Button, index: int) -> kit.Element:
+    return kit.Button(
+        label(button.label, 75),
+        action_id=f"button-{index}",
+        value=button.action.encode(),
+        style=_STYLES.get(button.style),
+    )
+
+
+def _menu(menu: Menu, index: int) -> kit.Element:
+    options = [kit.Option(label(item.label, 75), item.action.encode()) for item in menu.items]
+    return kit.StaticSelectMenu(f"menu-{index}", options, placeholder=label(menu.placeholder, 75))
+
+
+def _bold(spans: Line) -> Line:
+    """A title that brings no emphasis of its own is bold throughout."""
+    if any(isinstance(span, Strong) for span in spans):
+        return spans
+    return tuple(Strong(span.text) if isinstance(span, Text) else span for span in spans)
+
+
+def _rich_text(parts: Iterable[Part], block_id: str) -> kit.Block:
+    objects: list[kit.RichTextObject] = []
+    for is_line, run in groupby(parts, lambda part: isinstance(part, tuple)):
+        if is_line:
+            lines = [part for part in run if isinstance(part, tuple)]
+            objects.append(kit.RichTextSection(list(_elements(lines)) or [kit.RichText(" ")]))
+        else:
+            texts = [part.text for part in run if isinstance(part, Preformatted)]
+            objects += [kit.RichTextCodeBlock(kit.RichText(text or " ")) for text in texts]
+    return kit.RichTextBlock(objects, block_id=block_id)
+
+
+def _elements(lines: Sequence[Line]) -> Iterator[kit.RichTextElement]:
+    spans = [span for spans in lines for span in (Text("\n"), *spans)][1:]
+    for kind, run in groupby(spans, type):
+        if kind is Time:
+            yield from (_RichTime(span) for span in run if isinstance(span, Time))
+        elif text := plain(tuple(run)):
+            yield kit.RichText(text, bold=kind is Strong or None, code=kind is Code or None)
+
+
+class _RichTime(kit.RichText):
+    """Rich text's `date` element, which slackblocks lacks."""
+
+    def __init__(self, time: Time) -> None:
+        super().__init__(plain((time,)))
+        self._time = time
+
+    def _resolve(self) -> Json:
+        return {
+            "type": "date",
+            "timestamp": int(self._time.moment.timestamp()),
+            "format": _TIME_FORMAT,
+            "fallback": self.text,
+        }
+
+
+def _small_print(spans: Line, block_id: str) -> kit.Block:
+    """A context block cannot hold rich text, so only times keep their form."""
+    runs = [tuple(run) for _, run in groupby(spans, lambda s: s if isinstance(s, Time) else None)]
+    runs = [run for run in runs if plain(run)] if len(runs) <= 10 else [line(plain(spans))]
+    return kit.ContextBlock([_small_text(run) for run in runs], block_id=block_id)
+
+
+def _small_text(run: Line) -> kit.Text:
+    if isinstance(time := run[0], Time):
+        date = f"<!date^{int(time.moment.timestamp())}^{_TIME_FORMAT}|{plain((time,))}>"
+        return kit.Text(date, verbatim=True)
+    return label(plain(run), 3000)
+
+
+def _notification(spans: Line) -> str:
+    """An edit cannot turn unfurling off, so a word joiner keeps addresses from being links."""
+    return escape(clip(plain(spans), 300)).replace("://", ":\u2060//") or "…"

@@ -1,0 +1,213 @@
+"""The Chat port on Slack."""
+
+import asyncio
+import hashlib
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from bot.chat.cards import Card, File
+from bot.chat.events import Said
+from bot.chat.ports import MessageGone, Place, Posted, Reply, Undeliverable
+from bot.slack import cards, messages
+from bot.slack.api import Api, Json, OutcomeUnknown, Request, SlackError
+from bot.slack.failures import explained, is_direct
+from bot.slack.pacing import Pacer
+from bot.slack.people import People
+from bot.slack.recent import Recent
+
+_LATEST = 100
+_MOST_PAGES = 10
+_INERT: Json = {"unfurl_links": False, "unfurl_media": False, "mrkdwn": False}
+
+
+class SlackChat:
+    def __init__(self, api: Api, people: People, pacer: Pacer) -> None:
+        self._api = api
+        self._people = people
+        self._pacer = pacer
+        self._sent: Recent[str] = Recent()
+        self._in_doubt: Recent[None] = Recent()
+
+    async def post(
+        self, place: Place, card: Card, *, key: str, answering: Reply | None = None
+    ) -> Posted:
+        channel, tag = place.scope.channel, _tag(place, key)
+        message = await self._draw(card, tag)
+
+        async def send() -> str:
+            return str((await self._post(channel, place.thread, message))["ts"])
+
+        def is_it(found: Json) -> bool:
+            return any(block.get("block_id") == tag for block in found.get("blocks", ()))
+
+        with explained(channel):
+            return Posted(place=place, id=await self._once(tag, place, send, is_it))
+
+    async def edit(self, message: Posted, card: Card, *, answering: Reply | None = None) -> None:
+        channel, drawn = message.place.scope.channel, await self._draw(card)
+        with explained(channel):
+            await self._api.call_repeatable(
+                lambda slack: slack.chat_update(
+                    channel=channel, ts=message.id, parse="none", **drawn
+                )
+            )
+
+    async def open_thread(self, message: Posted, title: str) -> Place:
+        return message.place.but(thread=message.place.thread or message.id)
+
+    async def attach(self, place: Place, file: File, *, key: str) -> None:
+        def is_it(found: Json) -> bool:
+            shared = [(f.get("name"), f.get("size")) for f in found.get("files", ())]
+            return messages.is_by_bot(found) and (file.name, len(file.content)) in shared
+
+        send = partial(self._upload, place.scope.channel, place.thread, file)
+        with explained(place.scope.channel):
+            await self._once(_tag(place, f"file {key}"), place, send, is_it)
+
+    async def read_thread(self, place: Place) -> Sequence[Said]:
+        latest = await self._latest(place) if place.thread else []
+        return await messages.read(self._api, self._people, [*filter(messages.is_written, latest)])
+
+    async def tell(self, reply: Reply, card: Card) -> None:
+        # Once a handle has run out, its owner may be away, and would miss an ephemeral message.
+        await self.whisper(reply, card, present=not reply.handle)
+
+    async def whisper(self, reply: Reply, card: Card, *, present: bool) -> None:
+        """Try the response URL, then an ephemeral message if the person is there, then a DM."""
+        channel, thread = reply.place.scope.channel, reply.place.thread
+        message = await self._draw(card)
+        here: Json = message | ({"thread_ts": thread} if thread else {})
+        beside = {"response_type": "ephemeral", "replace_original": False}
+        if await self._api.respond(reply.handle, here | beside | _INERT):
+            return
+        if present and not is_direct(channel):
+            with suppress(SlackError):
+                await self._api.call(
+                    lambda slack: slack.chat_postEphemeral(
+                        channel=channel, user=reply.person, **here
+                    )
+                )
+                return
+        with explained(reply.person):
+            await self._post(reply.person, None, message)
+
+    async def redraw(self, response_url: str, card: Card) -> bool:
+        """Replace the message whose click gave this URL, if the URL still works."""
+        message = await self._draw(card) | _INERT
+        return await self._api.respond(response_url, message | {"replace_original": True})
+
+    async def send_file(self, person: str, file: File) -> str:
+        """A file cannot be ephemeral, so it goes to the person's DM, whose id is returned."""
+        with explained(person):
+            opened = await self._api.call_repeatable(
+                lambda slack: slack.conversations_open(users=person)
+            )
+            channel: str = opened["channel"]["id"]
+            await self._upload(channel, None, file)
+        return channel
+
+    async def publish_home(self, person: str, card: Card, metadata: str) -> None:
+        view = cards.home(card, await self._people.names(cards.people_in(card)))
+        view["private_metadata"] = metadata
+        with explained(person):
+            await self._api.call_repeatable(
+                lambda slack: slack.views_publish(user_id=person, view=view)
+            )
+
+    async def _draw(self, card: Card, tag: str = "headline") -> Json:
+        return cards.message(card, await self._people.names(cards.people_in(card)), tag)
+
+    async def _post(self, channel: str, thread: str | None, message: Json) -> AsyncSlackResponse:
+        return await self._share(
+            channel,
+            lambda slack: slack.chat_postMessage(
+                channel=channel, thread_ts=thread, **message, **_INERT
+            ),
+        )
+
+    async def _upload(self, channel: str, thread: str | None, file: File) -> str:
+        content = file.content or b"\n"  # Slack refuses an empty file
+        shared = await self._share(
+            channel,
+            lambda slack: slack.files_upload_v2(
+                channel=channel, thread_ts=thread, filename=file.name, file=content
+            ),
+        )
+        return str(shared["files"][0]["id"])
+
+    async def _share(self, channel: str, request: Request) -> AsyncSlackResponse:
+        if wait := self._pacer.book(channel):
+            await asyncio.sleep(wait)
+        return await self._as_member(channel, partial(self._api.call, request))
+
+    async def _as_member(
+        self, channel: str, call: Callable[[], Awaitable[AsyncSlackResponse]]
+    ) -> AsyncSlackResponse:
+        try:
+            return await call()
+        except SlackError as error:
+            if error.code != "not_in_channel":
+                raise
+        await self._api.call_repeatable(lambda slack: slack.conversations_join(channel=channel))
+        return await call()
+
+    async def _once(
+        self,
+        tag: str,
+        place: Place,
+        send: Callable[[], Awaitable[str]],
+        is_it: Callable[[Json], bool],
+    ) -> str:
+        """Slack has no idempotency key, so after a doubtful try, look before sending again."""
+
+        async def find_or_send() -> str:
+            if tag in self._in_doubt and (found := [*filter(is_it, await self._latest(place))]):
+                return str(found[0]["ts"])
+            self._in_doubt[tag] = None
+            return await send()
+
+        if tag in self._sent:
+            return self._sent[tag]
+        try:
+            sent = await find_or_send()
+        except OutcomeUnknown:
+            sent = await find_or_send()
+        self._sent[tag] = sent
+        self._in_doubt.pop(tag, None)
+        return sent
+
+    async def _latest(self, place: Place) -> list[Json]:
+        """The last messages of a thread or a channel; none where the bot may not read them."""
+        channel = place.scope.channel
+        with suppress(Undeliverable, MessageGone), explained(channel):
+            if place.thread:
+                return await self._replies(channel, place.thread)
+            page = await self._read(
+                channel, lambda slack: slack.conversations_history(channel=channel, limit=_LATEST)
+            )
+            return list(page["messages"])
+        return []
+
+    async def _replies(self, channel: str, thread: str) -> list[Json]:
+        latest: deque[Json] = deque(maxlen=_LATEST)
+        query: Json = {"channel": channel, "ts": thread, "limit": 200}
+        for _ in range(_MOST_PAGES):
+            page = await self._read(channel, lambda slack: slack.conversations_replies(**query))
+            # Every page starts with the thread's first message.
+            latest.extend(m for m in page["messages"] if not (latest and m["ts"] == thread))
+            query["cursor"] = (page.get("response_metadata") or {}).get("next_cursor")
+            if not query["cursor"]:
+                break
+        return list(latest)
+
+    async def _read(self, channel: str, request: Request) -> AsyncSlackResponse:
+        return await self._as_member(channel, partial(self._api.call_repeatable, request))
+
+
+def _tag(place: Place, key: str) -> str:
+    """Anyone in the channel can read a block id, so it holds only a digest of the key."""
+    return "key-" + hashlib.sha256(f"{place.scope.channel} {key}".encode()).hexdigest()[:32]

@@ -1,0 +1,74 @@
+"""Forms as modals, and what comes back from them."""
+
+import slackblocks as kit
+
+from bot.chat.forms import FIELD_LIMIT, Field, Form, utf16_length
+from bot.slack.api import Json
+from bot.slack.cards import label
+from bot.slack.fitting import clip
+
+_INPUT = "input"
+
+
+def modal(form: Form, metadata: str = "") -> Json:
+    """Each field's name is the id of its block, and the action is the callback id."""
+    return kit.ModalView(
+        label(form.title, 24),
+        [_block(field) for field in form.fields],
+        submit=label(form.submit, 24),
+        callback_id=form.action.encode(),
+        private_metadata=metadata or None,
+    ).to_dict()
+
+
+def _block(field: Field) -> kit.Block:
+    return kit.InputBlock(
+        label(field.label, 2000),
+        _element(field),
+        block_id=field.name,
+        hint=label(field.hint, 2000) if field.hint else None,
+        optional=not field.required,
+    )
+
+
+def _element(field: Field) -> kit.Element:
+    placeholder = label(field.placeholder, 150) if field.placeholder else None
+    if field.kind == "file":
+        return kit.FileInput(_INPUT, max_files=1)
+    if field.kind == "choice":
+        options = {c.value: kit.Option(label(c.label, 75), c.value) for c in field.choices}
+        return kit.StaticSelectMenu(
+            _INPUT,
+            list(options.values()),
+            initial_option=options.get(field.value),
+            placeholder=placeholder,
+        )
+    return kit.PlainTextInput(
+        _INPUT,
+        initial_value=field.value or None,
+        multiline=field.kind == "paragraph",
+        max_length=min(max(field.max_length, utf16_length(field.value)), FIELD_LIMIT),
+        placeholder=placeholder,
+    )
+
+
+def inputs_of(view: Json) -> dict[str, Json]:
+    """What was submitted, by field name."""
+    return {name: block[_INPUT] for name, block in view["state"]["values"].items()}
+
+
+def values_of(view: Json) -> dict[str, str]:
+    return {
+        name: (state.get("selected_option") or state).get("value") or ""
+        for name, state in inputs_of(view).items()
+        if state["type"] != "file_input"
+    }
+
+
+def files_of(view: Json) -> list[Json]:
+    return [file for state in inputs_of(view).values() for file in state.get("files") or ()]
+
+
+def inline_errors(problems: dict[str, str]) -> Json:
+    errors = {name: clip(problem, 2000) for name, problem in problems.items()}
+    return {"response_action": "errors", "errors": errors}

@@ -1,0 +1,128 @@
+"""The Interaction port on Slack."""
+
+import asyncio
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from pydantic import Field
+
+from bot.chat.cards import Card, File, Small
+from bot.chat.forms import Form
+from bot.chat.ports import Place, Posted, Reply, Standing, Undeliverable
+from bot.chat.text import line, plain
+from bot.slack import forms
+from bot.slack.api import Api, Json
+from bot.slack.chat import SlackChat
+from bot.slack.failures import explained
+from bot.slack.people import People
+from core.locales import Language, language_of, say
+from core.records import Record
+
+SUBMIT_PATIENCE = 2.5
+"""Slack waits three seconds for an ack, and only the ack can carry a form's problems."""
+
+
+class Origin(Record):
+    """Where an interaction began. A view carries it, so a submit works after a restart."""
+
+    place: Place
+    thread_is_new: bool = False
+    """An ephemeral message is not shown in a thread that has no replies."""
+    response_url: str = Field("", repr=False)
+    clicked: Posted | None = None
+    surface: Literal["none", "message", "home"] = "none"
+    """What `replace` redraws."""
+
+
+@dataclass(frozen=True)
+class Services:
+    api: Api
+    chat: SlackChat
+    people: People
+    language: Language
+
+
+@dataclass
+class SlackInteraction:
+    services: Services
+    origin: Origin
+    actor: str
+    delivery: str
+    organisation: str | None = None
+    trigger: str = ""
+    fields: Collection[str] = ()
+    """The names of the submitted form's fields."""
+    language: Language | None = None
+    _answered: asyncio.Event = field(default_factory=asyncio.Event, init=False)
+    _ack: Json | None = field(default=None, init=False)
+
+    @property
+    def place(self) -> Place:
+        return self.origin.place
+
+    @property
+    def clicked(self) -> Posted | None:
+        return self.origin.clicked
+
+    @property
+    def reply(self) -> Reply:
+        place = self.place.but(thread=None) if self.origin.thread_is_new else self.place
+        return Reply(person=self.actor, place=place, handle=self.origin.response_url)
+
+    async def standing(self) -> Standing:
+        workspace = self.place.scope.workspace
+        return await self.services.people.standing(self.actor, workspace, self.organisation)
+
+    async def tell(self, card: Card, file: File | None = None) -> None:
+        self.release()
+        chat = self.services.chat
+        if file and await chat.send_file(self.actor, file) != self.place.scope.channel:
+            language = language_of(plain(card.headline), self.services.language)
+            note = Small(line(say(language, "slack.file_sent", name=file.name)))
+            card = replace(card, body=(*card.body, note))
+        await chat.whisper(self.reply, card, present=True)
+
+    async def replace(self, card: Card) -> None:
+        self.release()
+        chat, origin = self.services.chat, self.origin
+        if origin.surface == "home":
+            return await chat.publish_home(self.actor, card, origin.model_dump_json())
+        if origin.clicked:
+            with suppress(Undeliverable):  # a response URL ignores posting permissions
+                return await chat.edit(origin.clicked, card)
+        if origin.surface == "none" or not await chat.redraw(origin.response_url, card):
+            await self.tell(card)
+        return None
+
+    async def open(self, form: Form) -> None:
+        view = forms.modal(form, self.origin.model_dump_json(exclude_defaults=True))
+        with explained(self.place.scope.channel):
+            await self.services.api.call_repeatable(
+                lambda slack: slack.views_open(trigger_id=self.trigger, view=view)
+            )
+
+    async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
+        fits_inline = problems and all(name in self.fields for name in problems)
+        if fits_inline and not self._answered.is_set():
+            self._ack = forms.inline_errors(dict(problems))
+            self.release()
+        else:
+            await self.tell(fallback)
+
+    async def announce(self) -> Reply:
+        self.release()
+        return self.reply
+
+    def release(self) -> None:
+        """Let a submit's ack go."""
+        self._answered.set()
+
+    async def acknowledgement(self) -> Json | None:
+        """Wait for the flow's first answer to a submit. An empty ack closes the form."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SUBMIT_PATIENCE):
+                await self._answered.wait()
+        self.release()
+        return self._ack
