@@ -1,6 +1,6 @@
 """Keeping to Slack's pace for posts in one channel."""
 
-import time
+from time import monotonic
 
 from bot.slack.recent import Recent
 
@@ -15,7 +15,7 @@ class Pacer:
 
     def book(self, channel: str) -> float:
         """Take the channel's next turn, and return the seconds until it comes."""
-        now = time.monotonic()
+        now = monotonic()
         booked = max(self._booked_until.get(channel, now), now) + self._interval
         self._booked_until[channel] = booked
         return max(0, booked - now - BURST * self._interval)

@@ -106,6 +106,7 @@ class LoopbackSlack:
         except TimeoutError:
             raise AssertionError(f"no ack within {ACK_LIMIT} s") from None
         self.ack_seconds.append(time.monotonic() - started)
+        self._changed()
         return ack
 
     async def _by_socket(self, kind, payload, retry):

@@ -1,0 +1,133 @@
+import pytest
+
+from bot.chat.cards import Card, File
+from bot.chat.ports import MessageGone, Undeliverable
+from bot.chat.text import Person, line
+from bot.slack.api import OutcomeUnknown
+from bot.slack.pacing import BURST, Pacer
+from bot.slack.recent import Recent
+from tests.bot.contract import CARD, note
+
+DOUBTS = [{"drop": True}, {"status": 503}, {"error": "internal_error"}]
+
+
+async def test_the_bot_joins_a_public_channel_to_post(stage, slack, bot):
+    channel = slack.world.channel("new", joined=False)
+    await bot.post(stage.seat("alice", "new"))
+    assert channel.joined
+    assert len(stage.messages("new")) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "code"),
+    [("private", "invite_me"), ("group", "invite_me"), ("others", "between_people")],
+)
+async def test_a_place_closed_to_the_bot_is_explained_there(stage, slack, bot, kind, code):
+    slack.world.channel("closed", kind=kind, joined=False)
+    alice = stage.seat("alice", "closed")
+    with pytest.raises(Undeliverable, match=code):
+        await bot.post(alice)
+    await bot.chat.tell(bot.interaction.reply, CARD)
+    (told,) = alice.inbox()
+    assert (told.channel, len(told.colours)) == (alice.channel, 3)
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        ("is_archived", "archived"),
+        ("restricted_action", "settings"),
+        ("restricted_action_read_only_channel", "read-only"),
+        ("restricted_action_thread_only_channel", "only allows replies"),
+        ("restricted_action_non_threadable_channel", "not allowed"),
+        ("restricted_action_thread_locked", "locked"),
+        ("missing_scope", "magi doctor"),
+    ],
+)
+async def test_a_restricted_channel_is_explained_and_not_retried(slack, bot, alice, error, words):
+    alice.channel.refusals["posts"] = error
+    with pytest.raises(Undeliverable) as refusal:
+        await bot.post(alice)
+    assert words in refusal.value.reason.say("en")
+    assert len(slack.calls["chat.postMessage"]) == 1
+
+
+async def test_rate_limits_are_waited_out(stage, slack, bot, alice):
+    slack.fail("chat.postMessage", status=429, times=3)
+    slack.fail("chat.update", status=429, times=3)
+    await bot.chat.edit(await bot.post(alice), note("Final"))
+    assert [seen.text for seen in stage.messages()] == ["Final"]
+
+
+@pytest.mark.parametrize("taken", [True, False])
+@pytest.mark.parametrize("fault", DOUBTS)
+async def test_a_post_in_doubt_appears_exactly_once(stage, slack, bot, alice, fault, taken):
+    slack.fail("chat.postMessage", taken=taken, **fault)
+    posted = await bot.post(alice)
+    thread = await bot.chat.open_thread(posted, "Reasons")
+    slack.fail("chat.postMessage", taken=taken, **fault)
+    await bot.chat.post(thread, note("Because"), key="reply")
+    slack.fail("files.completeUploadExternal", taken=taken, **fault)
+    await bot.chat.attach(thread, File("plan.md", b"# Plan"), key="file")
+    (seen,) = stage.messages()
+    assert (seen.ts, len(seen.thread)) == (posted.id, 2)
+
+
+async def test_the_doubt_outlasts_an_outage(stage, slack, bot, alice):
+    place = await bot.place_of(alice)
+    slack.fail("chat.postMessage", taken=True, drop=True)
+    slack.fail("conversations.history", status=503, times=2)
+    with pytest.raises(OutcomeUnknown):
+        await bot.chat.post(place, CARD, key="card")
+    posted = await bot.chat.post(place, CARD, key="card")
+    assert [seen.ts for seen in stage.messages()] == [posted.id]
+
+
+async def test_where_history_is_closed_a_post_in_doubt_is_sent_again(stage, slack, bot, alice):
+    slack.methods.scopes.remove("channels:history")
+    slack.fail("chat.postMessage", drop=True)
+    await bot.post(alice)
+    assert len(stage.messages()) == 1
+
+
+async def test_a_reply_to_a_deleted_card_is_gone(stage, bot, alice):
+    thread = await bot.chat.open_thread(await bot.post(alice), "Reasons")
+    await stage.delete(stage.messages()[0])
+    with pytest.raises(MessageGone):
+        await bot.chat.post(thread, note("Because"), key="reply")
+
+
+async def test_a_long_thread_gives_its_latest_messages(bot, alice):
+    first = await alice.say("Start")
+    for number in range(250):
+        await alice.say(str(number), thread=first)
+    await alice.choose(first, "ask")
+    read = await bot.chat.read_thread(bot.interaction.place)
+    assert [said.text for said in read] == [str(number) for number in range(150, 250)]
+
+
+async def test_after_half_an_hour_someone_is_told_by_direct_message(slack, bot, alice):
+    await alice.command("method", task="Move house")
+    slack.advance(1801)
+    await bot.chat.tell(bot.interaction.reply, note("Drafted"))
+    assert [seen.channel.kind for seen in alice.inbox()] == ["im"]
+
+
+async def test_a_card_does_not_wait_for_a_rate_limited_name(stage, slack, bot, alice):
+    slack.fail("users.info", status=429, retry_after=60)
+    await bot.post(alice, Card(line(Person(alice.id))))
+    assert stage.messages()[0].headline == "@alice.handle"
+
+
+def test_each_channel_has_a_burst_and_then_a_pace(monkeypatch):
+    monkeypatch.setattr("bot.slack.pacing.monotonic", lambda: 100)
+    pacer = Pacer(per_second=1)
+    assert [pacer.book("C1") for _ in range(BURST + 2)] == [0] * BURST + [1, 2]
+    assert pacer.book("C2") == 0
+
+
+def test_only_recent_keys_are_remembered():
+    recent = Recent()
+    for number in range(Recent.capacity + 1):
+        recent[str(number)] = number
+    assert (len(recent), "0" in recent) == (Recent.capacity, False)
