@@ -1,0 +1,225 @@
+"""The real adapter on real discord.py, with simcord's backend in Discord's place.
+
+Only the sockets are replaced. simcord's `Env` is not used: it allows one action at a time, waits
+for every task that an action starts, and puts the code under test on a virtual clock.
+"""
+
+import asyncio
+from contextlib import ExitStack
+from unittest.mock import patch
+
+import discord
+from discord.webhook.async_ import AsyncWebhookAdapter
+from simcord.backend import Backend, serializers
+from simcord.backend.models import Overwrite
+from simcord.enums import ChannelType, OverwriteType
+from simcord.gateway import FakeGateway
+from simcord.http import FakeHTTPClient, FakeWebhookAdapter
+
+from bot.chat.ports import Standing
+from bot.discord.adapter import DiscordAdapter
+from bot.discord.manifest import PERMISSIONS
+from bot.discord.settings import DiscordSettings
+from core.locales import Language
+from tests.rig.discord.api import EXPIRED_AS_REPORTED, Api
+from tests.rig.discord.seat import DiscordSeat
+from tests.rig.discord.seen import is_thinking, visible_in
+
+TOKEN = "a-token-for-the-stand-in"
+
+_FORBIDDEN = {
+    "posts": discord.Permissions(
+        send_messages=True, send_messages_in_threads=True, create_public_threads=True
+    ),
+    "uploads": discord.Permissions(attach_files=True),
+    "threads": discord.Permissions(create_public_threads=True),
+    "viewing": discord.Permissions(view_channel=True),
+}
+
+
+class _Http(FakeHTTPClient):
+    async def static_login(self, token):
+        if token != TOKEN:
+            raise discord.LoginFailure("Improper token has been passed.")
+        return await super().static_login(token)
+
+    async def request(self, route, **request):
+        await asyncio.sleep(0)  # as on a network, other tasks run meanwhile
+        return await super().request(route, **request)
+
+
+class DiscordStage:
+    platform = "discord"
+
+    def __init__(self):
+        self.backend = Backend()
+        self.api = Api(self.backend)
+        self.adapter = None
+        self.catalogue = None
+        self.clients = []  # those that hold a gateway
+        self.gateway_error = None
+        self.guests = set()
+        self.last_events = {}
+        self._adapters = []
+        self._people, self._guilds, self._channels = {}, {}, {}
+        self.crashes = []
+        self._patches = ExitStack()
+
+    async def __aenter__(self):
+        webhooks = FakeWebhookAdapter(self.backend)
+
+        async def webhook_request(_, *args, **request):
+            await asyncio.sleep(0)
+            return await webhooks.request(*args, **request)
+
+        for replacement in (
+            patch("discord.client.HTTPClient", lambda loop, *_, **__: _Http(self.backend, loop)),
+            patch.object(AsyncWebhookAdapter, "request", webhook_request),
+            patch.object(discord.AutoShardedClient, "connect", lambda c: self._gateway(c)),
+            patch("simcord.http.router.dispatch", self.api.request),
+            patch("bot.discord.tokens.TIME_TO_FILL", 0),
+        ):
+            self._patches.enter_context(replacement)
+        return self
+
+    async def __aexit__(self, failure, *_):
+        with self._patches:
+            for adapter in self._adapters:
+                await adapter.close()
+        if self.crashes:
+            raise self.crashes[0]
+        assert failure or not self.api.mistakes, self.api.mistakes
+
+    def build(self, catalogue, dispatch, **settings):
+        """An adapter that has not been started. It may run beside others, as a replica does."""
+        self.catalogue = catalogue
+        settings = {"token": TOKEN, "read_threads": True, "gateway": True} | settings
+        chosen = DiscordSettings(_env_file=None, **settings)
+        self._adapters.append(DiscordAdapter(chosen, catalogue, dispatch, Language.EN))
+        return self._adapters[-1]
+
+    async def connect(self, catalogue, dispatch, **settings):
+        if self.adapter:
+            await self.adapter.close()
+        self.adapter = self.build(catalogue, dispatch, **settings)
+        await self.adapter.start()
+        return self.adapter
+
+    def seat(self, name, channel="general", workspace="home", standing=None):
+        if name not in self._people:
+            self._people[name] = self.backend.make_user(name)
+        user = self._people[name]
+        if channel == "dm":
+            return DiscordSeat(self, user, self.backend.get_dm_channel(user.id))
+        guild = self._guild(workspace)
+        if user.id not in guild.members:
+            self.backend.add_member(guild.id, user.id)
+        if standing:
+            admins = [role.id for role in guild.roles.values() if role.name == "admins"]
+            guild.members[user.id].role_ids = admins if standing is Standing.ADMIN else []
+            self.guests.discard((guild.id, user.id))
+            if standing is Standing.OUTSIDER:
+                self.guests.add((guild.id, user.id))
+        room = self.channel(channel, workspace)
+        if room.is_thread:
+            self.backend.add_thread_member(room.id, user.id)
+        return DiscordSeat(self, user, room)
+
+    def messages(self, channel="general", workspace="home"):
+        dms = self.backend.dm_channels.values()
+        ids = dms if channel == "dm" else [self.channel(channel, workspace).id]
+        seen = [message for id in ids for message in visible_in(self.backend, id)]
+        return [message for message in seen if message.stored.author_id == self.backend.bot_user.id]
+
+    async def delete(self, seen):
+        self.backend.delete_message(seen.stored.channel_id, seen.stored.id)
+
+    def forbid(self, what, channel="general"):
+        """Also takes "threads" and "viewing". Discord still lets the bot answer an interaction."""
+        room, bot = self.channel(channel), self.backend.bot_user.id
+        if what == "reading":
+            self.api.unreadable.add(room.id)
+            return
+        denied = _FORBIDDEN[what].value
+        for overwrite in room.overwrites:
+            denied |= overwrite.deny
+        self.backend.set_overwrite(room.id, Overwrite(bot, OverwriteType.MEMBER, deny=denied))
+
+    def pings(self):
+        return self.api.pings
+
+    # What follows is particular to Discord.
+
+    def channel(self, name, workspace="home", kind=ChannelType.TEXT, parent=None):
+        """Make a channel of any kind before a seat names it; with `parent`, a thread."""
+        if (workspace, name) not in self._channels:
+            if parent:
+                home, bot = self.channel(parent, workspace), self.backend.bot_user
+                made = self.backend.create_thread(home.id, name, bot.id, type=kind)
+            else:
+                made = self.backend.create_channel(self._guild(workspace).id, name, type=kind)
+            self._channels[workspace, name] = made
+        return self._channels[workspace, name]
+
+    def thread_of(self, seen):
+        """The channel that takes a reply to this message; a thread is started if need be."""
+        stored = seen.stored
+        home = self.backend.get_channel(stored.channel_id)
+        if home.type not in (ChannelType.TEXT, ChannelType.NEWS):
+            return home
+        return self.backend.channels.get(stored.id) or self.backend.create_thread(
+            home.id, "thread", stored.author_id, message_id=stored.id
+        )
+
+    def thinking(self):
+        """Every placeholder that still shows "thinking…", public or private."""
+        channels = self.backend.messages.values()
+        return [
+            stored for channel in channels for stored in channel.values() if is_thinking(stored)
+        ]
+
+    def expire_tokens(self, error=EXPIRED_AS_REPORTED):
+        """Let 15 minutes pass for every interaction so far."""
+        self.api.expired |= dict.fromkeys(self.backend.interaction_tokens, error)
+
+    def inject_error(self, method, path, *, status=500, code=0, times=1):
+        """`path` is a glob such as `/channels/*/messages`; `times=None` is for good."""
+        self.api.inject(method, path, status, code, times)
+
+    async def deliver(self, event, payload):
+        """Send a gateway event and wait for its handlers, but not for the tasks they start."""
+        running = asyncio.all_tasks()
+        self.backend.emit(event, payload)
+        await asyncio.gather(*asyncio.all_tasks() - running)
+
+    def _guild(self, name):
+        if name not in self._guilds:
+            guild = self._guilds[name] = self.backend.create_guild(name)
+            bot_role = next(role for role in guild.roles.values() if role.managed)
+            bot_role.permissions = sum(PERMISSIONS.values())
+            manage = discord.Permissions.manage_guild.flag
+            self.backend.create_role(guild.id, "admins", permissions=manage)
+        return self._guilds[name]
+
+    async def _gateway(self, client):
+        if self.gateway_error:
+            raise self.gateway_error
+        feed = FakeGateway(self.backend, client._connection).feed
+        for guild in self.backend.guilds.values():
+            feed("GUILD_CREATE", serializers.guild_create_payload(self.backend, guild))
+        client._run_event = self._handle
+        self.backend.subscribers.append(feed)
+        self.clients.append(client)
+        client.dispatch("shard_connect", 0)
+        try:
+            await asyncio.Future()
+        finally:
+            self.backend.subscribers.remove(feed)
+            self.clients.remove(client)
+
+    async def _handle(self, handler, _, *event):
+        """Keep errors that the library would only log, so that they fail the test."""
+        try:
+            await handler(*event)
+        except Exception as error:
+            self.crashes.append(error)
