@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 from bot.chat.cards import Colour
 from core.council.decision import Decision
+from core.council.opinion import Opinion
 from core.council.units import Tier, Unit, Verdict
 
 Point = tuple[float, float]
 
+BLACK, ORANGE = "#07090c", "#ff8c2e"
 WIDTH, HEIGHT = 60, 32
-HUB: Point = (30, 19)
+HUB: Point = (30, 20.5)
 """The middle of the triangle, where the name MAGI stands."""
 
 
@@ -36,8 +38,8 @@ SHIELDS = (
     Shield(Unit.CASPER, ((2, 18), (20, 18), (27, 25), (27, 32), (2, 32)), (13, 25)),
 )
 LINKS: tuple[tuple[Point, Point], ...] = (
-    ((23, 13), (16, 20)),
-    ((37, 13), (44, 20)),
+    ((23, 13), (17, 19)),
+    ((37, 13), (43, 19)),
     ((26, 29), (34, 29)),
 )
 """The lines that join the shields, and end beneath them."""
@@ -52,6 +54,17 @@ def readout(decision: Decision) -> list[str]:
         f"EX_MODE:{_counting_rule(decision)}",
         f"PRIORITY:{decision.criticality.upper()}",
     ]
+
+
+def shield_word(opinion: Opinion | None) -> str:
+    """Like the readout, the words on the board are the same in every language."""
+    if opinion is None:
+        return "ANALYZING"
+    return "FAILED" if opinion.failed else opinion.stance.upper()
+
+
+def verdict_word(decision: Decision) -> str:
+    return decision.verdict or ("NO VERDICT" if decision.closed else "DELIBERATING")
 
 
 def verdict_colour(decision: Decision) -> Colour:

@@ -6,17 +6,12 @@ from typing import TYPE_CHECKING
 from bot.chat.cards import Colour, File
 from bot.chat.text import plain
 from bot.views import board, council
-from bot.views.board import Point, Shield
-from bot.views.words import Words
+from bot.views.board import BLACK, ORANGE, Point, Shield
 from core.council.decision import Decision
-from core.locales import Language
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw
 
-_WORDS = Words(Language.EN)
-_BLACK = "#07090c"
-_ORANGE = "#ff8c2e"
 _PIXELS_PER_UNIT = 18
 _OVERSAMPLING = 2  # Pillow draws slanted edges with steps, which shrinking smooths
 _SCALE = _PIXELS_PER_UNIT * _OVERSAMPLING
@@ -28,13 +23,13 @@ def board_picture(decision: Decision) -> File:
     from PIL import Image, ImageDraw
 
     size = _pixel((board.WIDTH + _SIDE, board.HEIGHT + _BELOW))
-    image = Image.new("RGB", size, _BLACK)
+    image = Image.new("RGB", size, BLACK)
     draw = ImageDraw.Draw(image)
     _draw_frame(draw, decision)
     _draw_triangle(draw, decision)
     _draw_verdict(draw, decision)
     for row, entry in enumerate(board.readout(decision)):
-        _write(draw, (_LEFT, 1 + 2.3 * row), entry, 1.4, _ORANGE, "lm")
+        _write(draw, (_LEFT, 1 + 2.3 * row), entry, 1.4, ORANGE, "lm")
     png = BytesIO()
     image.reduce(_OVERSAMPLING).save(png, "PNG")
     return File(f"magi-{decision.seq:04d}.png", png.getvalue())
@@ -44,9 +39,9 @@ def _draw_frame(draw: "ImageDraw", decision: Decision) -> None:
     top, bottom = -2.4, board.HEIGHT + 2.2
     for y in (top, bottom):
         _rule(draw, (_LEFT, y), (_RIGHT, y), 0.12)
-    _write(draw, (_LEFT, top - 2.2), "MAGI SYSTEM", 2.2, _ORANGE, "lm")
-    _write(draw, (_RIGHT, top - 2.2), decision.id, 1.4, _ORANGE, "rm")
-    _write(draw, (_LEFT, bottom + 2), plain(council.figures(decision)), 1.1, _ORANGE, "lm")
+    _write(draw, (_LEFT, top - 2.2), "MAGI SYSTEM", 2.2, ORANGE, "lm")
+    _write(draw, (_RIGHT, top - 2.2), decision.id, 1.4, ORANGE, "rm")
+    _write(draw, (_LEFT, bottom + 2), plain(council.figures(decision)), 1.1, ORANGE, "lm")
     if any(note.code == "note.stub" for note in decision.notes):
         _write(draw, (_RIGHT, bottom + 2), "STUB: NO JUDGEMENT", 1.1, "white", "rm")
 
@@ -56,7 +51,7 @@ def _draw_triangle(draw: "ImageDraw", decision: Decision) -> None:
         _rule(draw, start, end, 0.7)
     for shield in board.SHIELDS:
         _draw_shield(draw, decision, shield)
-    _write(draw, (board.HUB[0], board.HUB[1] + 1.5), "MAGI", 3.2, _ORANGE)
+    _write(draw, board.HUB, "MAGI", 3.2, ORANGE)
 
 
 def _draw_shield(draw: "ImageDraw", decision: Decision, shield: Shield) -> None:
@@ -64,8 +59,8 @@ def _draw_shield(draw: "ImageDraw", decision: Decision, shield: Shield) -> None:
     corners = [_pixel(corner) for corner in shield.corners]
     draw.polygon(corners, _hex(council.colour_of(opinion)))
     x, y = shield.centre
-    _write(draw, (x, y - 1.8), shield.unit, 2.4, _BLACK)
-    _write(draw, (x, y + 1.8), council.stance_word(opinion, _WORDS).upper(), 1.8, _BLACK)
+    _write(draw, (x, y - 1.8), shield.unit, 2.4, BLACK)
+    _write(draw, (x, y + 1.8), board.shield_word(opinion), 1.8, BLACK)
 
 
 def _draw_verdict(draw: "ImageDraw", decision: Decision) -> None:
@@ -74,14 +69,14 @@ def _draw_verdict(draw: "ImageDraw", decision: Decision) -> None:
     colour = _hex(board.verdict_colour(decision))
     box = (_pixel((left, top)), _pixel((right, bottom)))
     draw.rectangle(box, outline=colour, width=round(0.3 * _SCALE))
-    word = decision.verdict or council.verdict_word(decision, _WORDS).upper()
+    word = board.verdict_word(decision)
     _write(draw, (middle, (top + bottom) / 2), word, 2.6 if decision.verdict else 1.6, colour)
     if decision.verdict and decision.decided_by_failure:
         _write(draw, (middle, bottom + 1.6), "DECIDED BY FAILURE", 1.3, colour)
 
 
 def _rule(draw: "ImageDraw", start: Point, end: Point, thickness: float) -> None:
-    draw.line((_pixel(start), _pixel(end)), _ORANGE, round(thickness * _SCALE))
+    draw.line((_pixel(start), _pixel(end)), ORANGE, round(thickness * _SCALE))
 
 
 def _write(

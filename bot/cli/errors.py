@@ -1,0 +1,47 @@
+"""How every command ends when something goes wrong."""
+
+import sys
+from typing import Any, NoReturn
+
+import typer
+from typer.core import TyperGroup
+
+from bot.cli.screen import warn
+from core.findings import SetupError
+from core.locales import Language, Refusal
+
+FAILED = 1
+WRONG_USAGE = 2
+
+
+def fail(message: str, code: int = FAILED) -> NoReturn:
+    warn(message)
+    raise typer.Exit(code)
+
+
+class ExplainingGroup(TyperGroup):
+    """Gives a message in place of a traceback for whatever is not a bug."""
+
+    def invoke(self, ctx: Any) -> None:
+        try:
+            try:
+                super().invoke(ctx)
+            finally:
+                # Left to the end of the process, a closed pipe or a full disk would be a crash.
+                sys.stdout.flush()
+        except BrokenPipeError:
+            raise  # typer ends quietly on this, as it does on Ctrl-C
+        except SetupError as error:
+            fail(str(error), WRONG_USAGE)
+        except Refusal as refusal:
+            fail(refusal.reason.say(Language.EN))
+        except OSError as error:
+            fail(str(error))
+        except _database_errors() as error:
+            fail(f"The ledger failed: {getattr(error, 'orig', error)}")
+
+
+def _database_errors() -> tuple[type[Exception], ...]:
+    """A command that has not loaded the ledger cannot have failed in it, and need not load it."""
+    database = sys.modules.get("core.ledger.database")
+    return database.STORAGE_ERRORS if database else ()
