@@ -1,0 +1,305 @@
+"""What flows may count on from the two ports, on every platform."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+
+import pytest
+
+from bot.chat.cards import Action, Block, Button, Card, Colour, File, Menu, Preformatted, Small
+from bot.chat.events import Clicked, Mentioned
+from bot.chat.ports import MessageGone, Reply, Standing, Undeliverable
+from bot.chat.text import Code, Person, Strong, Time, line
+from tests.bot.contract import CARD, FORM, ScriptedBot, note
+from tests.rig.discord.stage import DiscordStage
+from tests.rig.slack.stage import SlackStage
+
+STAGES = {
+    "slack-socket": partial(SlackStage, "socket"),
+    "slack-http": partial(SlackStage, "http"),
+    "discord": DiscordStage,
+}
+UNRULY = "<!channel> @everyone @here <@U1> <@123> *b* _i_ `c` ~s~ &amp; [x](https://a.example)"
+
+
+@pytest.fixture(params=STAGES)
+async def stage(request):
+    async with STAGES[request.param]() as stage:
+        yield stage
+
+
+@pytest.fixture
+async def bot(stage):
+    return await ScriptedBot(stage).start()
+
+
+@pytest.fixture
+def alice(stage, bot):
+    return stage.seat("alice")
+
+
+async def test_a_command_arrives_with_its_options_and_its_actor(stage, bot, alice):
+    await alice.command(
+        "magi", question="Is a < b & c?", tier="critical", label="R&D", terminal=True
+    )
+    assert bot.adapter.connected
+    assert (bot.event.command.root, bot.event.command.name) == ("magi", "")
+    assert bot.event.options == {
+        "question": "Is a < b & c?",
+        "tier": "critical",
+        "label": "R&D",
+        "terminal": "true",
+    }
+    assert bot.interaction.actor == alice.id
+    assert bot.interaction.place.scope.platform == stage.platform
+    assert bot.interaction.clicked is None
+
+
+async def test_subcommands_arrive_as_themselves(bot, alice):
+    await alice.command("magi show", number=7)
+    await alice.command("method mode", mode="on")
+    await alice.command("method list")
+    assert [(event.command.name, event.options) for _, event in bot.heard] == [
+        ("show", {"number": "7"}),
+        ("mode", {"mode": "on"}),
+        ("list", {}),
+    ]
+
+
+async def test_channels_workspaces_and_direct_messages_are_scopes_of_their_own(stage, bot, alice):
+    here = (await bot.place_of(alice)).scope
+    next_door = (await bot.place_of(stage.seat("alice", "random"))).scope
+    abroad = (await bot.place_of(stage.seat("alice", workspace="other"))).scope
+    direct = (await bot.place_of(stage.seat("alice", "dm"))).scope
+    assert len({scope.channel for scope in (here, next_door, abroad, direct)}) == 4
+    assert here.workspace == next_door.workspace != abroad.workspace
+
+
+async def test_only_a_repeated_delivery_keeps_its_key(bot, alice):
+    await alice.command("magi", question="Ship?")
+    await alice.command("magi", question="Ship?")
+    await alice.repeat()
+    first, second, *again = (interaction.delivery for interaction, _ in bot.heard)
+    assert first != second
+    assert again == [second]
+
+
+@pytest.mark.parametrize("standing", Standing)
+async def test_standing_is_what_the_platform_says_now(stage, bot, alice, standing):
+    if (stage.platform, standing) == ("discord", Standing.OUTSIDER):
+        standing = Standing.MEMBER  # a Discord server has no outsiders
+    await bot.place_of(alice)
+    await bot.place_of(stage.seat("alice", standing=standing))
+    assert await bot.interaction.standing() is standing
+
+
+async def test_telling_is_private_and_can_be_repeated(stage, bot, alice):
+    async def chatter(interaction):
+        for number in range(7):
+            await interaction.tell(note(f"Note {number}"))
+
+    bot.then(chatter)
+    outcome = await alice.command("magi history")
+    assert [seen.headline for seen in outcome.private] == [f"Note {n}" for n in range(7)]
+    assert stage.messages() == stage.seat("bob").inbox() == []
+
+
+async def test_a_file_can_be_told(stage, bot, alice):
+    bot.then(lambda interaction: interaction.tell(note("Export"), File("all.md", b"# All")))
+    (told,) = (await alice.command("magi history")).private
+    assert (told.headline, told.files) == ("Export", {"all.md": b"# All"})
+    assert stage.messages() == []
+
+
+async def test_an_announced_card_is_posted_once_and_edited_after_a_restart(stage, bot, alice):
+    kept = {}
+
+    async def vote(interaction):
+        kept["reply"] = reply = await interaction.announce()
+        for _ in range(2):
+            kept["card"] = await bot.chat.post(interaction.place, CARD, key="k", answering=reply)
+
+    bot.then(vote)
+    await alice.command("magi", question="Ship?")
+    (seen,) = stage.messages()
+    assert seen.headline == "APPROVE 2:1"
+    assert seen.colours == [Colour.BLUE, Colour.RED, Colour.AMBER]
+    assert "Nobody is on call." in seen.blocks[1]
+    assert "Ship on Friday?" in seen.text and "VOTE 2:1" in seen.text
+    assert seen.controls == ["Appeal", "Personas"]
+
+    await bot.start()
+    await bot.chat.edit(kept["card"], note("Withdrawn"), answering=kept["reply"])
+    assert (seen.text, seen.colours, seen.controls) == ("Withdrawn", [], [])
+
+
+async def test_a_thread_takes_replies_and_files_once_each(stage, bot, alice):
+    posted = await bot.post(alice)
+    thread = await bot.chat.open_thread(posted, "Reasons")
+    assert await bot.chat.open_thread(posted, "Reasons") == thread
+    assert thread.scope == posted.place.scope
+    for _ in range(2):
+        await bot.chat.post(thread, note("Because"), key="reason")
+        await bot.chat.attach(thread, File("plan.md", b"# Plan"), key="plan")
+    reply, attached = stage.messages()[0].thread
+    assert (reply.headline, attached.files) == ("Because", {"plan.md": b"# Plan"})
+
+
+async def test_buttons_and_menus_work_after_a_restart(stage, bot, alice):
+    posted = await bot.post(alice)
+    await bot.start()
+    await alice.click(stage.messages()[0], "Appeal")
+    assert bot.event == Clicked(Action("appeal", ("7",)))
+    assert bot.interaction.clicked == posted
+    bot.then(lambda interaction: interaction.replace(note("Redrawn")))
+    await alice.click(stage.messages()[0], "Personas")
+    assert bot.event == Clicked(Action("personas"))
+    assert [seen.text for seen in stage.messages()] == ["Redrawn"]
+
+
+async def test_a_private_card_is_replaced_in_place(stage, bot, alice):
+    bot.then(lambda interaction: interaction.replace(CARD))
+    (page,) = (await alice.command("magi history")).private
+    bot.then(lambda interaction: interaction.replace(note("Page 2")))
+    await alice.click(page, "Appeal")
+    assert bot.interaction.clicked is None
+    assert [seen.text for seen in alice.inbox()] == ["Page 2"]
+    assert stage.messages() == []
+
+
+async def test_a_forged_button_arrives_in_the_scope_of_the_forger(stage, bot):
+    mallory = stage.seat("mallory", "random")
+    place = await bot.place_of(mallory)
+    await mallory.forge(Action.of("appeal", 7))
+    assert (bot.event, bot.interaction.place) == (Clicked(Action.of("appeal", 7)), place)
+
+
+async def test_a_form_is_submitted_after_a_restart(stage, bot, alice):
+    posted = await bot.post(alice)
+    bot.then(lambda interaction: interaction.open(FORM))
+    form = (await alice.click(stage.messages()[0], "Appeal")).form
+    assert (form.title, form.labels["reason"]) == ("Appeal", "What changed?")
+    assert (form.values["reason"], form.values["where"]) == ("Tests\npass", "b")
+
+    await bot.start()
+    await alice.submit(form, reason=UNRULY, file=("plan.md", b"# Plan"))
+    assert bot.event.action == FORM.action
+    assert bot.event.values == {"reason": UNRULY, "note": "", "where": "b"}
+    assert (bot.event.upload.name, bot.event.upload.size) == ("plan.md", 6)
+    assert await bot.event.upload.read() == b"# Plan"
+    assert (bot.interaction.place, bot.interaction.clicked) == (posted.place, posted)
+
+
+async def test_a_refused_form_shows_its_problems_inline_or_as_the_card(bot, alice):
+    form = await bot.form_for(alice)
+    bot.then(lambda interaction: interaction.refuse({"reason": "Too vague"}, note("Too vague")))
+    outcome = await alice.submit(form)
+    shown = [*outcome.inline_problems.values(), *(seen.headline for seen in outcome.private)]
+    assert shown == ["Too vague"]
+
+
+async def test_a_mention_is_answered_in_its_thread(bot, alice):
+    async def answer(interaction):
+        await bot.chat.post(interaction.place, note("Yes"), key="k")
+
+    bot.then(answer)
+    asked = await alice.mention("Is 1 < 2?")
+    assert isinstance(bot.event, Mentioned)
+    assert (bot.event.message.text, bot.event.message.author) == ("Is 1 < 2?", alice.id)
+    assert [reply.headline for reply in asked.thread] == ["Yes"]
+
+
+async def test_someone_who_mentions_the_bot_can_be_told_privately(bot, alice):
+    bot.then(lambda interaction: interaction.tell(note("Not now")))
+    await alice.mention("Ship?")
+    assert [seen.headline for seen in alice.inbox()] == ["Not now"]
+
+
+async def test_a_message_action_brings_the_message_and_its_files(bot, alice):
+    async def answer(interaction):
+        reply = await interaction.announce()
+        await bot.chat.post(interaction.place, note("Read"), key="k", answering=reply)
+
+    said = await alice.say("Our plan", file=("plan.md", b"# Plan"))
+    assert bot.heard == []
+    bot.then(answer)
+    await alice.choose(said, "ask")
+    assert (bot.event.name, bot.event.message.text) == ("ask", "Our plan")
+    assert await bot.event.message.uploads[0].read() == b"# Plan"
+    assert [reply.headline for reply in said.thread] == ["Read"]
+
+
+async def test_a_thread_is_read_oldest_first_where_that_is_allowed(stage, bot, alice):
+    first = await alice.say("One")
+    await stage.seat("bob").say("Two", thread=first)
+    await alice.mention("Three?", thread=first)
+    place = bot.interaction.place
+    await bot.chat.post(place, note("Four"), key="k")
+    read = await bot.chat.read_thread(place)
+    assert [said.by_bot for said in read] == [False, False, False, True]
+    assert [said.text for said in read[:2]] == ["One", "Two"]
+    stage.forbid("reading")
+    assert not await bot.chat.read_thread(place)
+
+
+async def test_someone_is_told_later_with_or_without_their_handle(bot, alice):
+    bot.then(lambda interaction: interaction.tell(note("Working")))
+    await alice.command("method", task="Move house")
+    reply = Reply.model_validate_json(bot.interaction.reply.model_dump_json())
+    await bot.start()
+    await bot.chat.tell(reply, note("Drafted"))
+    await bot.chat.tell(reply.but(handle=""), note("Still here"))
+    assert [seen.headline for seen in alice.inbox()] == ["Working", "Drafted", "Still here"]
+
+
+async def test_lasting_failures_have_their_own_errors(stage, bot, alice):
+    posted = await bot.post(alice)
+    await stage.delete(stage.messages()[0])
+    with pytest.raises(MessageGone):
+        await bot.chat.edit(posted, CARD)
+    stage.forbid("uploads")
+    with pytest.raises(Undeliverable):
+        await bot.chat.attach(posted.place, File("plan.md", b"# Plan"), key="file")
+    stage.forbid("posts")
+    with pytest.raises(Undeliverable):
+        await bot.chat.post(posted.place, CARD, key="card")
+
+
+async def test_text_stays_text_and_notifies_nobody(stage, bot, alice):
+    moment = Time(datetime(2026, 1, 2, 3, 4, tzinfo=UTC))
+    card = Card(
+        headline=line(UNRULY),
+        body=(line("Asked by ", Person(alice.id), " ", moment), Small(line(UNRULY))),
+        blocks=(Block(Colour.GREY, line(Strong("Title")), (line(f"> {UNRULY}\n# Big"),)),),
+        footer=line(Code("a_b")),
+    )
+    await bot.chat.edit(await bot.post(alice, card), card)
+    (seen,) = stage.messages()
+    assert seen.headline == UNRULY
+    assert f"> {UNRULY}\n# Big" in seen.blocks[0]
+    assert "Asked by @alice" in seen.text and "a_b" in seen.text
+    assert stage.pings() == []
+
+
+async def test_an_oversized_card_is_shortened_and_keeps_its_short_parts(stage, bot, alice):
+    flood = line("🙂<&*" * 5000)
+    items = tuple(Button(f"Item {n} " + "x" * 200, Action.of("item", n)) for n in range(25))
+    card = replace(
+        CARD,
+        body=(flood, Small(flood), Preformatted("`" * 9000)),
+        blocks=tuple(replace(block, lines=(flood,)) for block in CARD.blocks),
+        menus=(Menu("More", items),),
+    )
+    await bot.post(alice, card)
+    (seen,) = stage.messages()
+    assert seen.headline == "APPROVE 2:1"
+    assert all("…" in block for block in seen.blocks)
+    assert "VOTE 2:1" in seen.text
+    assert len(seen.controls) == 26
+
+
+async def test_the_chat_still_works_after_draining(stage, bot, alice):
+    place = await bot.place_of(alice)
+    await bot.adapter.drain()
+    await bot.chat.post(place, note("Last words"), key="k")
+    assert [seen.headline for seen in stage.messages()] == ["Last words"]
