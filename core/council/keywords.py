@@ -1,23 +1,27 @@
 """The words that make a question critical."""
 
+import re
 import tomllib
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 
 from core.council.words.amounts import sizeable_amounts
 from core.council.words.lexicon import Hit, Lexicon, Token, entries_of, tokenize
 
 _KEEP_BUILT_IN = "+"
-_PAIR_REACH = 48  # the most UTF-8 bytes between a verb and its object: 8 words or 16 characters
-_SENTENCE_ENDS = ("\n", ". ", "? ", "! ", "; ", "。", "？", "！", "；")
+_PAIR_REACH = 12  # the most words, or Chinese or Japanese characters, between a verb and its object
+_SENTENCE_END = re.compile(r"[.?!;]\s|[\n。？！；]")
 
 
 class _Role(Enum):
-    WORD = auto()
+    WORDS = auto()
     HARMLESS = auto()
+    EVERYDAY = auto()
     VERB = auto()
     OBJECT = auto()
 
@@ -38,7 +42,7 @@ class Keywords:
         entries = [entry.strip() for entry in custom or ()]
         self._uses_built_in = custom is None or any(e.startswith(_KEEP_BUILT_IN) for e in entries)
         self._custom: Lexicon[_Role] = Lexicon()
-        self._custom.add((entry.removeprefix(_KEEP_BUILT_IN) for entry in entries), _Role.WORD)
+        self._custom.add((entry.removeprefix(_KEEP_BUILT_IN) for entry in entries), _Role.WORDS)
 
     def find(self, *texts: str) -> tuple[str, ...]:
         """Return the matched words as they were written, in order and without repeats."""
@@ -58,9 +62,15 @@ class Keywords:
         return amounts + [(tokens[hit.start].start, tokens[hit.end - 1].end) for hit in hits]
 
 
-def _critical_hits(text: str, tokens: list[Token]) -> list[Hit[_Sense]]:
+def _critical_hits(text: str, tokens: list[Token]) -> Iterator[Hit[_Sense]]:
+    """A word always counts; a pair is weaker, so an everyday topic in its sentence cancels it."""
     hits = _without_harmless(_built_in().hits(tokens))
-    return [hit for hit in hits if hit.label.role is _Role.WORD] + [*_paired(hits, text, tokens)]
+    yield from (hit for hit in hits if hit.label.role is _Role.WORDS)
+    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
+    for _, group in groupby(hits, lambda hit: bisect_right(ends, tokens[hit.start].start)):
+        sentence = list(group)
+        if not any(hit.label.role is _Role.EVERYDAY for hit in sentence):
+            yield from _paired(sentence)
 
 
 def _without_harmless(hits: list[Hit[_Sense]]) -> list[Hit[_Sense]]:
@@ -86,7 +96,7 @@ def _encloses(outer: Hit[_Sense], inner: Hit[_Sense]) -> bool:
     return outer.start <= inner.start and inner.end <= outer.end and not same
 
 
-def _paired(hits: list[Hit[_Sense]], text: str, tokens: list[Token]) -> Iterator[Hit[_Sense]]:
+def _paired(hits: list[Hit[_Sense]]) -> Iterator[Hit[_Sense]]:
     """Yield each verb and object that stand near each other, in either order."""
     latest: dict[_Sense, Hit[_Sense]] = {}
     for hit in hits:
@@ -95,15 +105,8 @@ def _paired(hits: list[Hit[_Sense]], text: str, tokens: list[Token]) -> Iterator
         other_role = _Role.OBJECT if hit.label.role is _Role.VERB else _Role.VERB
         other = latest.get(_Sense(other_role, hit.label.pair))
         latest[hit.label] = hit
-        if other and other.end <= hit.start:
-            start, end = tokens[other.end - 1].end, tokens[hit.start].start
-            if end - start <= _PAIR_REACH and _is_short_gap(text[start:end]):
-                yield from (other, hit)
-
-
-def _is_short_gap(gap: str) -> bool:
-    size = len(gap.encode(errors="replace"))
-    return size <= _PAIR_REACH and not any(end in gap for end in _SENTENCE_ENDS)
+        if other and 0 <= hit.start - other.end <= _PAIR_REACH:
+            yield from (other, hit)
 
 
 def _merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -123,9 +126,9 @@ def _built_in() -> Lexicon[_Sense]:
         if not file.name.endswith(".toml"):
             continue
         category = tomllib.loads(file.read_text("utf-8"))
-        lexicon.add(entries_of(category["words"]), _Sense(_Role.WORD))
-        lexicon.add(entries_of(category["harmless"]), _Sense(_Role.HARMLESS))
-        for name, pair in category["pairs"].items():
+        for role in (_Role.WORDS, _Role.HARMLESS, _Role.EVERYDAY):
+            lexicon.add(entries_of(category.get(role.name.lower(), "")), _Sense(role))
+        for name, pair in category.get("pairs", {}).items():
             key = f"{file.name}:{name}"
             lexicon.add(entries_of(pair["verbs"]), _Sense(_Role.VERB, key))
             lexicon.add(entries_of(pair["objects"]), _Sense(_Role.OBJECT, key))

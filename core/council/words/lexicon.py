@@ -22,6 +22,7 @@ _TOKEN = re.compile(
     rf"|(?:[^\W\d_{_CJK}][\u0300-\u036f]*)+"
     r"|[^\s_\u00ad\u200b-\u200d\u2010\u2011\uff0d-]|\n"
 )
+_ANY = "*"  # in an entry, stands for any one token
 _ENDINGS = (
     *(("s", ""), ("es", ""), ("ies", "y")),
     *(("ed", ""), ("ed", "e"), ("ied", "y")),
@@ -116,11 +117,11 @@ def _plain_forms() -> dict[str, str]:
 
 @lru_cache(maxsize=8192)
 def _base_forms(word: str) -> tuple[str, ...]:
-    """Return the word and whatever it could be an inflection of."""
+    """Return the word, whatever it could be an inflection of, and the wildcard."""
     forms = [word, _IRREGULAR.get(word, word)]
     for ending, replacement in _ENDINGS:
         if word.endswith(ending) and len(base := word.removesuffix(ending) + replacement) > 2:
             forms.append(base)
     if doubled := _DOUBLED.fullmatch(word):
         forms.append(doubled[1])
-    return tuple(dict.fromkeys(forms))
+    return (*dict.fromkeys(forms), _ANY)

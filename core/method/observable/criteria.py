@@ -23,34 +23,51 @@ _CODE = re.compile(
 )
 
 _VAGUE = (Kind.PRAISE, Kind.DEGREE, Kind.EFFORT)
+_STATING = (Kind.EVENT, Kind.FACT, Kind.DONE, Kind.NUMBER)
 _EVENT_WORTH = 2.0  # in words of subject
-_FIRST_VAGUE_COST = 4.5
+_FIRST_VAGUE_COST = 5.0
 _NEXT_VAGUE_COST = 2.0
-_ASSURANCE_COST = 1.0
+_LEAST_SUBJECT = 1.0  # when the text states a fact: "keys returned"
+_LEAST_ASSURED = 2.0  # when it only says that something works
+_LEAST_UNSTATED = (
+    2.5  # when it does neither, and may be an idiom or an adjective that is not listed
+)
 
 
 def is_observable(text: str) -> bool:
     """Refuse empty talk in English, Chinese and Japanese, and accept everything else."""
     text = _DECORATION.sub(" ", _LINK.sub(" ", unicodedata.normalize("NFKC", text)))
-    if _CODE.search(text) and _sizes(terms_of(text))[Kind.SUBJECT]:
+    terms = terms_of(text)
+    if _CODE.search(text) and _sizes(terms)[Kind.SUBJECT]:
         return True
-    terms = list(terms_of(text))
     clauses = [list(clause) for _, clause in groupby(terms, lambda term: term.kind is Kind.BREAK)]
     return any(map(_is_evidence, clauses)) or _has_substance(terms)
 
 
 def _is_evidence(clause: Sequence[Term]) -> bool:
     """One measurement or plain event is enough, whatever the other clauses say."""
-    sizes = _sizes(clause)
-    is_plain = not any(sizes[kind] for kind in _VAGUE)
-    return _measures(clause) or bool(is_plain and sizes[Kind.EVENT] and sizes[Kind.SUBJECT] >= 1)
+    return _measures(clause) or _reports_event(clause)
+
+
+def _reports_event(clause: Sequence[Term]) -> bool:
+    """An event needs a subject before it: "the page opens" is a result, "open the page" is not."""
+    kinds = [term.kind for term in clause]
+    if Kind.EVENT not in kinds:
+        return False
+    event = max(index for index, kind in enumerate(kinds) if kind is Kind.EVENT)
+    # In "the stable release is tagged" the vague word only helps to name the subject.
+    judges = any(
+        kind in _VAGUE and (index > event or kinds[index + 1] is not Kind.SUBJECT)
+        for index, kind in enumerate(kinds)
+    )
+    return not judges and _sizes(clause[:event])[Kind.SUBJECT] >= 1
 
 
 def _measures(clause: Sequence[Term]) -> bool:
     """Tell a figure that counts something from one that adorns: "110% effort", "90% done"."""
     sizes = _sizes(clause)
     if sizes[Kind.BOUND] and (sizes[Kind.NUMBER] or sizes[Kind.FLOURISH]):
-        return bool(sizes[Kind.SUBJECT] or sizes[Kind.DEGREE] or not sizes[Kind.PRAISE])
+        return bool(sizes[Kind.SUBJECT] or not sizes[Kind.PRAISE] + sizes[Kind.DONE])
     if not sizes[Kind.NUMBER]:
         return False
     if sizes[Kind.PRAISE] or sizes[Kind.EFFORT]:
@@ -64,8 +81,15 @@ def _has_substance(terms: Sequence[Term]) -> bool:
     if vague := sum(sizes[kind] for kind in _VAGUE):
         return substance >= _FIRST_VAGUE_COST + _NEXT_VAGUE_COST * (vague - 1)
     if sizes[Kind.ASSURANCE]:
-        return sizes[Kind.SUBJECT] >= 1 and substance >= 1 + _ASSURANCE_COST
-    return substance >= 1
+        return sizes[Kind.SUBJECT] >= 1 and substance >= _LEAST_ASSURED
+    if any(sizes[kind] for kind in _STATING) or _is_foreign(sizes):
+        return substance >= _LEAST_SUBJECT
+    return substance >= _LEAST_UNSTATED
+
+
+def _is_foreign(sizes: dict[Kind, float]) -> bool:
+    """Two words or more, none of them listed: probably another language."""
+    return sizes[Kind.SUBJECT] >= 2 and not sizes[Kind.FILLER] + sizes[Kind.FLOURISH]
 
 
 def _sizes(terms: Iterable[Term]) -> dict[Kind, float]:

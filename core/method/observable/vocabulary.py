@@ -2,14 +2,13 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from core.council.words.lexicon import Lexicon, Token, entries_of, tokenize
+from core.council.words.lexicon import Lexicon, entries_of, tokenize
 
 
 class Kind(StrEnum):
@@ -23,7 +22,8 @@ class Kind(StrEnum):
     DEGREE = "degree"  # "faster", "improve": exact once a figure says how much
     EFFORT = "effort"  # activity without an end: "look into"
     EVENT = "event"  # something that one can see happen or hold: "signed", "returns"
-    BOUND = "bound"  # makes a number a threshold: "at least"
+    FACT = "fact"  # grammar that reports a fact: a past tense, "has", "can", 了, た
+    BOUND = "bound"  # makes a number a threshold or a reading: "at least", "score"
     NUMBER = "number"
     FLOURISH = "flourish"  # a number that is mostly a figure of speech: "110%"
     SUBJECT = "subject"  # every word that is not listed
@@ -31,42 +31,47 @@ class Kind(StrEnum):
 
 class Term(NamedTuple):
     kind: Kind
-    size: float = 1  # in words; a Chinese character is about half of one
+    size: float = 1  # in words; a Chinese character is a little over half of one
 
 
 _BREAKS = frozenset(",.;:!?\n。、—→")
 _BOUNDS = frozenset("<>=≤≥≦≧±$€£¥")
+_PRESENT_TENSE = re.compile(r"[^sui]s$")
 _SIZES = (
     (re.compile(r"[ぁ-ゖ]"), 0.0),  # unlisted hiragana are endings and particles
-    (re.compile(r"[゠-ヿ]"), 0.2),
-    (re.compile(r"[々\u3400-\u9fff]"), 0.5),
+    (re.compile(r"[゠-ヿ]"), 0.3),
+    (re.compile(r"[々\u3400-\u9fff]"), 0.625),
 )
 
 
-def terms_of(text: str) -> Iterator[Term]:
+def terms_of(text: str) -> list[Term]:
     """Take the longest listed entry at each place; what is left is the subject."""
     tokens = tokenize(text + "\n")
+    terms: list[Term] = []
     index = 0
     while index < len(tokens):
         hit = max(_lexicon().hits_at(tokens, index), key=lambda hit: hit.end, default=None)
-        yield Term(hit.label) if hit else _unlisted(tokens[index])
         index = hit.end if hit else index + 1
-        if hit and tokens[index - 1].text in _BREAKS:
-            yield Term(Kind.BREAK)
+        last = tokens[index - 1].text
+        if hit:
+            terms.append(Term(hit.label))
+        if last in _BREAKS:
+            terms.append(Term(Kind.BREAK))
+        elif not hit:
+            terms += _unlisted(last, follows_subject=bool(terms) and terms[-1].kind is Kind.SUBJECT)
+    return terms
 
 
-def _unlisted(token: Token) -> Term:
-    first = token.text[0]
-    if token.text in _BREAKS:
-        return Term(Kind.BREAK)
-    if token.text in _BOUNDS:
-        return Term(Kind.BOUND)
-    if first.isdigit():
-        return Term(Kind.NUMBER)
-    if not unicodedata.category(first).startswith("L"):
-        return Term(Kind.FILLER)
-    size = next((size for script, size in _SIZES if script.match(first)), 1.0)
-    return Term(Kind.SUBJECT if size else Kind.FILLER, size)
+def _unlisted(token: str, *, follows_subject: bool) -> Iterator[Term]:
+    if token in _BOUNDS:
+        yield Term(Kind.BOUND)
+    elif token[0].isdigit():
+        yield Term(Kind.NUMBER)
+    elif token[0].isalpha():
+        size = next((size for script, size in _SIZES if script.match(token)), 1.0)
+        yield Term(Kind.SUBJECT if size else Kind.FILLER, size)
+        if token.endswith("ed") or (follows_subject and _PRESENT_TENSE.search(token)):
+            yield Term(Kind.FACT)
 
 
 @cache
