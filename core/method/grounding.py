@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from core.method.plan import (
-    WHOLE_PLAN,
     Draft,
     DraftAlternatives,
     DraftGoal,
@@ -22,7 +21,7 @@ _SHARE = 0.6
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _TERM = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W\d_{_UNSPACED}]{{3,}})|(\d+)")
 _STEM = 5
-_GLUE = frozenset("the and for are was with that this from has have will all not its into".split())
+_GLUE = {"the", "and", "for", "are", "was", "with", "that", "this", "from", "has", "have", "will"}
 
 # These parts are a word or two, or could be any sentence, so the document must bring them up.
 _SCOPE = re.compile(
@@ -46,7 +45,7 @@ def grounded(draft: Draft, document: str) -> Draft:
     lost = {task.id for task in draft.tasks} - {task.id for task in tasks}
     return Draft(
         goal=DraftGoal(
-            statement=source.kept(draft.goal.statement), non_goals=source.all(non_goals)
+            statement=source.kept(draft.goal.statement), non_goals=source.each_kept(non_goals)
         ),
         constraints=tuple(constraints.values()),
         alternatives=_alternatives(draft.alternatives, source),
@@ -78,7 +77,7 @@ class _Source:
         is_invented = any(map(str.isdigit, unknown)) or len(unknown) > (1 - _SHARE) * len(terms)
         return "" if is_invented else text
 
-    def all(self, texts: Iterable[str]) -> tuple[str, ...]:
+    def each_kept(self, texts: Iterable[str]) -> tuple[str, ...]:
         return tuple({folded(text): text for text in texts if self.kept(text)}.values())
 
 
@@ -110,9 +109,9 @@ def _tasks(tasks: Sequence[DraftTask], source: _Source) -> list[DraftTask]:
         task.but(
             id=task.id or new_id(task.title, number, taken),
             status=(tracks_progress and task.status) or Status.PENDING.value,
-            assume_reasons=source.all(task.assume_reasons),
+            assume_reasons=source.each_kept(task.assume_reasons),
             done_when=source.kept(task.done_when),
-            artifacts=source.all(task.artifacts),
+            artifacts=source.each_kept(task.artifacts),
         )
         for number, task in enumerate(tasks, 1)
         if source.kept(task.title)
@@ -125,5 +124,5 @@ def _verification(
     return tuple(
         entry.but(expected=source.kept(entry.expected))
         for entry in entries
-        if source.kept(entry.check) and entry.task not in lost - {WHOLE_PLAN}
+        if source.kept(entry.check) and entry.task not in lost
     )

@@ -56,8 +56,8 @@ TASK_LABELS = Words(
     "|前提|依存先|依存関係|先行タスク",
     fails_if="fails if|失败原因|失敗条件|fail if|fails when|may fail if|risk|risks|失败条件"
     "|失败情形|可能失败|可能的失败原因|风险|失敗原因|失敗要因|失敗する場合|リスク",
-    done_when="done when|完成判定|完了条件|done|done if|完成条件|完成标准|验收标准|完成條件|完成標準"
-    "|完了基準|完了判定",
+    done_when="done when|完成判定|完了条件|done|done if|完成条件|完成标准|验收标准"
+    "|完成條件|完成標準|完了基準|完了判定",
     artifacts="artifacts|产物|成果物|artifact|artefacts|artefact|deliverables|产出|产出物|交付物",
     status="status|状态|状態|狀態|ステータス",
 )

@@ -1,0 +1,194 @@
+"""`magi plan`: check, render and draft plans in the terminal."""
+
+import asyncio
+import json
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from core.locales import Language, Refusal, language_of, verbatim
+from core.method import writing
+from core.method.checking import Checked, check_text, decode, is_our_notation, split_fields
+from core.method.limits import MAX_BYTES
+from core.method.plan import Plan, plan_schema
+from core.secrets import mask_secrets
+
+if TYPE_CHECKING:
+    from core.method.drafting import Drafted
+
+app = typer.Typer(help="Check, render and draft plans.", no_args_is_help=True)
+
+DRAFT_FILE = Path(".method/plan.md")
+_STDIN = "-"
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+File = Annotated[str, typer.Argument(help="A plan in Markdown or JSON, or - for stdin.")]
+Headings = Annotated[Language, typer.Option(help="The language of the headings and labels.")]
+Report = dict[str, str | int | None]
+
+
+@app.command()
+def check(
+    files: Annotated[list[str], typer.Argument(help="Plans in Markdown or JSON, or - for stdin.")],
+    as_json: Annotated[bool, typer.Option("--json", help="One object for each file.")] = False,
+) -> None:
+    """Report every problem of each plan. Exits with 1 if there is any."""
+    failed = False
+    for file in files:
+        problems = _problems_of(file)
+        failed = failed or bool(problems)
+        if as_json:
+            result = {"file": file, "ok": not problems, "problems": problems}
+            _echo(json.dumps(result, ensure_ascii=False))
+        else:
+            _echo(*(_described(file, problems) or [f"{file}: ok"]))
+    raise typer.Exit(int(failed))
+
+
+@app.command()
+def render(
+    file: File,
+    as_json: Annotated[bool, typer.Option("--json", help="Write JSON instead.")] = False,
+    language: Headings = Language.EN,
+) -> None:
+    """Write a valid plan as tidy Markdown."""
+    plan = read_plan(file)
+    if as_json:
+        _echo(*plan.model_dump_json(indent=2).split("\n"))
+    else:
+        typer.echo(writing.to_markdown(plan, language), nl=False)
+
+
+@app.command()
+def draft(
+    task: Annotated[str | None, typer.Argument(help="What to plan, or - for stdin.")] = None,
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="FILE", help="A document to turn into a plan.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help=f"Replace {DRAFT_FILE}.")] = False,
+) -> None:
+    """Have the model write .method/plan.md. Exits with 1 if the draft still has problems."""
+    if (task is None) == (source is None):
+        raise typer.BadParameter("Give either TASK or --from FILE.")
+    if DRAFT_FILE.exists() and not force:
+        _fail(f"{DRAFT_FILE} already holds a plan. Move it, or pass --force to replace it.")
+    text = _masked(task if task is not None and task != _STDIN else _read(source or _STDIN))
+    if source is not None and is_our_notation(text):
+        plan = check_text(text).plan
+        markdown = writing.to_markdown(plan) if plan else "\n\n".join(split_fields(text).values())
+    else:
+        drafted = asyncio.run(_ask_model(text, is_document=source is not None))
+        markdown = writing.to_markdown(drafted.checked.draft)
+        _echo(*(f"Guessed: {guess}" for guess in drafted.guesses), err=True)
+    _echo(*markdown.splitlines())
+    _save(markdown, replace=force)
+    _clean_plan(str(DRAFT_FILE), check_text(markdown))
+
+
+@app.command()
+def template(language: Headings = Language.EN) -> None:
+    """Write a small valid plan to start from."""
+    typer.echo(writing.template(language), nl=False)
+
+
+@app.command()
+def schema() -> None:
+    """Write the JSON Schema of a plan."""
+    typer.echo(json.dumps(plan_schema(), indent=2))
+
+
+def read_plan(file: str, *, masked: bool = False) -> Plan:
+    """Return the file's plan, or print its problems and exit. Mask a plan that a model will see."""
+    text = _read(file)
+    return _clean_plan(file, check_text(_masked(text) if masked else text))
+
+
+def _clean_plan(file: str, checked: Checked) -> Plan:
+    if checked.plan is None:
+        _fail(*_described(file, _reports(checked)))
+    return checked.plan
+
+
+async def _ask_model(text: str, *, is_document: bool) -> "Drafted":
+    from bot.settings import load_settings
+    from core.llm.pool import Models
+    from core.method.drafting import draft_plan, map_document
+
+    settings = load_settings()
+    language = language_of(text, settings.language or Language.EN)
+    async with Models(settings) as models:
+        _echo(f"Drafting with {models.shared.name}…", err=True)
+        return await (map_document if is_document else draft_plan)(text, language, models.shared)
+
+
+def _read(file: str) -> str:
+    enough_to_refuse = MAX_BYTES + 1
+    if file == _STDIN:
+        return decode(sys.stdin.buffer.read(enough_to_refuse))
+    try:
+        with Path(file).open("rb") as stream:
+            return decode(stream.read(enough_to_refuse))
+    except OSError as error:
+        raise Refusal(verbatim(f"Cannot read {file}: {error.strerror}.")) from error
+
+
+def _masked(text: str) -> str:
+    masked = mask_secrets(text)
+    if masked != text:
+        _echo("A key or token in the text was masked. Rotate it.", err=True)
+    return masked
+
+
+def _save(markdown: str, *, replace: bool) -> None:
+    ignore = DRAFT_FILE.with_name(".gitignore")
+    try:
+        DRAFT_FILE.parent.mkdir(exist_ok=True)
+        if not ignore.exists():
+            ignore.write_text("*\n", encoding="utf-8")
+        # Another draft may have been saved while the model was writing this one.
+        with DRAFT_FILE.open("w" if replace else "x", encoding="utf-8") as stream:
+            stream.write(markdown)
+    except OSError as error:
+        _fail(f"Cannot write {DRAFT_FILE}: {error.strerror}. The draft is printed above.")
+    _echo(f"Wrote {DRAFT_FILE}", err=True)
+
+
+def _problems_of(file: str) -> list[Report]:
+    """A file that is refused whole is one more problem, so that the other files get checked."""
+    try:
+        return _reports(check_text(_read(file)))
+    except Refusal as refusal:
+        message = refusal.reason.say(Language.EN)
+        return [{"path": "", "rule": "unreadable", "message": message, "line": None}]
+
+
+def _reports(checked: Checked) -> list[Report]:
+    return [
+        {"path": p.path, "rule": p.rule, "message": p.message.say(Language.EN), "line": p.line}
+        for p in checked.problems
+    ]
+
+
+def _described(file: str, problems: Sequence[Report]) -> list[str]:
+    """Word problems as a compiler does, so that an editor can jump to the line."""
+    lines = []
+    for problem in problems:
+        place = f"{file}:{problem['line']}" if problem["line"] else file
+        path = f"{problem['path']}: " if problem["path"] else ""
+        lines.append(f"{place}: {path}{problem['message']} [{problem['rule']}]")
+    return lines
+
+
+def _fail(*lines: str) -> NoReturn:
+    _echo(*lines, err=True)
+    raise typer.Exit(1)
+
+
+def _echo(*lines: str, err: bool = False) -> None:
+    """Spell out control characters, in a way that also leaves JSON valid."""
+    for line in lines:
+        typer.echo(_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line), err=err)

@@ -1,0 +1,122 @@
+import asyncio
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli.plan import DRAFT_FILE, app
+from tests.core.method.samples import MARKDOWN, MARKDOWN_FILE, markdown, plan_json
+from tests.rig.model import LoopbackModel
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("good.md").write_text(MARKDOWN)
+    Path("bad.md").write_text(markdown("after: copy", "after: [red]\x1b[2Jcpy"))
+
+
+@pytest.fixture
+async def model(monkeypatch):
+    async with LoopbackModel() as model:
+        for name, value in model.env.items():
+            monkeypatch.setenv(name, value)
+        yield model
+
+
+def plan(*arguments, stdin=None):
+    return CliRunner().invoke(app, arguments, input=stdin)
+
+
+async def draft(*arguments):
+    return await asyncio.to_thread(plan, "draft", *arguments)
+
+
+def test_check_names_the_line_and_shows_text_as_text():
+    result = plan("check", "good.md", "bad.md")
+    good, bad = result.stdout.splitlines()
+    assert (result.exit_code, good) == (1, "good.md: ok")
+    assert bad.startswith("bad.md:27: tasks[1].dependsOn[0]: There is no task “[red]\\u001b[2Jcpy”")
+
+
+def test_check_goes_on_after_a_file_it_cannot_read():
+    result = plan("check", "--json", "missing.md", "bad.md", "-", stdin=MARKDOWN)
+    missing, bad, piped = map(json.loads, result.stdout.splitlines())
+    assert result.exit_code == 1
+    assert (missing["ok"], missing["problems"][0]["rule"]) == (False, "unreadable")
+    assert bad["problems"][0].keys() == {"path", "rule", "message", "line"}
+    assert piped == {"file": "-", "ok": True, "problems": []}
+
+
+def test_render_converts_both_ways():
+    as_json = plan("render", "good.md", "--json").stdout
+    assert json.loads(as_json) == plan_json()
+    assert plan("render", "-", stdin=as_json).stdout == MARKDOWN
+
+
+def test_render_writes_no_faulty_plan():
+    result = plan("render", "bad.md")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "unknown_task" in result.stderr
+
+
+def test_the_template_passes_and_the_schema_is_json():
+    assert plan("check", "-", stdin=plan("template", "--language", "ja").stdout).exit_code == 0
+    assert json.loads(plan("schema").stdout)["required"] == list(plan_json())
+
+
+async def test_draft_writes_a_file_that_git_ignores(model):
+    model.answers(plan=plan_json(guesses=["It is MySQL"]))
+    result = await draft("Move billing")
+    assert result.exit_code == 0
+    assert result.stdout == DRAFT_FILE.read_text() == MARKDOWN
+    assert DRAFT_FILE.with_name(".gitignore").read_text() == "*\n"
+    assert "Guessed: It is MySQL" in result.stderr
+
+
+async def test_draft_replaces_a_plan_only_when_forced(model):
+    model.answers(plan=plan_json())
+    DRAFT_FILE.parent.mkdir()
+    DRAFT_FILE.write_text("mine")
+    result = await draft("Move billing")
+    assert (result.exit_code, DRAFT_FILE.read_text(), model.requests("plan")) == (1, "mine", [])
+    assert (await draft("Move billing", "--force")).exit_code == 0
+    assert DRAFT_FILE.read_text() == MARKDOWN
+
+
+async def test_a_document_is_masked_and_its_gaps_are_listed(model, tmp_path):
+    token = "xoxb-" + "1234567890-" * 2 + "aBcDeFgHiJkLmNoPqRsTuVwX"
+    notes = tmp_path / "notes.txt"
+    notes.write_text(f"Copy the existing rows, using {token}")
+    model.answers(plan=plan_json())
+    result = await draft("--from", "notes.txt")
+    assert result.exit_code == 1
+    assert token not in json.dumps(model.requests("plan"))
+    assert "Rotate" in result.stderr
+    assert ".method/plan.md:1: goal.statement" in result.stderr
+    assert "copy: Copy the existing rows" in DRAFT_FILE.read_text()
+
+
+async def test_our_own_notation_needs_no_model(model):
+    assert (await draft("--from", "good.md")).exit_code == 0
+    assert (DRAFT_FILE.read_text(), model.requests("plan")) == (MARKDOWN, [])
+
+
+@pytest.mark.parametrize("arguments", [(), ("Move billing", "--from", "good.md")])
+def test_draft_takes_a_task_or_a_file(arguments):
+    assert plan("draft", *arguments).exit_code == 2
+
+
+def test_check_loads_no_chat_database_or_model_library():
+    script = (
+        "import sys; from bot.cli.plan import app;"
+        "app(['check', sys.argv[1]], standalone_mode=False); print(*sys.modules)"
+    )
+    root = Path(__file__).parents[3]
+    loaded = subprocess.check_output([sys.executable, "-c", script, MARKDOWN_FILE], cwd=root)
+    heavy = {"openai", "sqlalchemy", "discord", "slack_bolt", "slack_sdk", "numpy", "aiohttp"}
+    assert b": ok" in loaded
+    assert heavy.isdisjoint(loaded.decode().split())

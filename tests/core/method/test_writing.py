@@ -1,0 +1,104 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.locales import Language, say
+from core.method.checking import check_fields, check_json, check_text, split_fields
+from core.method.plan import Draft, Plan, Status
+from core.method.problems import FORM_FIELDS
+from core.method.text import folded
+from core.method.writing import template, to_fields, to_markdown
+from tests.core.method.samples import MARKDOWN, PLAN, faults, plan_json
+
+TRAPS = [
+    *"aB: ：,，、\n\r\t*`#-\\\x1b\x85\u2028\u3000\u200b\ufeff_/1字",
+    *("- ", "1. ", "[x] ", "## ", "**", "```", "---", "<br>", "&#10;", "&", " - ", " because "),
+    *("Goal", "Tasks", "pros: ", "done when: ", "reason: ", "hard: ", "(soft)", "none", "all"),
+]
+TEXT = st.lists(st.sampled_from(TRAPS), min_size=1, max_size=4).map("".join).filter(folded)
+IDS = ["all", "a-l-l", "none", "1", "2", "task-1", "after", "expect", "confidence", "tasks", "and"]
+
+
+def texts(least, most=2):
+    return st.lists(TEXT, min_size=least, max_size=most, unique_by=folded)
+
+
+@st.composite
+def plans(draw):
+    ids = draw(st.lists(st.sampled_from(IDS), min_size=2, max_size=3, unique=True))
+    names = draw(texts(2, 3))
+    tasks = [
+        {
+            "id": task_id,
+            "title": title,
+            "status": draw(st.sampled_from(Status)),
+            "dependsOn": [other for other in ids[:index] if draw(st.booleans())],
+            "assumeReasons": draw(texts(1)),
+            "doneWhen": draw(TEXT),
+            "artifacts": draw(texts(0)),
+        }
+        for index, (task_id, title) in enumerate(zip(ids, draw(texts(3, 3)), strict=False))
+    ]
+    return plan_json(
+        goal={"statement": draw(TEXT), "nonGoals": draw(texts(1))},
+        constraints=[{"text": text, "kind": "soft"} for text in draw(texts(1))],
+        alternatives={
+            "options": [{"name": name, "pros": draw(TEXT), "cons": draw(TEXT)} for name in names],
+            "chosen": draw(st.sampled_from(names)).upper(),
+            "reason": draw(TEXT),
+        },
+        tasks=tasks,
+        verification=[
+            {"task": task, "check": draw(TEXT), "expected": draw(TEXT)} for task in ["*", *ids]
+        ],
+        reversible=draw(st.booleans()),
+    )
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(plans(), st.sampled_from(Language))
+def test_nothing_is_lost_between_the_notations(value, language):
+    kept = [problem.criterion for problem in check_json(value).problems]
+    plan = Plan.model_validate(value)
+    text = to_markdown(plan, language)
+    assert check_text(text, kept).plan == plan
+    assert check_fields(split_fields(text), kept).plan == plan
+    trimmed = {name: field.strip() for name, field in to_fields(plan, language).items()}
+    assert check_fields(trimmed, kept).plan == plan
+
+
+def test_the_sample_is_written_as_it_stands():
+    assert to_markdown(PLAN) == MARKDOWN
+
+
+def test_a_gap_leaves_its_label_to_fill_in():
+    draft = check_json(plan_json(tasks__0__doneWhen=..., reversible=...)).draft
+    fields = to_fields(draft)
+    assert faults(check_fields(fields)) == [
+        ("tasks[0].doneWhen", "blank"),
+        ("reversible", "missing"),
+    ]
+    fields["tasks"] = fields["tasks"].replace("when: \n", f"when: {PLAN.tasks[0].done_when}\n")
+    fields["verification"] = fields["verification"].replace("reversible: ", "reversible: yes")
+    assert check_fields(fields).plan == PLAN
+
+
+def test_labels_left_empty_are_not_taken_for_content():
+    draft = check_text(to_markdown(Draft())).draft
+    assert draft.tasks == draft.constraints == draft.alternatives.options == ()
+
+
+@pytest.mark.parametrize("language", Language)
+def test_the_template_is_a_valid_plan(language):
+    assert faults(check_text(template(language))) == []
+
+
+@pytest.mark.parametrize("language", Language)
+def test_the_examples_fit_the_form_and_are_in_the_notation(language):
+    examples = {field: say(language, f"plan.example_{field}") for field in FORM_FIELDS}
+    assert max(map(len, examples.values())) <= 100
+    examples["tasks"] = examples["tasks"].removesuffix("…")
+    assert faults(check_fields(examples)) == [
+        ("tasks[1].assumeReasons", "too_few"),
+        ("tasks[1].doneWhen", "blank"),
+    ]
