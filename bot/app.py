@@ -5,8 +5,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
-from core.abilities.toolbox import Toolbox
-
 from bot.chat.adapter import Adapter
 from bot.chat.events import Event
 from bot.chat.ports import Chat, Interaction
@@ -18,6 +16,7 @@ from bot.jobs.fairness import FairSlots
 from bot.jobs.local import LocalQueue
 from bot.jobs.worker import RETRY_PAUSES, Handler, Worker
 from bot.settings import Settings
+from core.abilities.toolbox import Toolbox
 from core.council.council import Council
 from core.council.units import Unit
 from core.ledger.jobs import Job
@@ -62,9 +61,11 @@ class Bot:
     async def dispatch(self, interaction: Interaction, event: Event) -> None:
         await dispatch(self.services, interaction, event)
 
-    async def start(self, adapters: Sequence[Adapter]) -> None:
-        """Begin to run jobs for these platforms, those left by an earlier process included."""
-        self._chats.update({adapter.platform: adapter.chat for adapter in adapters})
+    def attach(self, adapter: Adapter) -> None:
+        self._chats[adapter.platform] = adapter.chat
+
+    async def start_jobs(self) -> None:
+        """Run the attached platforms' jobs, those left by an earlier process included."""
         handlers = {
             kind: Handler(
                 partial(self._run, job.run), partial(self._run, job.give_up), job.uses_model

@@ -1,13 +1,11 @@
-"""Every setting, in one object."""
+"""Every setting but the platforms' own, in one object."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
-from core.abilities.settings import AbilitySettings
 from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from bot.discord.settings import DiscordSettings
-from bot.slack.settings import SlackSettings
+from core.abilities.settings import AbilitySettings
 from core.council.settings import CommaSeparated, CouncilSettings
 from core.findings import SetupError
 from core.ledger.settings import LedgerSettings
@@ -71,8 +69,6 @@ class Settings(
     CouncilSettings,
     AbilitySettings,
     LedgerSettings,
-    SlackSettings,
-    DiscordSettings,
     ChatSettings,
     SpendingSettings,
     ServerSettings,
@@ -80,19 +76,31 @@ class Settings(
     pass
 
 
+Group = TypeVar("Group", bound=SettingsGroup)
+
+
 def load_settings() -> Settings:
+    return load(Settings)
+
+
+def load(group: type[Group]) -> Group:
     try:
-        return Settings()
+        return group()
     except ValidationError as error:
-        raise SetupError("\n".join(map(_explain, error.errors()))) from None
+        raise SetupError("\n".join(_explain(group, each) for each in error.errors())) from None
     except UnicodeDecodeError:
         raise SetupError("The file .env is not UTF-8. Save it as UTF-8.") from None
 
 
-def _explain(problem: ErrorDetails) -> str:
+def _explain(group: type[SettingsGroup], problem: ErrorDetails) -> str:
     """Name the variable and not its value, which may be a secret."""
     message = problem["msg"].removeprefix("Value error, ")
     if not problem["loc"]:
         return message
     name = str(problem["loc"][0])
-    return f"{f'MAGI_{name}'.upper() if name in Settings.model_fields else name}: {message}"
+    return f"{variable_name(group, name) if name in group.model_fields else name}: {message}"
+
+
+def variable_name(group: type[SettingsGroup], field: str) -> str:
+    alias = group.model_fields[field].validation_alias
+    return alias if isinstance(alias, str) else f"{group.model_config['env_prefix']}{field}".upper()

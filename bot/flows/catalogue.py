@@ -1,12 +1,29 @@
 """Every flow, gathered. A new flow module is listed here."""
 
 from bot.chat.commands import Catalogue
-from bot.flows import discussion, follow_up, forms, help, vote, vote_jobs
+from bot.flows import (
+    discussion,
+    draft_jobs,
+    follow_up,
+    forms,
+    help,
+    plan_jobs,
+    plan_review,
+    plan_sources,
+    plan_writing,
+    vote,
+    vote_jobs,
+)
 from bot.flows.routes import Routes
 from bot.settings import ChatSettings
 
 ROUTES = Routes()
-for _flow in (vote, vote_jobs, follow_up, discussion, forms, help):
+for _flow in (
+    *(vote, vote_jobs, follow_up, discussion),
+    *(plan_sources, plan_writing, plan_review, plan_jobs, draft_jobs),
+    forms,
+    help,
+):
     ROUTES.include(_flow.routes)
 
 

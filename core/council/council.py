@@ -24,6 +24,10 @@ from core.locales import Phrase, Refusal, phrase
 from core.records import Scope
 
 
+class TooLongForModel(Refusal):
+    pass
+
+
 @dataclass(frozen=True)
 class Council:
     settings: CouncilSettings
@@ -52,11 +56,11 @@ class Council:
     ) -> Decision:
         """Number and store a motion, with as much of the discussion as fits.
 
-        Raises Refusal if the model cannot read it, and Duplicate if the delivery was seen before.
+        Raises TooLongForModel before it writes, and Duplicate if the delivery was seen before.
         """
         personas = await self.personas(tx, motion.scope)
         if not self._fits(motion, personas):
-            raise Refusal(phrase("vote.too_long_for_model"))
+            raise TooLongForModel(phrase("vote.too_long_for_model"))
         if discussion:
             motion = self._with_discussion(motion, discussion, personas)
         motion = self._seated(motion, personas, await decisions.latest(tx, motion.scope))

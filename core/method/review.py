@@ -103,6 +103,18 @@ class PostedPlan(Scoped):
             return self
         return self.but(sign_offs=(*self.sign_offs, sign_off))
 
+    def revised(self, old: Plan, revision: Revision) -> Self:
+        """Progress stays with a task's id, unless the revision itself gives it a new status."""
+        was = {task.id: task.status for task in old.tasks}
+        reset = {
+            task.id for task in revision.plan.tasks if was.get(task.id, task.status) != task.status
+        }
+        return self.but(
+            revision=revision.number,
+            goal=revision.plan.goal.statement,
+            progress={key: value for key, value in self.progress.items() if key not in reset},
+        )
+
     def advanced(self, task_id: str, progress: Progress) -> Self:
         return self.but(progress={**self.progress, task_id: progress})
 

@@ -116,6 +116,10 @@ class LoopbackModel:
             if gate := self._gates.pop(name, None):
                 gate.set()
 
+    @property
+    def holding(self):
+        return bool(self._gates)
+
     def delay(self, name, seconds):
         self._delays[name] = seconds
 

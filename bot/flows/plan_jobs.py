@@ -1,0 +1,110 @@
+"""The only writer of a plan's card and thread."""
+
+from dataclasses import dataclass, replace
+
+from bot.chat.cards import Card
+from bot.chat.text import line
+from bot.flows.courier import Courier, Delivery, adopt_clicked, apologise, courier_for
+from bot.flows.routes import JobRoute, Routes
+from bot.flows.services import Services
+from bot.flows.turn import Turn
+from bot.flows.vote_jobs import DRAW_PLAN, post_reasons
+from bot.views.plan import plan_card
+from bot.views.plan_lists import objection_notice, plan_file, revision_notice
+from bot.views.words import Words, brief
+from core.council.decision import Decision, State
+from core.ledger import decisions, plans, working_notes
+from core.ledger.database import Transaction
+from core.method.changes import changes
+from core.method.review import PostedPlan, Revision
+
+
+@dataclass(frozen=True)
+class PlanState:
+    posted: PostedPlan
+    revision: Revision
+    review: Decision | None
+
+    @property
+    def card(self) -> Card:
+        return plan_card(self.posted, self.revision, self.review)
+
+
+async def state_of(tx: Transaction, posted: PostedPlan) -> PlanState:
+    review = await decisions.get(tx, posted.review_key) if posted.review_key else None
+    return PlanState(posted, await plans.revision(tx, posted.key, posted.revision), review)
+
+
+async def update_plan(turn: Turn, tx: Transaction, before: PostedPlan, after: PostedPlan) -> None:
+    """Store a change to a locked plan, and have its card redrawn."""
+    await plans.save(tx, after)
+    told = (
+        *map(_file_step, range(1, before.revision + 1)),
+        *map(_objection_step, range(len(before.sign_offs))),
+        _review_step(before),
+    )
+    await adopt_clicked(turn, tx, after.key, frozenset(told))
+    await turn.app.request(tx, DRAW_PLAN, after.key, after.scope)
+
+
+async def _draw(app: Services, key: str) -> None:
+    async with app.ledger.read() as tx:
+        posted = await plans.get(tx, key)
+        delivery = await working_notes.get(tx, Delivery, key)
+        if posted is None or delivery is None:
+            return
+        state = await state_of(tx, posted)
+    review, words = state.review, Words(posted.language)
+    title = brief(f"{posted.id} {posted.goal}", 90)
+    result = (
+        None if review and not review.closed else f"result-{posted.revision}-{posted.review_key}"
+    )
+    async with courier_for(app, key, delivery) as courier:
+        if not await courier.show(state.card, result):
+            return
+        for number in range(1, posted.revision + 1):
+            if _file_step(number) not in delivery.done:
+                await _post_revision(courier, posted, number, title)
+        if review and review.state is State.DECIDED and _review_step(posted) not in delivery.done:
+            await post_reasons(courier, review, title, _review_step(posted))
+        for index, sign_off in enumerate(posted.sign_offs):
+            if not sign_off.approves:
+                await courier.reply(
+                    _objection_step(index), objection_notice(sign_off, words), title
+                )
+
+
+async def _post_revision(courier: Courier, posted: PostedPlan, number: int, title: str) -> None:
+    async with courier.app.ledger.read() as tx:
+        revision = await plans.revision(tx, posted.key, number)
+        previous = await plans.revision(tx, posted.key, number - 1) if number > 1 else None
+    if previous:
+        notice = revision_notice(
+            revision, changes(previous.plan, revision.plan), Words(posted.language)
+        )
+        await courier.reply(f"changes-{number}", notice, title)
+    await courier.attach(_file_step(number), plan_file(revision, posted.language), title)
+
+
+async def _send_privately(app: Services, key: str) -> None:
+    async with app.ledger.read() as tx:
+        if (posted := await plans.get(tx, key)) is None:
+            return
+        card = (await state_of(tx, posted)).card
+    sorry = Words(posted.language)("vote.could_not_finish", number=posted.id)
+    await apologise(app, key, replace(card, body=(*card.body, line(sorry))))
+
+
+def _file_step(revision: int) -> str:
+    return f"file-{revision}"
+
+
+def _objection_step(index: int) -> str:
+    return f"objection-{index}"
+
+
+def _review_step(posted: PostedPlan) -> str:
+    return f"review-{posted.review_key}"
+
+
+routes = Routes(jobs={DRAW_PLAN: JobRoute(_draw, give_up=_send_privately)})

@@ -1,0 +1,134 @@
+"""What an author sees of a plan that is not posted yet."""
+
+from collections.abc import Sequence
+
+from bot.chat.cards import Action, Button, Card, Part, Small, Style
+from bot.chat.text import Code, Line, Person, Strong, line
+from bot.views.plan import labelled, outline
+from bot.views.words import Words, brief, dotted
+from core.council.decision import number_of
+from core.method.checking import Checked
+from core.method.manuscript import Manuscript
+from core.method.problems import FORM_FIELDS, Problem
+
+_PROBLEMS_SHOWN = 15
+_GUESSES_SHOWN = 8
+_INLINE_LENGTH = 1500
+
+
+def manuscript_action(name: str, manuscript: Manuscript) -> Action:
+    """It carries the revision that the author knows to be the current one, if there is one."""
+    base = (manuscript.base.seq, manuscript.base.revision) if manuscript.base else ()
+    return Action.of(name, manuscript.key, *base)
+
+
+def draft_card(manuscript: Manuscript, checked: Checked, words: Words) -> Card:
+    """A draft with problems has no Post button."""
+
+    def button(code: str, name: str, style: Style = Style.PLAIN) -> Button:
+        return Button(words(code), manuscript_action(name, manuscript), style)
+
+    discard = words.button("method.discard", "plan.discard", manuscript.key)
+    if manuscript.awaits_model:
+        return Card(line(words("method.drafting")), buttons=(discard,))
+    if manuscript.error:
+        retry = words.button("vote.retry", "plan.redraft", manuscript.key, style=Style.PRIMARY)
+        return Card(
+            line(Strong(words("method.drafting_failed"))),
+            (line(words.of(manuscript.error)),),
+            buttons=(retry, button("method.write_it", "plan.edit"), discard),
+        )
+    revises = manuscript.base and words("method.revises", number=number_of(manuscript.base.seq))
+    if checked.plan:
+        return Card(
+            dotted(Strong(words("method.draft_ready")), revises),
+            (*outline(checked.plan, words), *_guesses(manuscript, words)),
+            buttons=(
+                button("method.post", "plan.post", Style.PRIMARY),
+                button("method.edit", "plan.edit"),
+                words.button("method.download", "plan.draft-file", manuscript.key),
+                discard,
+            ),
+        )
+    goal = checked.draft.goal.statement
+    return Card(
+        dotted(Strong(words("method.draft_has_problems", count=len(checked.problems))), revises),
+        (
+            *([labelled(words("method.goal"), brief(goal, 200))] if goal else []),
+            *_problem_lines(manuscript, checked.problems, words),
+            *_guesses(manuscript, words),
+        ),
+        buttons=(
+            button("common.fix", "plan.edit", Style.PRIMARY),
+            words.button("method.download", "plan.draft-file", manuscript.key),
+            discard,
+        ),
+    )
+
+
+def inline_problems(problems: Sequence[Problem], words: Words) -> dict[str, str]:
+    """Each field's problems as one text."""
+    texts = {
+        name: "\n".join(
+            f"{_where(problem, words)}: {words.of(problem.message)}"
+            + (f" {words('method.may_keep')}" if problem.criterion is not None else "")
+            for problem in problems
+            if problem.field == name
+        )
+        for name in FORM_FIELDS
+    }
+    return {
+        name: text if len(text) <= _INLINE_LENGTH else text[:_INLINE_LENGTH] + "…"
+        for name, text in texts.items()
+        if text
+    }
+
+
+def problem_report(problems: Sequence[Problem], words: Words) -> str | None:
+    """All the problems as text, if there are too many for a card."""
+    if len(problems) <= _PROBLEMS_SHOWN:
+        return None
+    return "".join(
+        f"{words(f'method.field_{each.field}')}, {_where(each, words)}: {words.of(each.message)}\n"
+        for each in problems
+    )
+
+
+def thread_card(manuscript: Manuscript, words: Words) -> Card:
+    """The public sign of a draft, which only its author can open."""
+    author = Person(manuscript.author)
+    code = "method.drafting_for" if manuscript.awaits_model else "method.drafted_for"
+    if manuscript.error:
+        code = "method.not_drafted_for"
+    button = words.button("method.open_draft", "plan.draft", manuscript.key, style=Style.PRIMARY)
+    return Card(words.line(code, person=author), buttons=(button,))
+
+
+def _problem_lines(manuscript: Manuscript, problems: Sequence[Problem], words: Words) -> list[Part]:
+    parts: list[Part] = [_problem_line(each, words) for each in problems[:_PROBLEMS_SHOWN]]
+    if len(problems) > _PROBLEMS_SHOWN:
+        parts.append(line(words("method.more_problems", count=len(problems) - _PROBLEMS_SHOWN)))
+    if any(each.criterion in manuscript.refused for each in problems):
+        parts.append(Small(line(words("method.may_keep"))))
+    return parts
+
+
+def _problem_line(problem: Problem, words: Words) -> Line:
+    return dotted(
+        Strong(words(f"method.field_{problem.field}")),
+        words("method.line", number=problem.line) if problem.line else None,
+        Code(brief(problem.path, 50)) if problem.path else None,
+        brief(words.of(problem.message), 200),
+    )
+
+
+def _where(problem: Problem, words: Words) -> str:
+    at_line = words("method.line", number=problem.line) if problem.line else ""
+    return " ".join(filter(None, (at_line, problem.path and f"({problem.path})")))
+
+
+def _guesses(manuscript: Manuscript, words: Words) -> list[Part]:
+    if not manuscript.guesses:
+        return []
+    bullets = (line("• ", brief(guess, 120)) for guess in manuscript.guesses[:_GUESSES_SHOWN])
+    return [line(Strong(words("method.guesses"))), *bullets]

@@ -1,0 +1,95 @@
+"""A team that uses the whole bot: real adapter, flows, jobs and ledger, on a platform's stage."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from bot.app import Bot, open_council
+from bot.chat.ports import Standing
+from bot.settings import load_settings
+
+slack_only = pytest.mark.parametrize("team", ["slack-socket"], indirect=True)
+discord_only = pytest.mark.parametrize("team", ["discord"], indirect=True)
+
+
+class Member:
+    """A Seat whose actions also wait for the jobs they start, unless the model is being held."""
+
+    def __init__(self, team, seat):
+        self.team, self.seat, self.id = team, seat, seat.id
+        self.inbox = seat.inbox
+
+    def __getattr__(self, name):
+        async def act(*args, **options):
+            outcome = await getattr(self.seat, name)(*args, **options)
+            if not self.team.model.holding:
+                await self.team.settle()
+            return outcome
+
+        return act
+
+    @property
+    def told(self):
+        """The last thing that this person alone was shown."""
+        return self.inbox()[-1]
+
+    async def magi(self, question, **options):
+        """Ask, and return the card."""
+        return await self.card_after(self.command("magi", question=question, **options))
+
+    async def card_after(self, action):
+        """Do something, and return the public card that it leads to."""
+        count = len(self.team.messages(*self.where))
+        await action
+        await self.team.until(lambda: len(self.team.messages(*self.where)) > count)
+        return self.team.messages(*self.where)[count]
+
+    async def fill(self, seen, label, **values):
+        """Click a button and submit the form that it opens."""
+        return await self.submit((await self.click(seen, label)).form, **values)
+
+
+class Team:
+    def __init__(self, stage, model, monkeypatch):
+        self.stage, self.model, self._monkeypatch = stage, model, monkeypatch
+        self.platform, self.messages = stage.platform, stage.messages
+        self._running = AsyncExitStack()
+
+    async def __aenter__(self):
+        await self.restart(**self.model.env)
+        self.alice, self.bob = self.member("alice"), self.member("bob")
+        self.admin = self.member("ada", standing=Standing.ADMIN)
+        self.guest = self.member("gus", standing=Standing.OUTSIDER)
+        return self
+
+    async def __aexit__(self, *_):
+        await self._running.aclose()
+
+    def member(self, name, channel="general", workspace="home", standing=None):
+        member = Member(self, self.stage.seat(name, channel, workspace, standing))
+        member.where = (channel, workspace)
+        return member
+
+    async def restart(self, **env):
+        """Stop the bot, with its jobs cut off wherever they are, and start it with these settings."""
+        await self._running.aclose()
+        for name, value in env.items():
+            self._monkeypatch.setenv(name, str(value))
+        settings = load_settings()
+        council = await self._running.enter_async_context(open_council(settings, serving=True))
+        self.bot = Bot(settings, council, retry_pauses=(0.01, 0.01, 0.01))
+        self.ledger, self._queue = council.ledger, self.bot.services.queue
+        self.bot.attach(await self.stage.connect(self.bot.services.catalogue, self.bot.dispatch))
+        self._running.push_async_callback(self._queue.drain, 0)
+        await self.bot.start_jobs()
+
+    async def settle(self):
+        """Wait until every job has finished."""
+        async with asyncio.timeout(30):
+            await self._queue.idle()
+
+    async def until(self, condition):
+        async with asyncio.timeout(15):
+            while not condition():  # noqa: ASYNC110 (the two stages share no signal to wait on)
+                await asyncio.sleep(0.005)
