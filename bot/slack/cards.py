@@ -11,7 +11,7 @@ from itertools import groupby
 import slackblocks as kit
 from slackblocks._core import resolve
 
-from bot.chat.cards import Button, Card, Colour, Menu, Part, Preformatted, Small, Style
+from bot.chat.cards import Block, Button, Card, Colour, Menu, Part, Preformatted, Small, Style
 from bot.chat.forms import utf16_length
 from bot.chat.text import Code, Line, Person, Span, Strong, Text, Time, line, plain
 from bot.slack.api import Json
@@ -39,17 +39,10 @@ def message(card: Card, names: Mapping[str, str], tag: str = "headline") -> Json
         card = _without_bars(card)
     card = _prepared(card, names)
     blocks, closing = _opening(card, tag), _closing(card)
-    attachments = [
-        kit.Attachment(
-            _rich_text((_bold(block.title), *block.lines), f"bar-{index}"),
-            color=f"#{block.colour.value:06X}",
-            fallback=_notification(block.title),
-        )
-        for index, block in enumerate(card.blocks)
-    ]
+    attachments = [_bar(block, index) for index, block in enumerate(card.blocks)]
     if attachments and closing:
         # Attachments are drawn below all blocks, so what follows the bars must be one too.
-        attachments.append(kit.Attachment(closing, fallback=_notification(card.footer)))
+        attachments.append({"blocks": closing, "fallback": _notification(card.footer)})
     else:
         blocks += closing
     return {
@@ -101,6 +94,15 @@ def _opening(card: Card, tag: str) -> list[kit.Block]:
             if isinstance(part, Small) and plain(part.line):
                 blocks.append(_small_print(part.line, f"body-{len(blocks)}"))
     return blocks
+
+
+def _bar(block: Block, index: int) -> Json:
+    """Written out, because slackblocks' Attachment serialises its blocks three times over."""
+    return {
+        "color": f"#{block.colour.value:06X}",
+        "blocks": [_rich_text((_bold(block.title), *block.lines), f"bar-{index}")],
+        "fallback": _notification(block.title),
+    }
 
 
 def _closing(card: Card) -> list[kit.Block]:

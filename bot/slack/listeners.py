@@ -35,6 +35,7 @@ class Listeners:
         self._services = services
         self._catalogue = catalogue
         self._dispatch = dispatch
+        self._turnstile = asyncio.Lock()
         self.in_hand: set[asyncio.Task[None]] = set()
 
     def register(self, app: AsyncApp) -> None:
@@ -57,6 +58,9 @@ class Listeners:
         self._start(interaction, partial(self._run_command, interaction, body["command"], text))
 
     async def _run_command(self, interaction: SlackInteraction, slash: str, text: str) -> None:
+        # In a burst, one flow starts per pass of the event loop, so that the acks go first.
+        async with self._turnstile:
+            await asyncio.sleep(0)
         try:
             invoked = commands.parse(self._catalogue, slash, text)
         except Refusal as refusal:

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from bot.chat.cards import Card, File
@@ -6,7 +8,8 @@ from bot.chat.text import Person, line
 from bot.slack.api import OutcomeUnknown
 from bot.slack.pacing import BURST, Pacer
 from bot.slack.recent import Recent
-from tests.bot.contract import CARD, note
+from tests.bot.contract import CARD, ScriptedBot, note
+from tests.rig.slack.stage import SlackStage
 
 DOUBTS = [{"drop": True}, {"status": 503}, {"error": "internal_error"}]
 
@@ -81,6 +84,24 @@ async def test_the_doubt_outlasts_an_outage(stage, slack, bot, alice):
         await bot.chat.post(place, CARD, key="card")
     posted = await bot.chat.post(place, CARD, key="card")
     assert [seen.ts for seen in stage.messages()] == [posted.id]
+
+
+async def test_a_post_abandoned_in_flight_is_found_again(stage, slack, bot, alice):
+    place = await bot.place_of(alice)
+    held = slack.fail("chat.postMessage", taken=True, hold=True)
+    posting = asyncio.create_task(bot.chat.post(place, CARD, key="card"))
+    await held.reached.wait()
+    posting.cancel()
+    posted = await bot.chat.post(place, CARD, key="card")
+    assert [seen.ts for seen in stage.messages()] == [posted.id]
+
+
+async def test_a_card_and_its_replies_fit_within_slacks_burst():
+    async with SlackStage(rate_limits=True) as stage:
+        bot = await ScriptedBot(stage).start()
+        thread = await bot.chat.open_thread(await bot.post(stage.seat("alice")), "Reasons")
+        await asyncio.gather(*(bot.chat.post(thread, note(key), key=key) for key in "abc"))
+        assert len(stage.messages()[0].thread) == 3
 
 
 async def test_where_history_is_closed_a_post_in_doubt_is_sent_again(stage, slack, bot, alice):
