@@ -18,7 +18,7 @@ _SPARE_LOGINS = 20
 
 
 class Client(discord.AutoShardedClient):
-    """Opens as many shards as Discord asks for, which is one below about a thousand servers."""
+    """Opens as many shards as Discord asks for."""
 
     def __init__(
         self,

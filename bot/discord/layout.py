@@ -13,7 +13,7 @@ from discord import Embed
 
 from bot.chat.cards import Block, Card, Colour, Part, Preformatted, Small
 from bot.chat.forms import utf16_length
-from bot.chat.text import Line, Person, Span, Text, Time
+from bot.chat.text import Line, Person, Span, Text, Time, plain
 from bot.discord import limits
 from bot.discord.markup import rows_of
 
@@ -29,11 +29,13 @@ class Layout:
     def fits(self) -> bool:
         descriptions = [utf16_length(embed.description or "") for embed in self.embeds]
         titles = [utf16_length(embed.title or "") for embed in self.embeds]
+        footers = [utf16_length(embed.footer.text or "") for embed in self.embeds]
         return (
             utf16_length(self.content) <= limits.CONTENT
             and len(self.embeds) <= limits.EMBEDS
             and max(descriptions, default=0) <= limits.EMBED_DESCRIPTION
-            and sum(descriptions + titles) <= limits.ALL_EMBEDS
+            and max(footers, default=0) <= limits.EMBED_FOOTER
+            and sum(descriptions + titles + footers) <= limits.ALL_EMBEDS
         )
 
 
@@ -74,17 +76,26 @@ def _embeds(body: list[str], card: Card) -> list[Embed]:
     if len(card.blocks) + bool(card.footer) > room:
         room = max(room - 2, 0)
     surplus = [line for block in card.blocks[room:] for line in (block.title, *block.lines)]
-    return [*above, *map(_block, card.blocks[:room]), *_uncoloured(_rows([*surplus, card.footer]))]
+    embeds = [*above, *map(_block, card.blocks[:room]), *_uncoloured(_rows(surplus))]
+    if not embeds or _needs_markup(card.footer):
+        return embeds + _uncoloured(rows_of(card.footer))
+    # In an embed of its own, the footer would look like one more block.
+    if footer := plain(card.footer).strip():
+        embeds[-1].set_footer(text=footer)
+    return embeds
 
 
 def _block(block: Block) -> Embed:
     title, rows = _join(rows_of(block.title)), _rows(block.lines)
-    # An embed's title would show a mention or a time as its raw code.
-    coded = any(isinstance(span, Person | Time) for span in block.title)
-    if coded or utf16_length(title) > limits.EMBED_TITLE:
+    if _needs_markup(block.title) or utf16_length(title) > limits.EMBED_TITLE:
         title, rows = "", [title, *rows]
     description = _join(rows) or (None if title else limits.ELLIPSIS)
     return Embed(colour=block.colour.value, title=title or None, description=description)
+
+
+def _needs_markup(spans: Line) -> bool:
+    """An embed's title and footer would show a mention or a time as its raw code."""
+    return any(isinstance(span, Person | Time) for span in spans)
 
 
 def _uncoloured(rows: list[str]) -> list[Embed]:

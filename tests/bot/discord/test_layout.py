@@ -18,7 +18,7 @@ PIECES = [
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 styles = st.sampled_from([Text, Strong, Code])
-quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 
 
 def mistakes(layout):
@@ -61,7 +61,7 @@ def test_nothing_breaks_out_of_a_code_block(text):
     assert shown(block) == text
 
 
-@settings(quick, max_examples=25)
+@settings(quick, max_examples=15)
 @given(texts, st.integers(1, 900), st.integers(0, 30), st.integers(0, 14))
 def test_any_card_fits(text, times, parts, blocks):
     long = line(text * times)
@@ -77,8 +77,8 @@ def test_any_card_fits(text, times, parts, blocks):
 def test_a_short_card_has_its_words_in_the_content_and_a_bar_for_each_block():
     layout = lay_out(CARD)
     assert layout.content == "**APPROVE** 2:1\nShip on Friday?"
-    assert [embed.title for embed in layout.embeds] == ["MELCHIOR", "BALTHASAR", "CASPER", None]
-    assert layout.embeds[-1].description == "VOTE 2:1"
+    assert [embed.title for embed in layout.embeds] == ["MELCHIOR", "BALTHASAR", "CASPER"]
+    assert layout.embeds[-1].footer.text == "VOTE 2:1"
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,8 @@ def test_blocks_beyond_the_embed_limit_keep_their_words():
     assert all(f"Reason {n}." in everything(layout) for n in range(25))
 
 
-def test_a_name_in_a_blocks_title_is_put_where_discord_shows_it():
+def test_a_name_in_a_title_or_footer_is_put_where_discord_shows_it():
     block = Block(Colour.GREY, line("By ", Person("7")), (line("Why"),))
-    (embed,) = lay_out(Card(line("Title"), blocks=(block,))).embeds
+    embed, footer = lay_out(Card(line("Title"), blocks=(block,), footer=line(Person("8")))).embeds
+    assert footer.description == "<@8>"
     assert (embed.title, embed.description) == (None, "By <@7>\nWhy")

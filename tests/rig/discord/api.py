@@ -133,9 +133,11 @@ def message_mistakes(content, embeds):
     """Sizes are counted in UTF-16 units, the stricter reading."""
     titles = [embed.get("title", "") for embed in embeds]
     descriptions = [embed.get("description", "") for embed in embeds]
+    footers = [embed["footer"]["text"] for embed in embeds if "footer" in embed]
     sized = [
         (content, 2000),
-        ("".join(titles + descriptions), 6000),
+        ("".join(titles + descriptions + footers), 6000),
+        *((footer, 2048) for footer in footers),
         *((title, 256) for title in titles),
         *((description, 4096) for description in descriptions),
     ]

@@ -40,7 +40,8 @@ class SeenMessage:
     @property
     def text(self):
         parts = [self._shown(self.stored.content), *map(self._embed, self.stored.embeds)]
-        return "\n".join(parts)
+        footers = [embed["footer"]["text"] for embed in self.stored.embeds if "footer" in embed]
+        return "\n".join(parts + footers)
 
     @property
     def colours(self):
