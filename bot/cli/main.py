@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, tier
+from bot.cli import ask, evaluate, plan, tier
 from bot.cli.errors import ExplainingGroup
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app = typer.Typer(
 
 app.command()(ask.ask)
 app.command()(tier.tier)
+app.command("eval")(evaluate.evaluate)
+app.add_typer(plan.app, name="plan")
 
 
 def _print_version(wanted: bool) -> None:
