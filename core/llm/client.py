@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from core.findings import SetupError
 from core.llm.embedded.server import CONTEXT_TOKENS, display_name
-from core.llm.failures import Cause, Failure
+from core.llm.failures import Failure
 from core.llm.link import Link
 from core.llm.model import Answer, ModelError, ModelKind, Prompt
 from core.llm.request import blamed_feature, request_body
@@ -81,8 +81,7 @@ class ChatModel:
                 answer = await connection.send(body)
             except Failure as failure:
                 log.info("%s: %s (HTTP %d)", self.name, failure.cause.name, failure.status)
-                mendable = failure.cause in (Cause.BAD_REQUEST, Cause.TOO_LONG)
-                if mendable and (feature := blamed_feature(body, failure.complaint)):
+                if feature := blamed_feature(body, failure):
                     refused.add(feature)
                 else:
                     tries += 1

@@ -5,9 +5,10 @@ import time
 from typing import Self
 
 from core.council.units import Unit
-from core.findings import Finding
+from core.findings import Finding, SetupError
 from core.llm.client import ChatModel
 from core.llm.embedded.server import SLOTS
+from core.llm.embedded.source import source_of
 from core.llm.link import Link
 from core.llm.model import Message, Model, ModelError, ModelKind, Prompt
 from core.llm.reading import Unreadable, read_object
@@ -85,7 +86,7 @@ class Models:
         if model.kind is ModelKind.STUB:
             return Finding(subject, "stub: an offline self-check that makes no judgement")
         if model.kind is ModelKind.EMBEDDED:
-            return Finding(subject, f"{model.name}, embedded; set MAGI_MODEL for a larger one")
+            return self._examine_embedded(subject, model)
         try:
             async with model.sitting():
                 started = time.monotonic()
@@ -93,3 +94,11 @@ class Models:
         except (ModelError, Unreadable) as error:
             return Finding(subject, f"{model.name} did not answer", error.reason.say(Language.EN))
         return Finding(subject, f"{model.name} answered in {time.monotonic() - started:.1f} s")
+
+    def _examine_embedded(self, subject: str, model: Model) -> Finding:
+        """Check the setting alone, since loading may mean a download of gigabytes."""
+        try:
+            source_of(self._settings.local_model)
+        except SetupError as error:
+            return Finding(subject, f"{model.name} cannot be loaded", str(error))
+        return Finding(subject, f"{model.name}, embedded, since MAGI_MODEL names no other")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Set
 from enum import StrEnum
 from typing import Any
 
+from core.llm.failures import Cause, Failure
 from core.llm.model import ModelKind, Prompt
 from core.llm.reading import storable
 from core.llm.settings import Endpoint
@@ -72,11 +73,17 @@ def request_body(
     return body
 
 
-def blamed_feature(body: Mapping[str, Any], complaint: str) -> Feature | None:
-    """Find the feature of this request that the provider's complaint names."""
+def blamed_feature(body: Mapping[str, Any], failure: Failure) -> Feature | None:
+    """Find the feature of this request that the provider refused, if that is why it failed."""
+    if failure.cause not in (Cause.BAD_REQUEST, Cause.TOO_LONG):
+        return None
     sent = {*body, body.get("response_format", {}).get("type")}
-    blamed = (name for name, words in _NAMED_BY.items() if name in sent and words.search(complaint))
-    return next(blamed, None)
+    # The message comes first, since the rest of an error may quote the whole request.
+    for text in (failure.message, failure.complaint):
+        for feature, words in _NAMED_BY.items():
+            if feature in sent and words.search(text):
+                return feature
+    return None
 
 
 def _without_bounds(schema: Any) -> Any:
