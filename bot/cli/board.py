@@ -9,7 +9,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.style import Style
 from rich.text import Text
 
-from bot.chat.cards import Colour
+from bot.chat.cards import Colour, Preformatted
 from bot.cli.screen import drawn, ink
 from bot.views import board
 from bot.views.board import Point, Shield
@@ -42,8 +42,8 @@ class Board:
         canvas = _Canvas(filled=coloured and not options.ascii_only, ascii=options.ascii_only)
         _paint(canvas, self.decision, console.get_time())
         # The board takes the place of the card's readout and blocks.
-        question, _readout, *notes = card.body
-        yield drawn(replace(card, body=(question, *notes), blocks=()))
+        body = tuple(part for part in card.body if not isinstance(part, Preformatted))
+        yield drawn(replace(card, body=body, blocks=()))
         yield from (Text(), *canvas.rows(), Text())
 
 
@@ -69,9 +69,7 @@ class _Canvas:
 
     def rows(self) -> Iterator[Text]:
         for row in range(board.HEIGHT // 2):
-            text = Text.assemble(*(self._cell(column, row) for column in range(board.WIDTH)))
-            text.rstrip()
-            yield text
+            yield Text.assemble(*(self._cell(column, row) for column in range(board.WIDTH)))
 
     def _cell(self, column: int, row: int) -> Cell:
         if letters := self._letters.get((column, row)):
@@ -98,7 +96,7 @@ def _paint(canvas: _Canvas, decision: Decision, seconds: float) -> None:
     word = board.verdict_word(decision)
     if decision.verdict:
         word = f"{decision.verdict.label} {word}"
-    style = Style(color=ink(board.verdict_colour(decision)), bold=True, reverse=True)
+    style = Style(color=board.BLACK, bgcolor=ink(board.verdict_colour(decision)), bold=True)
     canvas.centre(_VERDICT, f" {word} ", style)
 
 
@@ -136,8 +134,9 @@ def _outline(shield: Shield) -> frozenset[Pixel]:
 def _links() -> frozenset[Pixel]:
     steps = [(n + 0.5) / board.WIDTH for n in range(board.WIDTH)]
     pixels = frozenset(
-        (int(x1 + (x2 - x1) * step), int(y1 + (y2 - y1) * step))
+        (int(x1 + (x2 - x1) * step + side), int(y1 + (y2 - y1) * step))
         for (x1, y1), (x2, y2) in board.LINKS
         for step in steps
+        for side in (-0.5, 0.5)
     )
     return pixels.difference(*map(_area, board.SHIELDS))

@@ -12,6 +12,8 @@ from bot.chat import text as spans
 from bot.chat.cards import Card, Colour, Part, Preformatted, Small
 
 _WIDEST = 100
+_BULLET = "• "
+_ASCII_STAND_INS = str.maketrans("▌•·×…", "|*-x.")
 # What could move the cursor, start an escape sequence or reverse the text.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -66,13 +68,24 @@ class _Paragraph:
     bar: Colour | None = None
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        bar = "| " if options.ascii_only else "▌ "
-        margin = Text(bar, ink(self.bar)) if self.bar else Text()
+        margin = Text("▌ ", ink(self.bar)) if self.bar else Text()
         margin.pad_right(self.indent)
-        for row in self.text.wrap(console, max(2, min(options.max_width, _WIDEST) - len(margin))):
-            joined = Text.assemble(margin, row)
-            joined.rstrip()
-            yield joined
+        width = min(options.max_width, _WIDEST) - len(margin)
+        for wrapped in _wrapped(self.text, console, width):
+            row = Text.assemble(margin, wrapped)
+            row.rstrip()
+            if options.ascii_only:
+                row.plain = row.plain.translate(_ASCII_STAND_INS)
+            yield row
+
+
+def _wrapped(text: Text, console: Console, width: int) -> Iterator[Text]:
+    """An item of a list goes on under its first word, not under its bullet."""
+    for line in text.split(allow_blank=True):
+        bullet = _BULLET if line.plain.startswith(_BULLET) else ""
+        rows = line[len(bullet) :].wrap(console, max(2, width - len(bullet)))
+        for index, row in enumerate(rows):
+            yield Text.assemble(" " * len(bullet) if index else bullet, row)
 
 
 def _paragraphs(card: Card) -> Iterator[_Paragraph]:
@@ -104,7 +117,9 @@ def _part(part: Part) -> _Paragraph:
 
 
 def _text(line: spans.Line, style: str = "") -> Text:
-    return Text.assemble(*map(_span, line), style=style)
+    text = Text.assemble(*map(_span, line))
+    text.stylize_before(style)
+    return text
 
 
 def _span(span: spans.Span) -> tuple[str, str]:

@@ -22,6 +22,7 @@ from core.council.deliberation import deliberate
 from core.council.units import Unit
 from core.ledger import decisions
 from core.ledger.database import Transaction
+from core.llm.model import ModelKind
 from core.locales import phrase
 from core.records import new_key, now
 
@@ -52,6 +53,8 @@ async def _prepare(council: Council, motion: Decision) -> None:
     # A rehearsal, which is never committed: what will be refused is not worth a model's download.
     async with council.ledger.read() as tx:
         await council.admit(tx, motion, new_key())
+    if (model := council.models.shared).kind is ModelKind.EMBEDDED:
+        warn(f"Starting {model.name} on this machine. Set MAGI_MODEL for a faster, larger model.")
     await council.models.start()
 
 

@@ -20,7 +20,7 @@ def tier(
     from bot.settings import load_settings
     from core.council.keywords import Keywords
     from core.council.units import Tier
-    from core.secrets import MASK, holds_mask, mask_secrets
+    from core.secrets import holds_mask, mask_secrets
 
     keywords = Keywords(load_settings().critical_keywords or None)
     for question in _lines_of_stdin() if text is None else [text]:
@@ -32,7 +32,8 @@ def tier(
                 {"criticality": criticality, "matchedKeywords": matched, "heldSecret": held_secret}
             )
         else:
-            reasons = " ".join(harmless(", ".join((*matched, *[MASK] * held_secret))).split())
+            words = [" ".join(harmless(word).split()) for word in matched]
+            reasons = ", ".join([*words, "a pasted key"] if held_secret else words)
             print(f"{criticality}: {reasons}" if reasons else criticality, flush=True)
 
 
