@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from core.abilities.tool import AnyCase, Arguments, OneOrMany, Texts, Tool, ToolFailed, one_line
+from core.abilities.tool import AnyCase, Arguments, Texts, Tool, ToolFailed, one_line
 from core.council.prompting import choice_schema, list_schema, object_schema
 from core.locales import Language, language_of, phrase, say
 
@@ -43,7 +43,11 @@ class Section(Arguments, extra="forbid"):
     items: Texts = Field([], validation_alias=AliasChoices("items", "bullets"))
 
 
-_TextAsItem = BeforeValidator(lambda value: {"items": value} if isinstance(value, str) else value)
+def _texts_as_one_list(sections: object) -> object:
+    match sections:
+        case str() | [str(), *_]:
+            return [{"items": sections}]
+    return sections
 
 
 class Draft(Arguments):
@@ -52,7 +56,7 @@ class Draft(Arguments):
     audience: str = ""
     tone: str = ""
     body: Texts = []
-    sections: Annotated[list[Annotated[Section, _TextAsItem]], OneOrMany] = []
+    sections: Annotated[list[Section], BeforeValidator(_texts_as_one_list)] = []
 
     @property
     def words(self) -> str:
@@ -67,7 +71,8 @@ class ComposeText(Tool[Draft]):
     manual = (
         "compose_text lays out a draft that you write for the people affected, and the asker gets "
         f'it as a file. args: {{"kind": {" | ".join(Kind)}, "title": text, "audience": text, '
-        '"tone": text, "body": text, "sections": [{"heading": text, "body": text, "items": [text]}]}'
+        '"tone": text, "body": text, "sections": '
+        '[{"heading": text, "body": text, "items": [text]}]}'
     )
     args_schema = object_schema(
         kind=choice_schema(*Kind),

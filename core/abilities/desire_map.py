@@ -59,7 +59,7 @@ class DesireMap(Tool[Desire]):
     manual = (
         'desire_map finds the inconsistencies in a desire. args: {"options": [2 to 4 of {"name": '
         'text, "pull": how much it is wanted, 0 to 10, "crosses_line": true or false, "ten_years": '
-        'how it looks then, regret | neutral | glad}], "want": text, "deeper_want": the want behind '
+        'seen from then, regret | neutral | glad}], "want": text, "deeper_want": what is behind '
         'it, "price": text, "lines": [lines not to cross], "ownership": whose want it is, own | '
         'borrowed | reactive, "wanted_unseen": true if still wanted when nobody would ever know}'
     )

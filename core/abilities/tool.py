@@ -22,8 +22,8 @@ MAX_COMPLAINTS = 5
 _GAP = "\n[… output cut …]\n"
 
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
-OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-Texts = Annotated[list[str], OneOrMany]
+_OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Texts = Annotated[list[str], _OneOrMany]
 
 
 class Arguments(BaseModel):

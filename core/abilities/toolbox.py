@@ -11,6 +11,7 @@ from core.abilities.run_script import RunScript
 from core.abilities.scripts.engines import BUILT_IN, Engine, bubblewrapped
 from core.abilities.scripts.watchdog import run_watched
 from core.abilities.settings import AbilitySettings
+from core.abilities.tool import one_line
 from core.council.units import Unit
 from core.findings import Finding
 from core.llm.model import ModelKind
@@ -66,5 +67,5 @@ async def _probe(engine: Engine) -> Finding:
     run = await run_watched(engine, engine.probe, PROBE_SECONDS, max_chars=500)
     if not run.problem and run.output == "42":
         return Finding(subject, f"run in {engine.sandbox}")
-    cause = run.output.rpartition("\n")[2] or run.problem
+    cause = one_line(run.output)[-200:] or run.problem
     return Finding(subject, f"{engine.sandbox} does not run them ({cause})", engine.fix)

@@ -57,9 +57,10 @@ BUILT_IN = (
 
 _ISOLATION = """
     --unshare-all --unshare-user --disable-userns --cap-drop ALL --die-with-parent --new-session
-    --hostname sandbox --clearenv --setenv PATH /usr/bin --setenv HOME /tmp --setenv LANG C.UTF-8
+    --as-pid-1 --hostname sandbox
+    --clearenv --setenv PATH /usr/bin --setenv HOME /tmp --setenv LANG C.UTF-8
     --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 --symlink usr/bin /bin
-    --ro-bind-try /etc/alternatives /etc/alternatives
+    --ro-bind-try /etc/alternatives /etc/alternatives --symlink /tmp/.passwd /etc/passwd --uid 1000
     --proc /proc --dev /dev --size 16777216 --tmpfs /tmp --chdir /tmp
 """
 _DOTNET = """
@@ -70,8 +71,9 @@ _DOTNET = """
 _PWSH = ("/opt/pwsh/pwsh", "-NoProfile", "-NonInteractive")
 _RUN_CSHARP = """
     $ErrorActionPreference = 'Stop'
+    $static = [Reflection.BindingFlags]'Static,Public,NonPublic'
     $main = Add-Type -Path main.cs -PassThru -IgnoreWarnings -WarningAction Ignore |
-        ForEach-Object { $_.GetMethod('Main', [Reflection.BindingFlags]'Static,Public,NonPublic') } |
+        ForEach-Object { $_.GetMethod('Main', $static) } |
         Where-Object { $_ } | Select-Object -First 1
     if (-not $main) { throw 'There is no static Main method.' }
     $arguments = [object[]]::new($main.GetParameters().Count)
@@ -125,12 +127,14 @@ def _jailed(
     jail += ["--remount-ro", "/dev", "--remount-ro", "/"]
     limits = ["prlimit", f"--nproc={MAX_TASKS}", f"--data={2048 * MEGABYTE}", "--core=0"]
     limits += [f"--fsize={16 * MEGABYTE}", "--nofile=512"]
-    save = ["sh", "-c", f'cat > {file} && exec "$@"', "sh"]
+    account = "echo script:x:1000:1000::/tmp:/bin/sh > .passwd"  # PowerShell will not start without
+    # This shell stays as process 1, so bubblewrap returns only when all the others are gone.
+    shell = ["sh", "-c", f'{account} && cat > {file} && "$@"; exit $?', "sh"]
     return Engine(
         language=language,
         gaps=gaps,
         probe=probe,
-        command=[*jail, *limits, *save, *run],
+        command=[*jail, *limits, *shell, *run],
         sandbox="bubblewrap",
         fix=(
             "Install bubblewrap 0.8 or later and the language, allow unprivileged user namespaces, "

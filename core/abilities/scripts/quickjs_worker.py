@@ -4,13 +4,15 @@ import asyncio
 import os
 import sys
 
-from quickjs_rs import QuickJSError, Runtime
+from quickjs_rs import MarshalError, QuickJSError, Runtime
 
 _CONSOLE = """
-const __show = (x) =>
-    typeof x == "object" && !(x instanceof Error) ? JSON.stringify(x) : String(x);
-globalThis.print = (...values) => __write(values.map(__show).join(" "));
-globalThis.console = {log: print, info: print, warn: print, error: print, table: print};
+{
+    const show = (x) =>
+        typeof x == "object" && !(x instanceof Error) ? JSON.stringify(x) : String(x);
+    const log = (...values) => __write(values.map(show).join(" ").toWellFormed());
+    globalThis.console = {log, info: log, warn: log, error: log, table: log};
+}
 0
 """
 
@@ -21,18 +23,16 @@ def main() -> None:
         Runtime(memory_limit=128 << 20) as runtime,
         runtime.new_context(timeout=seconds) as context,
     ):
-        context.register("__write", _write)
+        context.register("__write", print)
         context.eval(_CONSOLE)
         try:
             value = asyncio.run(context.eval_async(sys.stdin.read()))
+        except MarshalError:  # the script ran, and ended on a function or a promise
+            return
         except QuickJSError as error:
             sys.exit(str(error))
     if isinstance(value, str | int | float):  # models often end on an expression
         print(value)
-
-
-def _write(line: str) -> None:
-    print(line)
 
 
 if __name__ == "__main__":

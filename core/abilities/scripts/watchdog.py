@@ -5,16 +5,14 @@ import os
 from asyncio.subprocess import PIPE, STDOUT, Process
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+import psutil
 
 from core.abilities.scripts.engines import MEGABYTE, Engine
 from core.llm.reading import storable
 
-if TYPE_CHECKING:
-    import psutil
-
 POLL_SECONDS = 0.05
-REAPING_SECONDS = 2
+REAPING_SECONDS = 10
 BYTES_PER_CHAR = 4
 
 # What Python itself may need to start and find its packages. No setting of ours is passed on.
@@ -29,8 +27,13 @@ class Run:
 
 async def run_watched(engine: Engine, code: str, seconds: float, max_chars: int) -> Run:
     """Run the script. None of its processes outlives this call, even if it is cancelled."""
+    starting = asyncio.create_task(_start(engine, seconds))
     try:
-        process = await _start(engine, seconds)
+        process = await asyncio.shield(starting)
+    except asyncio.CancelledError:
+        with suppress(OSError, ValueError):
+            await _end(await starting)
+        raise
     except (OSError, ValueError) as error:
         return Run("", f"The engine did not start: {error}")
     output = bytearray()
@@ -42,7 +45,7 @@ async def run_watched(engine: Engine, code: str, seconds: float, max_chars: int)
         problem = f"Stopped at the time limit of {seconds:g} s."
     finally:
         talk.cancel()
-        await asyncio.shield(_end(process, talk))
+        await asyncio.shield(_end(process))
     return Run(storable(output.decode(errors="replace")).rstrip(), problem)
 
 
@@ -82,46 +85,43 @@ async def _watch(process: Process, talk: asyncio.Task[str], max_memory: int) -> 
     return talk.result()
 
 
-async def _end(process: Process, talk: asyncio.Task[str]) -> None:
-    """Kill the descendants first, so that the engine reaps them and leaves no zombie."""
-    had_descendants = _kill_descendants(process)
-    try:
-        await asyncio.wait([talk])
-        if had_descendants:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(process.communicate(), REAPING_SECONDS)
-    finally:
-        with suppress(ProcessLookupError):
-            process.kill()
-    await process.communicate()
-
-
-def _family(process: Process) -> list["psutil.Process"]:
-    """The engine's process, then all that it started."""
-    import psutil
-
-    if process.returncode is None:
-        with suppress(psutil.Error):
-            root = psutil.Process(process.pid)
-            return [root, *root.children(recursive=True)]
-    return []
+async def _end(process: Process) -> None:
+    """Kill the descendants first, so that the engine reaps them and ends with nothing left."""
+    assert process.stdin
+    process.stdin.close()
+    ended = asyncio.create_task(process.communicate())
+    reaping = False
+    with suppress(TimeoutError):
+        async with asyncio.timeout(REAPING_SECONDS):
+            while not ended.done():
+                reaping |= _kill_descendants(process, or_itself=not reaping)
+                await asyncio.wait([ended], timeout=POLL_SECONDS)
+    with suppress(ProcessLookupError):
+        process.kill()
+    await ended
 
 
 def _resident_bytes(process: Process) -> int:
-    import psutil
-
     total = 0
-    for member in _family(process):
-        with suppress(psutil.Error):
-            total += member.memory_info().rss
+    with suppress(psutil.Error):
+        root = psutil.Process(process.pid)
+        for member in (root, *root.children(recursive=True)):
+            with suppress(psutil.Error):
+                total += member.memory_info().rss
     return total
 
 
-def _kill_descendants(process: Process) -> bool:
-    import psutil
-
-    descendants = _family(process)[1:]
-    for member in descendants:
-        with suppress(psutil.Error):
-            member.kill()
+def _kill_descendants(process: Process, or_itself: bool) -> bool:
+    """Say whether there were any. The engine is paused meanwhile, so that it starts no more."""
+    if process.returncode is not None:
+        return False
+    descendants = []
+    with suppress(psutil.Error):
+        root = psutil.Process(process.pid)
+        root.suspend()
+        descendants = root.children(recursive=True)
+        for member in descendants or ([root] if or_itself else []):
+            with suppress(psutil.Error):
+                member.kill()
+        root.resume()
     return bool(descendants)
