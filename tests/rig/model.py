@@ -163,7 +163,7 @@ def _caller(body):
     if purpose not in (None, "opinion"):
         return purpose
     instructions = body["messages"][0]["content"]
-    if purpose is None and "stance" not in instructions:
+    if purpose is None and '"stance"' not in instructions:
         words = {"doneWhen": "plan", "votable": "clerk", '{"ok"': "probe"}
         if name := next((name for word, name in words.items() if word in instructions), None):
             return name
