@@ -4,11 +4,12 @@ import io
 import signal
 import sys
 from importlib.metadata import version
+from types import FrameType
 from typing import Annotated
 
 import typer
 
-from bot.cli import ask, evaluate, plan, tier
+from bot.cli import ask, evaluate, history, persona, plan, serve, tier, transfer
 from bot.cli.errors import ExplainingGroup
 
 app = typer.Typer(
@@ -22,6 +23,12 @@ app = typer.Typer(
 
 app.command()(ask.ask)
 app.command()(tier.tier)
+app.command()(history.history)
+app.command()(history.show)
+app.command()(transfer.export)
+app.command("import")(transfer.import_)
+app.add_typer(persona.app, name="persona")
+app.command()(serve.serve)
 app.command("eval")(evaluate.evaluate)
 app.add_typer(plan.app, name="plan")
 
@@ -42,10 +49,16 @@ def _options(
     """Three units vote on your question or review your plan: here, in Slack or in Discord."""
 
 
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """Do what Ctrl-C does at this moment, so that a command can close its work."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(number, frame)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8; a console keeps its encoding, with ? for what it lacks.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
+    signal.signal(signal.SIGTERM, _interrupt)
     app()

@@ -7,6 +7,10 @@ from bot.flows import (
     follow_up,
     forms,
     help,
+    history,
+    persona_editing,
+    persona_news,
+    personas,
     plan_jobs,
     plan_review,
     plan_sources,
@@ -20,6 +24,7 @@ from bot.settings import ChatSettings
 ROUTES = Routes()
 for _flow in (
     *(vote, vote_jobs, follow_up, discussion),
+    *(history, personas, persona_editing, persona_news),
     *(plan_sources, plan_writing, plan_review, plan_jobs, draft_jobs),
     forms,
     help,

@@ -82,12 +82,15 @@ def colour_of(opinion: Opinion | None) -> Colour:
 
 
 def unit_title(decision: Decision, unit: Unit, words: Words) -> Line:
-    role = decision.roles.get(unit, "")
-    if code := _TRANSLATED_ROLES.get(role.lower()):
-        role = words(code)
+    role = role_word(decision.roles.get(unit, ""), words)
     weights = decision.weights if decision.criticality is Tier.NORMAL else None
     weight = f"×{weights.get(unit, 1):g}" if weights else None
     return dotted(Strong(unit), role, weight, Strong(stance_word(decision.opinion_of(unit), words)))
+
+
+def role_word(role: str, words: Words) -> str:
+    code = _TRANSLATED_ROLES.get(role.lower())
+    return words(code) if code else role
 
 
 def stance_word(opinion: Opinion | None, words: Words) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.chat.cards import PAGE_SIZE, Action, Button, Card, File, Menu, Part, Small
-from bot.chat.text import Person, Strong, Time, line
+from bot.chat.text import Line, Person, Strong, Time, line
 from bot.views.paging import page_buttons
 from bot.views.plan import STATE_WORDS, task_line, task_menu
 from bot.views.words import Words, brief, dotted
@@ -18,24 +18,24 @@ _CHANGES_SHOWN = 25
 def plan_list(plans: Sequence[PostedPlan], page: int, more: bool, words: Words) -> Card:
     if not plans:
         return Card(line(words("method.no_plans")))
-    rows = (
-        dotted(
-            Strong(plan.number),
-            words("method.revision", number=plan.revision),
-            words(STATE_WORDS[plan.review_state]),
-            brief(plan.goal, 90),
-        )
-        for plan in plans
-    )
     items = (
         Button(brief(f"{plan.number} {plan.goal}", 70), Action.of("plan.open", plan.seq))
         for plan in plans
     )
     return Card(
         headline=dotted(Strong(words("method.plans_here")), words("common.page", page=page)),
-        body=tuple(rows),
+        body=tuple(plan_entry(plan, words) for plan in plans),
         buttons=page_buttons(words, "plan.list", page=page, more=more),
         menus=(Menu(words("method.open_plan"), tuple(items)),),
+    )
+
+
+def plan_entry(plan: PostedPlan, words: Words) -> Line:
+    return dotted(
+        Strong(plan.number),
+        words("method.revision", number=plan.revision),
+        words(STATE_WORDS[plan.review_state]),
+        brief(plan.goal, 90),
     )
 
 

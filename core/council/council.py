@@ -12,11 +12,12 @@ from core.council.decision import Decision, Relation
 from core.council.keywords import Keywords
 from core.council.matter import Ruling
 from core.council.motions import CONTEXT_LIMIT
-from core.council.personas import Persona, Personas, load_personas
+from core.council.personas import Personas
+from core.council.seating import seating_in
 from core.council.settings import CouncilSettings
 from core.council.tally import Weights
 from core.council.units import Unit
-from core.ledger import counters, decisions, persona_versions, preferences
+from core.ledger import counters, decisions
 from core.ledger.database import Ledger, Transaction
 from core.llm.model import ModelKind
 from core.llm.pool import Models
@@ -44,12 +45,7 @@ class Council:
         return self.toolbox.for_unit(unit, self.models.for_unit(unit).kind)
 
     async def personas(self, tx: Transaction, scope: Scope) -> Personas:
-        """The texts in force: the channel's, else the workspace's, else a file, else built in."""
-        chosen = (await preferences.of(tx, scope)).persona_set
-        personas = dict(load_personas(self.settings.personas_dir, chosen))
-        for name, version in (await persona_versions.in_force(tx, scope)).items():
-            personas[name] = Persona(name, version.text, version.source)
-        return personas
+        return (await seating_in(tx, scope, self.settings.personas_dir)).personas
 
     async def admit(
         self, tx: Transaction, motion: Decision, delivery: str, discussion: Sequence[str] = ()

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import case
+from sqlalchemy import case, select
 
 from core.ledger.database import Transaction
 from core.ledger.tables import counters
@@ -14,6 +14,16 @@ Series = Literal["decision", "plan"]
 async def next_number(tx: Transaction, series: Series, scope: Scope) -> int:
     """The workspace's next number. Clearing history never gives one back."""
     return await add(tx, series_name(series, scope), 1)
+
+
+async def last_numbers(tx: Transaction, series: Series) -> dict[Scope, int]:
+    """Every workspace that has numbered something, as a scope without a channel, in order."""
+    query = select(counters.c.name, counters.c.value).where(counters.c.name.like(f"{series}/%"))
+    rows = sorted((name.split("/", 2), value) for name, value in await tx.execute(query))
+    return {
+        Scope(platform=platform, workspace=workspace, channel=""): value
+        for (_, platform, workspace), value in rows
+    }
 
 
 def series_name(series: Series, scope: Scope) -> str:

@@ -1,14 +1,17 @@
 """Personas edited in chat. Every version is kept."""
 
+from dataclasses import dataclass
+
 from pydantic import AwareDatetime, Field
-from sqlalchemy import exists, select
+from sqlalchemy import ColumnElement, and_, exists, select
 
 from core.council.personas import Source
-from core.ledger.database import Transaction
+from core.ledger.database import Duplicate, Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
 from core.ledger.tables import in_workspace, persona_versions
 from core.records import Scope, Scoped, new_key, now
 
+_BODY = select(persona_versions.c.body)
 _later = persona_versions.alias("later")
 _IS_LATEST = ~exists().where(
     *(_later.c[name] == persona_versions.c[name] for name in ("platform", "workspace", "channel")),
@@ -31,11 +34,50 @@ class PersonaVersion(Scoped):
         return Source.WORKSPACE if self.channel == WHOLE_WORKSPACE else Source.CHANNEL
 
 
+@dataclass(frozen=True)
+class Edits:
+    """One persona's latest version for a channel, and for its workspace."""
+
+    latest: dict[Source, PersonaVersion]
+
+    @property
+    def count(self) -> int:
+        """Grows with every change, so an editor can tell that someone else was first."""
+        return sum(version.number for version in self.latest.values())
+
+    def text_of(self, source: Source) -> str:
+        return self.latest[source].text if source in self.latest else ""
+
+    def next_number(self, source: Source) -> int:
+        return self.latest[source].number + 1 if source in self.latest else 1
+
+
+async def add(tx: Transaction, version: PersonaVersion) -> None:
+    """Raises Duplicate if the key or the number is taken."""
+    columns = version.model_dump(include=set(persona_versions.c.keys()))
+    insert = tx.insert(persona_versions).values(**columns, body=version.model_dump_json())
+    if not (await tx.execute(insert.on_conflict_do_nothing())).rowcount:
+        raise Duplicate
+
+
 async def in_force(tx: Transaction, scope: Scope) -> dict[str, PersonaVersion]:
-    query = (
-        select(persona_versions.c.body)
-        .where(in_workspace(persona_versions, scope), _IS_LATEST)
-        .where(persona_versions.c.channel.in_((WHOLE_WORKSPACE, scope.channel)))
-        .order_by(persona_versions.c.channel)  # the channel's own text comes last, and wins
-    )
+    query = _BODY.where(_reaches(scope), _IS_LATEST)
+    query = query.order_by(persona_versions.c.channel)  # the channel's own comes last, and wins
     return {each.name: each for each in await tx.records(PersonaVersion, query) if each.text}
+
+
+async def edits(tx: Transaction, scope: Scope, name: str) -> Edits:
+    query = _BODY.where(_reaches(scope), persona_versions.c.name == name, _IS_LATEST)
+    return Edits({each.source: each for each in await tx.records(PersonaVersion, query)})
+
+
+async def newest_first(tx: Transaction, scope: Scope, name: str) -> list[PersonaVersion]:
+    """The channel's versions and its workspace's, together."""
+    query = _BODY.where(_reaches(scope), persona_versions.c.name == name)
+    versions = await tx.records(PersonaVersion, query)
+    return sorted(versions, key=lambda each: (each.created_at, each.number), reverse=True)
+
+
+def _reaches(scope: Scope) -> ColumnElement[bool]:
+    channels = persona_versions.c.channel.in_((WHOLE_WORKSPACE, scope.channel))
+    return and_(in_workspace(persona_versions, scope), channels)

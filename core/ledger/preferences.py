@@ -1,10 +1,10 @@
 """What a channel, or a whole workspace, has chosen."""
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from core.council.personas import PersonaSet
 from core.ledger.database import Transaction
-from core.ledger.tables import in_workspace, preferences
+from core.ledger.tables import in_scope, in_workspace, preferences
 from core.records import Record, Scope
 
 WHOLE_WORKSPACE = ""
@@ -34,3 +34,9 @@ async def choose(tx: Transaction, scope: Scope, name: str, value: str | bool) ->
             index_elements=list(preferences.primary_key), set_={"value": str(value)}
         )
     )
+
+
+async def forget(tx: Transaction, scope: Scope, name: str) -> None:
+    """Let the workspace's choice apply to the channel again."""
+    where = (in_scope(preferences, scope), preferences.c.name == name)
+    await tx.execute(delete(preferences).where(*where))

@@ -1,0 +1,104 @@
+"""`magi history` and `magi show`: past decisions of one workspace."""
+
+import asyncio
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.errors import WRONG_USAGE, fail
+from bot.cli.screen import console, print_json, warn
+from bot.cli.screen import show as show_cards
+from core.records import TERMINAL
+
+if TYPE_CHECKING:
+    from core.council.decision import Decision
+    from core.ledger.database import Transaction
+    from core.records import Scope
+
+_NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)?(\d{1,9})", re.IGNORECASE)
+
+Workspace = Annotated[
+    str,
+    typer.Option(metavar="ID", help="A Slack workspace or a Discord server, with all channels."),
+]
+
+
+def history(
+    search: Annotated[str, typer.Option(metavar="WORDS", help="Only those with all words.")] = "",
+    limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="The latest N.")] = 25,
+    workspace: Workspace = TERMINAL.workspace,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+) -> None:
+    """List past decisions, newest first."""
+    from bot.chat.cards import Card
+    from bot.cli.ask import masked
+    from bot.settings import load_settings
+    from bot.views.history import entry
+    from bot.views.words import Words
+    from core.council.report import decision_json
+    from core.ledger.history import SEARCH_LIMIT, Page, Selection, older
+    from core.ledger.opening import open_ledger
+    from core.locales import Language
+
+    if len(search) > SEARCH_LIMIT:
+        fail(f"--search takes up to {SEARCH_LIMIT} characters.", WRONG_USAGE)
+    settings, [search] = load_settings(), masked(search)
+
+    async def find() -> Page:
+        async with open_ledger(settings) as ledger, ledger.read() as tx:
+            return await older(tx, Selection(await _scope_of(tx, workspace), search), limit)
+
+    page = asyncio.run(find())
+    if as_json:
+        for decision in page.decisions:
+            print_json(decision_json(decision))
+    else:
+        words = Words(settings.language or Language.EN)
+        show_cards(*(Card(entry(decision, words, 200)) for decision in page.decisions))
+    if not page.decisions:
+        warn("No decision holds those words." if search else "There are no decisions.")
+    elif page.has_older and not as_json:
+        warn("There are older ones: raise --limit.")
+
+
+def show(
+    number: Annotated[str, typer.Argument(help="Such as 7 or No.0007.")],
+    workspace: Workspace = TERMINAL.workspace,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the decision as JSON.")] = False,
+) -> None:
+    """Show one decision with its full opinions."""
+    if not (digits := _NUMBER.fullmatch(number.strip())):
+        fail("NUMBER is a decision's number, such as 7 or No.0007.", WRONG_USAGE)
+    seq = int(digits[1])
+
+    from bot.cli.vote_screens import in_full
+    from bot.settings import load_settings
+    from bot.views.history import background
+    from core.council.decision import number_of
+    from core.council.report import decision_json
+    from core.ledger.history import Selection, numbered
+    from core.ledger.opening import open_ledger
+
+    async def find() -> "Decision | None":
+        async with open_ledger(load_settings()) as ledger, ledger.read() as tx:
+            return await numbered(tx, Selection(await _scope_of(tx, workspace)), seq)
+
+    if (decision := asyncio.run(find())) is None:
+        fail(f"There is no decision {number_of(seq)} in the workspace {workspace}.")
+    if as_json:
+        print_json(decision_json(decision))
+    else:
+        console().print(in_full(decision.but(terminal=False)))
+        print()
+        show_cards(background(decision))
+
+
+async def _scope_of(tx: "Transaction", workspace: str) -> "Scope":
+    from core.ledger.counters import last_numbers
+
+    known = {scope.workspace: scope for scope in await last_numbers(tx, "decision")}
+    if workspace not in known and workspace != TERMINAL.workspace:
+        others = f" It has: {', '.join(list(known)[:20])}." if known else ""
+        fail(f"The ledger has no decisions of the workspace {workspace}.{others}")
+    return known.get(workspace, TERMINAL)

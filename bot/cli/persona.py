@@ -1,0 +1,80 @@
+"""`magi persona`: the texts that the units are given."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.errors import fail
+from bot.cli.screen import print_json, warn
+from bot.cli.screen import show as show_cards
+from core.council.personas import NAMES, PersonaSet, built_in
+from core.records import TERMINAL
+
+if TYPE_CHECKING:
+    from core.council.seating import Seating
+
+app = typer.Typer(no_args_is_help=True, help="See the personas, or write them out to edit.")
+
+
+@app.command()
+def show(
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+) -> None:
+    """Show the texts in force in the terminal, with their source, hash and length."""
+    from bot.chat.cards import Card, Preformatted
+    from bot.settings import load_settings
+    from bot.views.personas import facts, heading
+    from bot.views.words import Words
+    from core.council.seating import seating_in
+    from core.ledger.opening import open_ledger
+    from core.locales import Language
+
+    settings = load_settings()
+    words = Words(settings.language or Language.EN)
+
+    async def find() -> "Seating":
+        async with open_ledger(settings) as ledger, ledger.read() as tx:
+            return await seating_in(tx, TERMINAL, settings.personas_dir)
+
+    seating = asyncio.run(find())
+    if not as_json:
+        show_cards(
+            *(
+                Card(heading(each, words), (*facts(seating, name, words), Preformatted(each.text)))
+                for name, each in seating.personas.items()
+            )
+        )
+        return
+    for name, persona in seating.personas.items():
+        if persona.warning:
+            warn(words.of(persona.warning))
+        about = {"name": name, "role": persona.role, **persona.fingerprint.model_dump()}
+        print_json({**about, "length": len(persona.text), "text": persona.text})
+
+
+@app.command()
+def export(
+    folder: Annotated[
+        Path | None, typer.Argument(help="By default MAGI_PERSONAS_DIR, or else ./magi-personas.")
+    ] = None,
+    persona_set: Annotated[
+        PersonaSet, typer.Option("--set", help="Which built-in set.")
+    ] = PersonaSet.CLASSIC,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")] = False,
+) -> None:
+    """Write the built-in texts as files. Votes and `magi eval` read them from MAGI_PERSONAS_DIR."""
+    from bot.settings import load_settings
+
+    configured = load_settings().personas_dir
+    folder = folder or configured or Path("magi-personas")
+    paths = {name: folder / f"{name}.md" for name in NAMES}
+    if not force and (taken := [path.name for path in paths.values() if path.exists()]):
+        fail(f"{folder} already has {', '.join(taken)}. Nothing was written; --force overwrites.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, path in paths.items():
+        path.write_text(f"{built_in(name, persona_set).text}\n", "utf-8")
+        print(path)
+    if configured is None or configured.resolve() != folder.resolve():
+        warn(f"To vote with these files, set MAGI_PERSONAS_DIR={folder.resolve()}")

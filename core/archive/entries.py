@@ -1,0 +1,99 @@
+"""The lines of an export.
+
+A decision's line is the JSON that `magi show --json` prints. Every other line names its kind in
+`record`.
+"""
+
+import json
+from typing import Annotated, Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from core.council.decision import Decision
+from core.council.personas import NAMES
+from core.council.report import decision_json
+from core.ledger.counters import Series
+from core.ledger.persona_versions import PersonaVersion
+from core.ledger.preferences import Preferences
+from core.method.manuscript import Manuscript
+from core.method.review import PostedPlan, Revision
+from core.records import Record, Scoped
+
+HIGHEST_NUMBER = 999_999_999
+"""The most that a button can carry."""
+
+Number = Annotated[int, Field(ge=1, le=HIGHEST_NUMBER)]
+
+# JSON allows these inside a string, but many readers take them for the end of a line.
+_LINE_BREAKS = {"\x85": r"\u0085", "\u2028": r"\u2028", "\u2029": r"\u2029"}
+
+
+class PlanEntry(PostedPlan):
+    seq: Number
+    revisions: tuple[Revision, ...]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        found = [(each.plan_key, each.number) for each in self.revisions]
+        wanted = [(self.key, number) for number in range(1, len(found) + 1)]
+        if not found or found != wanted or len(found) != self.revision:
+            raise ValueError(f"the plan needs its revisions 1 to {self.revision}, in order")
+        return self
+
+    @property
+    def posted(self) -> PostedPlan:
+        return PostedPlan(**{name: getattr(self, name) for name in PostedPlan.model_fields})
+
+
+class PersonaEntry(PersonaVersion):
+    number: Number
+
+    @field_validator("name")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        if name not in NAMES:
+            raise ValueError(f"must be one of {', '.join(NAMES)}")
+        return name
+
+
+class PreferenceEntry(Scoped):
+    name: str
+    value: str
+
+    @model_validator(mode="after")
+    def _is_usable(self) -> Self:
+        Preferences.model_validate({self.name: self.value})
+        return self
+
+
+class CounterEntry(Record):
+    """The last number given out, where no record shows it any more."""
+
+    series: Series
+    platform: str
+    workspace: str
+    value: Number
+
+
+Entry = Decision | PlanEntry | Manuscript | PersonaEntry | PreferenceEntry | CounterEntry
+
+KINDS: dict[str, type[Entry]] = {
+    "plan": PlanEntry,
+    "manuscript": Manuscript,
+    "persona": PersonaEntry,
+    "preference": PreferenceEntry,
+    "counter": CounterEntry,
+}
+_NAMES = {kind: name for name, kind in KINDS.items()}
+
+
+def json_line(entry: Entry) -> str:
+    fields: dict[str, Any]
+    if isinstance(entry, Decision):
+        fields = decision_json(entry)
+    else:
+        fields = {"record": _NAMES[type(entry)], **entry.model_dump(mode="json")}
+    text = json.dumps(fields, ensure_ascii=False)
+    for character, escape in _LINE_BREAKS.items():
+        text = text.replace(character, escape)
+    return text + "\n"

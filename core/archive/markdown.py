@@ -1,0 +1,134 @@
+"""Records as Markdown for people to read. Whatever a person or a model wrote stays text."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from core.archive.entries import Entry, PersonaEntry, PlanEntry
+from core.council.decision import Decision, TeamNote, number_of
+from core.council.opinion import Opinion
+from core.council.units import Stance, Tier
+from core.locales import Language, say
+from core.method.writing import to_markdown
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]")
+_BACKTICKS = re.compile(r"`+")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def title(language: Language) -> str:
+    return f"# {say(language, 'transfer.title')}\n"
+
+
+def section(entry: Entry, language: Language) -> str:
+    """Empty for drafts, preferences and counters, which only JSON Lines carries."""
+    match entry:
+        case Decision():
+            paragraphs = _decision(entry, language)
+        case PlanEntry():
+            paragraphs = _plan(entry, language)
+        case PersonaEntry():
+            paragraphs = _persona(entry, language)
+        case _:
+            return ""
+    return "".join(f"\n{paragraph}\n" for paragraph in paragraphs if paragraph)
+
+
+def _decision(decision: Decision, language: Language) -> Iterator[str]:
+    missing = say(language, "council.no_verdict" if decision.closed else "council.deliberating")
+    verdict = f"{decision.verdict.label} {decision.verdict}" if decision.verdict else missing
+    critical = decision.criticality is Tier.CRITICAL
+    tally = f"{decision.approvals}:{decision.rejections}" if decision.opinions else ""
+    links = filter(None, (decision.origin, *decision.sequels))
+    yield f"## {decision.id} · {verdict}"
+    yield _facts(
+        language,
+        ("form.question", decision.question),
+        ("transfer.tally", tally),
+        (
+            "form.tier",
+            say(language, "council.tier_critical" if critical else "council.tier_normal"),
+        ),
+        *(("transfer.team", _team_note(note, language)) for note in decision.team_notes),
+        *(("transfer.note", note.say(language)) for note in decision.notes),
+        ("form.label", decision.label),
+        ("transfer.related", ", ".join(number_of(link.seq) for link in links)),
+        ("transfer.when", _dotted(_time(decision.created_at), decision.asker)),
+        ("transfer.where", _where(decision)),
+    )
+    if decision.context:
+        yield f"**{say(language, 'vote.context')}**"
+        yield _fenced(decision.context)
+    for opinion in decision.opinions:
+        yield from _opinion(opinion, language)
+
+
+def _opinion(opinion: Opinion, language: Language) -> Iterator[str]:
+    stance = "council.approves" if opinion.stance is Stance.APPROVE else "council.rejects"
+    yield f"### {opinion.unit} · {say(language, 'council.failed' if opinion.failed else stance)}"
+    yield _facts(
+        language,
+        ("transfer.reason", opinion.error.say(language) if opinion.error else opinion.reason),
+        ("council.key_factors", "; ".join(opinion.key_factors)),
+        ("council.risks", "; ".join(opinion.risks)),
+        ("council.worrying_tasks", ", ".join(opinion.worries)),
+        ("council.caveats", opinion.caveats),
+        ("transfer.confidence", "" if opinion.failed else f"{opinion.confidence:.2f}"),
+        ("transfer.abilities", ", ".join(call.tool for call in opinion.tool_calls)),
+        ("transfer.model", opinion.model),
+    )
+
+
+def _team_note(note: TeamNote, language: Language) -> str:
+    choice = say(language, "vote.team_went_ahead" if note.went_ahead else "vote.team_held_back")
+    outcome = note.outcome and f"{say(language, 'vote.outcome')}: {note.outcome}"
+    return _dotted(choice, note.why, outcome, note.by, _time(note.at))
+
+
+def _plan(plan: PlanEntry, language: Language) -> Iterator[str]:
+    yield f"## {plan.id}"
+    yield _facts(
+        language,
+        ("transfer.revision", str(plan.revision)),
+        ("transfer.when", _dotted(_time(plan.created_at), plan.author)),
+        ("transfer.where", _where(plan)),
+    )
+    yield _fenced(to_markdown(plan.with_progress(plan.revisions[-1].plan), plan.language))
+
+
+def _persona(version: PersonaEntry, language: Language) -> Iterator[str]:
+    yield f"## {version.name.upper()} · {say(language, 'persona.version', number=version.number)}"
+    yield _facts(
+        language,
+        ("transfer.when", _dotted(_time(version.created_at), version.author)),
+        ("transfer.where", _where(version)),
+    )
+    yield _fenced(version.text) if version.text else say(language, "persona.was_reset")
+
+
+def _facts(language: Language, *facts: tuple[str, str]) -> str:
+    """Each text follows its label on one line, so it can never start a block of its own."""
+    return "\n".join(
+        f"- **{say(language, code)}**: {_inline(text)}" for code, text in facts if text.strip()
+    )
+
+
+def _inline(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _CONTROL.sub("", " ".join(text.split())))
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
+    return f"{fence}text\n{_CONTROL.sub(' ', text).rstrip()}\n{fence}"
+
+
+def _where(record: Decision | PlanEntry | PersonaEntry) -> str:
+    return _dotted(*dict.fromkeys((record.platform, record.workspace, record.channel)))
+
+
+def _time(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M %Z}"
+
+
+def _dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,137 @@
+"""Reading an export from its first line to its last, before anything is stored."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from core.archive.decision_lines import Json, can_be_said, read_decision
+from core.archive.entries import KINDS, Entry, PlanEntry
+from core.council.decision import Decision
+from core.locales import Phrase, phrase
+from core.method.manuscript import Manuscript
+from core.records import TERMINAL
+from core.secrets import mask_secrets
+
+_IDENTIFIERS = ("key", "platform", "workspace", "channel", "asker", "author")
+_NEVER_PROSE = {"createdAt", "unit", "sha256", "personaHashes", "criticalitySource"}
+"""Masking is most of the cost of an import, so fields that hold no one's words are passed over."""
+_SHORTEST_SECRET = 8
+_CONTROL = re.compile(r"[\x00-\x1f]")
+_ID_SHAPES = {"slack": re.compile(r"[TE][A-Z0-9]{2,}"), "discord": re.compile(r"\d{15,20}")}
+
+
+class BadLine(Exception):
+    def __init__(self, number: int, problem: str) -> None:
+        super().__init__(f"line {number}: {problem}")
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where a line goes as far as it does not say."""
+
+    workspace: str = TERMINAL.workspace
+    channel: str = TERMINAL.channel
+    platforms: Mapping[str, str] = field(default_factory=dict)
+    """Of the workspaces that the ledger knows. The others are told by the shape of their ids."""
+
+    def fill(self, fields: Json) -> Json:
+        workspace = str(fields.get("workspace") or self.workspace)
+        platform = fields.get("workspace") and fields.get("platform")
+        channel = fields.get("channel") if fields.get("workspace") else None
+        return fields | {
+            "platform": platform or self._platform_of(workspace),
+            "workspace": workspace,
+            "channel": self.channel if channel is None else channel,
+        }
+
+    def _platform_of(self, workspace: str) -> str:
+        shaped = (name for name, shape in _ID_SHAPES.items() if shape.fullmatch(workspace))
+        return self.platforms.get(workspace) or next(shaped, TERMINAL.platform)
+
+
+def read_entries(file: Iterable[bytes], destination: Destination) -> Iterator[tuple[int, Entry]]:
+    """Each entry with its line's number, secrets masked. Raises BadLine."""
+    lines = (line for chunk in file for line in chunk.splitlines())
+    for number, line in enumerate(lines, 1):
+        try:
+            if text := line.decode("utf-8-sig").strip():
+                yield number, _entry(json.loads(text), destination)
+        except (ValueError, OverflowError, RecursionError) as error:
+            raise BadLine(number, _explain(error)) from None
+
+
+def _entry(given: object, destination: Destination) -> Entry:
+    if not isinstance(given, dict):
+        raise ValueError("it is not a JSON object; the file must hold one object on each line")
+    fields = destination.fill(_masked(given))
+    for name in _IDENTIFIERS:
+        if _CONTROL.search(str(fields.get(name, ""))):
+            raise ValueError(f"{name}: it holds a control character")
+    if "/" in str(fields["platform"]):
+        raise ValueError("platform: it holds a slash")
+    entry = _of_its_kind(fields)
+    for sentence in filter(None, _sentences(entry)):
+        if not can_be_said(sentence):
+            raise ValueError(f"this MAGI has no message {sentence.code!r}; upgrade it")
+    if isinstance(entry, Manuscript) and entry.awaits_model:
+        return entry.but(error=phrase("transfer.draft_interrupted"))
+    return entry
+
+
+def _of_its_kind(fields: Json) -> Entry:
+    if "record" not in fields:
+        return read_decision(fields)
+    if (kind := KINDS.get(str(fields["record"]))) is None:
+        raise ValueError(f"record: must be one of {', '.join(KINDS)}, or absent for a decision")
+    if "key" in kind.model_fields and not fields.get("key"):
+        raise ValueError("key: Field required")
+    return kind.model_validate(fields)
+
+
+def _sentences(entry: Entry) -> tuple[Phrase | None, ...]:
+    """The coded sentences that have no words beside them to fall back on."""
+    match entry:
+        case Decision(ruling=ruling) if ruling:
+            return (ruling.reason, ruling.error)
+        case PlanEntry():
+            return (entry.unreviewed,)
+        case Manuscript():
+            return (entry.error,)
+        case _:
+            return ()
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, str):
+        # JavaScript cuts text in the middle of an emoji, and no database stores the half.
+        text = value.encode(errors="replace").decode()
+        return mask_secrets(text) if len(text) >= _SHORTEST_SECRET else text
+    if isinstance(value, list):
+        return [_masked(each) for each in value]
+    if isinstance(value, dict):
+        return {
+            name: each if name in _NEVER_PROSE else _masked(each) for name, each in value.items()
+        }
+    return value
+
+
+def _explain(error: Exception) -> str:
+    """Name the cause and not the text, which may be private."""
+    match error:
+        case UnicodeDecodeError():
+            return "it is not UTF-8; save the file as UTF-8"
+        case json.JSONDecodeError():
+            return f"it is not one whole JSON object ({error.msg}, column {error.colno})"
+        case ValidationError():
+            first = error.errors()[0]
+            path = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in first["loc"])
+            problem = first["msg"].removeprefix("Value error, ")
+            return f"{path.lstrip('.')}: {problem}" if path else problem
+        case RecursionError():
+            return "it is nested too deeply"
+        case _:
+            return str(error)
