@@ -18,7 +18,7 @@ _KEY_FORMATS = (
     r"[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|whsec_[A-Za-z0-9+/=]{24,}",  # Stripe
     r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}|gl(?:pat|rt|dt|ptt)-[\w-]{20,}",
     r"(?:xox[a-z](?:\.xox[a-z])?|xapp)-\d[A-Za-z0-9-]{9,}",  # Slack
-    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b|LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{32,}",  # AWS, Alibaba, Tencent
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b|LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{32,}",  # AWS and others
     r"AIza[\w-]{30,}|GOCSPX-[\w-]{20,}|ya29\.[\w-]{20,}",  # Google
     r"(?:hf|gsk|r8|npm|sbp|shpat|shpss|do[opr]_v1|lin_api|ntn|secret|sk)_[A-Za-z0-9]{30,}",
     r"(?:xai|pplx|tvly)-[A-Za-z0-9]{30,}|dapi[0-9a-f]{32}",
@@ -40,6 +40,10 @@ _PRIVATE_KEY = (
     # Without its last line a key ends where the long base64 runs do, and the prose after it stays.
     rf"(?:(?:[\w+/=\s]|\\[nr/])*+-----END [A-Z0-9 ]{{0,40}}-----|(?:{_GAP}[\w+/=]{{16,}}+)++)"
 )
+_URL_PASSWORD = (
+    r"://[\w.%+~-]{0,128}:(?![$<{*\[]|\d{1,5}[?#,])"  # not a placeholder, nor a port
+    r'(?P<secret>(?:(?!["/\\])[!-~]){1,256})@(?=[\w\[])'
+)
 
 # What these capture as `secret` is one, whatever it looks like.
 _CERTAIN = tuple(
@@ -49,7 +53,7 @@ _CERTAIN = tuple(
         rf"{_RUN_START}(?P<secret>{_JWT})",
         rf"{_START}(?P<secret>{'|'.join(_KEY_FORMATS)})",
         rf"(?:{_WEBHOOK})(?P<secret>[\w/-]{{20,}})",
-        r"://[\w.%+~-]{0,128}:(?![$<{*\[])(?P<secret>(?:(?![\"/\\,])[!-~]){1,256})@(?=[\w\[])",
+        _URL_PASSWORD,
     )
 )
 
@@ -60,11 +64,14 @@ _KEY = (
     r"|密钥|密鑰|秘钥|金鑰|令牌|トークン|シークレット|(?:API ?|アクセス)キー"
 )
 _ASSIGNED = r"""(?:\\?["']|[*`]{1,2})?[ \t]{0,8}(?::=|=>|[:=：＝]|is\b|[是为為は])[ \t]{0,8}"""
-_VALUE = r"""(?:\\?["']|[`「“‘])?(?P<secret>(?:(?!["'`\\,;<>()\[\]{}]|&\w{1,40}=)[!-~])++)"""
+_VALUE = (
+    r"""(?:\\?["']|[`「“‘])?(?![,:;<({\[\]}])"""
+    r"""(?P<secret>(?:(?!["'`\\]|[&;,]\w{1,40}[=:])[!-~])++)"""  # up to the next setting
+)
 _ASSIGNMENT = re.compile(
-    rf"(?:(?P<password>{_PASSWORD})|{_KEY})"
+    rf"(?P<flag>--)?(?:(?P<password>{_PASSWORD})|{_KEY})"
     r"""(?!"\s{0,8}:\s{0,8}[^"\s])"""  # masking a JSON number would break the document
-    rf"(?P<sign>{_ASSIGNED}){_VALUE}",
+    rf"(?P<sign>{_ASSIGNED}|(?(flag) (?!-)|(?!))){_VALUE}",
     re.ASCII | re.IGNORECASE,
 )
 _AUTHORIZATION = re.compile(
@@ -73,13 +80,14 @@ _AUTHORIZATION = re.compile(
 )
 
 _PLACEHOLDER = re.compile(
-    r"^(?:[$%/~]|\.\.?/|\w+://)|^[x*.-]+$|x{6}|\*{3}|\.{3}|^(?:your|example)|redacted",
+    r"^(?:[$%/~]|\.\.?/|\w+://)|^[x*.-]+$|x{6}|\*{3}|\.{3}|^(?:your|example)|redacted"
+    r"|^[a-z_.]{3}[\w.]*[(\[]",  # code that fetches the value
     re.IGNORECASE,
 )
 _WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+)(?:[_./-]|(?=[A-Z])|$))++")
-_QUANTITY = re.compile(r"[\d.]+(?:[+-]|-?[a-z]+s|-[a-z]+)|\d{4}-\d\d-\d\d\S*")
+_QUANTITY = re.compile(r"[\d.]+[km]?(?:[+-]|-[a-z]+)|\d{4}-\d\d-\d\d\S*")
 _NOT_A_PASSWORD = {"required", "optional", "password", "string", "hidden", "default"}
-_SENTENCE_END = ".:?"
+_TRAILING = ".,:;?)]}>"
 
 
 def mask_secrets(text: str) -> str:
@@ -101,7 +109,7 @@ def _masked(match: re.Match[str], secret: str) -> str:
 
 
 def _masked_if_secret(match: re.Match[str]) -> str:
-    value = match["secret"].rstrip(_SENTENCE_END)
+    value = match["secret"].rstrip(_TRAILING)
     if _PLACEHOLDER.search(value) or _QUANTITY.fullmatch(value):
         return match[0]
     if match.groupdict().get("password"):

@@ -40,7 +40,7 @@ class Keywords:
     def __init__(self, custom: Sequence[str] | None = None) -> None:
         """`custom` replaces the built-in list, unless one of its entries starts with `+`."""
         entries = [entry.strip() for entry in custom or ()]
-        self._uses_built_in = custom is None or any(e.startswith(_KEEP_BUILT_IN) for e in entries)
+        self._uses_built_in = not entries or any(e.startswith(_KEEP_BUILT_IN) for e in entries)
         self._custom: Lexicon[_Role] = Lexicon()
         self._custom.add((entry.removeprefix(_KEEP_BUILT_IN) for entry in entries), _Role.WORDS)
 

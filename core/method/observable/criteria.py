@@ -15,8 +15,9 @@ from core.method.observable.vocabulary import Kind, Term, terms_of
 _LINK = re.compile(r"(?:https?://|www\.)[!-;=?-~]+")
 _DECORATION = re.compile(r"(?<![a-z0-9]):[a-z0-9_+-]{2,40}:|^[ \t]*\d{1,2}[.)、](?!\d)", re.M)
 _CODE = re.compile(
-    r"(?<![\w-])--?[a-z]{1,30}\b(?<=\w)(?!-)"  # a flag
-    r"|[a-z0-9]_[a-z0-9]|\w\(\)"  # an identifier
+    r"(?<=\w) (?:--[a-z]|-[a-z]{1,3}\b)"  # a flag
+    r"|[a-z0-9]_[a-z0-9]|\b[a-z]{2,20}[A-Z][a-z]{2}|\w\(\)"  # an identifier
+    r"|[a-z]{2}[A-Z][a-z]+[A-Z]"  # a class name; one hump alone is often a brand
     r"|[a-z0-9]\.(?:md|txt|py|[jt]sx?|json|ya?ml|toml|csv|sql|sh|log|pdf|html|docx?|xlsx?|pptx?)\b"
     r"|(?<![\w/])/[a-z]{2}",  # a path
     re.ASCII,
@@ -29,9 +30,7 @@ _FIRST_VAGUE_COST = 5.0
 _NEXT_VAGUE_COST = 2.0
 _LEAST_SUBJECT = 1.0  # when the text states a fact: "keys returned"
 _LEAST_ASSURED = 2.0  # when it only says that something works
-_LEAST_UNSTATED = (
-    2.5  # when it does neither, and may be an idiom or an adjective that is not listed
-)
+_LEAST_UNSTATED = 2.5  # when it does neither, and may be an unlisted idiom or adjective
 
 
 def is_observable(text: str) -> bool:

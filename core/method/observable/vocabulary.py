@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from core.council.words.lexicon import Lexicon, entries_of, tokenize
+from core.council.words.lexicon import Hit, Lexicon, Token, entries_of, tokenize
 
 
 class Kind(StrEnum):
@@ -50,7 +50,7 @@ def terms_of(text: str) -> list[Term]:
     terms: list[Term] = []
     index = 0
     while index < len(tokens):
-        hit = max(_lexicon().hits_at(tokens, index), key=lambda hit: hit.end, default=None)
+        hit = _entry_at(tokens, index)
         index = hit.end if hit else index + 1
         last = tokens[index - 1].text
         if hit:
@@ -62,6 +62,20 @@ def terms_of(text: str) -> list[Term]:
     return terms
 
 
+def _entry_at(tokens: list[Token], index: int) -> Hit[Kind] | None:
+    """Grammar gives way to an idiom that starts inside it: "is on" to "on track"."""
+    hit = _longest_at(tokens, index)
+    if hit and hit.label is Kind.FACT and hit.end > index + 1:
+        idiom = _longest_at(tokens, index + 1)
+        if idiom and idiom.label is Kind.PRAISE and idiom.end > hit.end:
+            return idiom
+    return hit
+
+
+def _longest_at(tokens: list[Token], index: int) -> Hit[Kind] | None:
+    return max(_lexicon().hits_at(tokens, index), key=lambda hit: hit.end, default=None)
+
+
 def _unlisted(token: str, *, follows_subject: bool) -> Iterator[Term]:
     if token in _BOUNDS:
         yield Term(Kind.BOUND)
@@ -70,7 +84,9 @@ def _unlisted(token: str, *, follows_subject: bool) -> Iterator[Term]:
     elif token[0].isalpha():
         size = next((size for script, size in _SIZES if script.match(token)), 1.0)
         yield Term(Kind.SUBJECT if size else Kind.FILLER, size)
-        if token.endswith("ed") or (follows_subject and _PRESENT_TENSE.search(token)):
+        is_verb = token.endswith("ed") or (follows_subject and _PRESENT_TENSE.search(token))
+        is_foreign = size == 1 and not token.isascii()  # we cannot read it, so we believe it
+        if is_verb or is_foreign:
             yield Term(Kind.FACT)
 
 

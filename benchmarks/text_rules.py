@@ -1,0 +1,52 @@
+"""Print the accuracy and speed of the text rules: `python benchmarks/text_rules.py`."""
+
+import json
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from core.council.keywords import Keywords
+from core.method.observable.criteria import is_observable
+from core.secrets import mask_secrets
+
+CASES = Path(__file__).parent.parent / "tests" / "cases"
+
+Rule = Callable[[str], object]
+
+
+def read_cases(name: str, label: str) -> list[tuple[str, bool]]:
+    lines = (CASES / name).read_text("utf-8").splitlines()
+    return [(case["text"], case[label]) for case in map(json.loads, lines)]
+
+
+def print_accuracy(name: str, label: str, rule: Rule) -> None:
+    cases = read_cases(name, label)
+    for expected in (True, False):
+        right = [bool(rule(text)) is expected for text, truth in cases if truth is expected]
+        kind = label if expected else f"not {label}"
+        print(
+            f"{name:24} {kind:15} {sum(right)}/{len(right)} right ({sum(right) / len(right):.1%})"
+        )
+
+
+def print_speed(name: str, rule: Rule, characters: int) -> None:
+    sample = "\n".join(text for text, _ in read_cases("criticality.jsonl", "critical"))
+    text = (sample * (characters // len(sample) + 1))[:characters]
+    seconds = min(timeit.repeat(partial(rule, text), number=1, repeat=5))
+    print(f"{name:24} {characters:,} characters in {seconds * 1000:.0f} ms")
+
+
+def main() -> None:
+    find = Keywords().find
+    for name in ("criticality.jsonl", "criticality-hard.jsonl"):
+        print_accuracy(name, "critical", find)
+    for name in ("criteria.jsonl", "criteria-hard.jsonl"):
+        print_accuracy(name, "observable", is_observable)
+    print_speed("secrets", mask_secrets, 256_000)
+    print_speed("critical words", find, 22_000)
+    print_speed("observable criteria", is_observable, 4_000)
+
+
+if __name__ == "__main__":
+    main()
