@@ -60,6 +60,10 @@ class ServerSettings(SettingsGroup):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """How much `magi serve` logs."""
 
+    drain_seconds: float = Field(25, ge=0, allow_inf_nan=False)
+    """How long work in hand may take after SIGTERM or Ctrl-C. The rest resumes at the next
+    start."""
+
     retention_days: int = Field(0, ge=0)
     """Delete decisions, plans and drafts after this many days. 0 keeps them."""
 

@@ -18,3 +18,7 @@ class Finding:
 
 class SetupError(Exception):
     """The settings or the installation are wrong. The message says what to change."""
+
+
+class Loggable(Exception):
+    """An error whose message quotes nothing that was sent. Others are logged by name alone."""

@@ -1,11 +1,12 @@
 """What flows and jobs work with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.chat.commands import Catalogue
 from bot.chat.ports import Chat
 from bot.jobs.queue import Queue
+from bot.metrics import Metrics
 from bot.settings import Settings
 from core.council.council import Council
 from core.ledger.database import Ledger, Transaction
@@ -22,6 +23,7 @@ class Services:
     queue: Queue
     chats: Mapping[str, Chat]
     """By platform."""
+    metrics: Metrics = field(default_factory=Metrics)
 
     async def request(self, tx: Transaction, kind: str, subject: str, scope: Scope) -> None:
         """Have a job run after this transaction commits."""

@@ -13,6 +13,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from yarl import URL
 
 from bot.slack.settings import SlackSettings
+from core.findings import Loggable
 from core.locales import Refusal, phrase
 
 Json = dict[str, Any]
@@ -25,7 +26,7 @@ _SERVER_FAULTS = {"internal_error", "fatal_error", "service_unavailable", "reque
 _NETWORK_FAULTS = (aiohttp.ClientError, TimeoutError)
 
 
-class SlackError(Exception):
+class SlackError(Loggable):
     """A call failed. It names Slack's error code, and nothing that was sent."""
 
     def __init__(self, code: str) -> None:

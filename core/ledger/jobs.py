@@ -7,7 +7,7 @@ last request, so many requests merge into one more run and the last is never mis
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import ColumnElement, and_, delete, select, update
+from sqlalchemy import ColumnElement, and_, delete, func, select, update
 
 from core.ledger.database import Transaction
 from core.ledger.tables import jobs
@@ -41,6 +41,10 @@ async def finish(tx: Transaction, job: Job, generation: int) -> int | None:
 async def count_failure(tx: Transaction, job: Job) -> int:
     counted = update(jobs).where(_is(job)).values(failures=jobs.c.failures + 1)
     return (await tx.execute(counted.returning(jobs.c.failures))).scalar() or 0
+
+
+async def count(tx: Transaction) -> int:
+    return (await tx.execute(select(func.count()).select_from(jobs))).scalar() or 0
 
 
 async def unfinished(tx: Transaction, platforms: Collection[str]) -> list[Job]:

@@ -1,0 +1,39 @@
+"""What `/metrics` reports. No label names a person, a channel or a workspace."""
+
+from functools import partial
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from core.council.decision import Decision
+
+_VOTE_SECONDS = (1, 2, 5, 10, 20, 45, 90, 180, 600)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        counter = partial(Counter, namespace="magi", registry=self.registry)
+        gauge = partial(Gauge, namespace="magi", registry=self.registry)
+
+        self.events = counter("events", "Commands, clicks and so on.", ["platform", "outcome"])
+        self.decisions = counter("decisions", "Closed votes and reviews.", ["platform", "result"])
+        self.unit_failures = counter("unit_failures", "Units that gave no vote.", ["unit"])
+        self.tokens = counter("model_tokens", "Tokens used by votes, reviews and drafts.")
+        self.job_failures = counter("job_failures", "Failed attempts at a job.", ["kind"])
+        self.jobs_given_up = counter("jobs_given_up", "Jobs that failed for good.", ["kind"])
+        self.open_jobs = gauge("open_jobs", "Accepted work that is not finished.")
+        self.up = gauge("up", "1 while a platform is connected or the ledger works.", ["part"])
+        self.vote_seconds = Histogram(
+            "magi_vote_seconds",
+            "From accepting a vote to closing it.",
+            buckets=_VOTE_SECONDS,
+            registry=self.registry,
+        )
+
+    def count_decision(self, decision: Decision) -> None:
+        result = decision.verdict or decision.state
+        self.decisions.labels(decision.platform, result.lower()).inc()
+        self.vote_seconds.observe(decision.elapsed_ms / 1000)
+        for unit in decision.failed_units:
+            self.unit_failures.labels(unit.slug).inc()

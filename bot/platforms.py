@@ -1,0 +1,48 @@
+"""Building the adapters of the platforms that have tokens. Only their libraries are imported."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from aiohttp import web
+
+from bot.chat.adapter import Adapter
+from bot.chat.commands import Catalogue
+from bot.chat.ports import Dispatch
+from bot.discord.settings import DiscordSettings
+from bot.settings import load
+from bot.slack.settings import SlackSettings
+from core.locales import Language
+
+HOW_TO_CONNECT = (
+    "For Slack, set SLACK_BOT_TOKEN with SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET "
+    "(HTTP). For Discord, set DISCORD_TOKEN. `magi manifest slack` and `magi manifest discord` "
+    "help to create the apps."
+)
+
+
+@dataclass(frozen=True)
+class Platforms:
+    slack: SlackSettings
+    discord: DiscordSettings
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(load(SlackSettings), load(DiscordSettings))
+
+    @property
+    def configured(self) -> bool:
+        return self.slack.configured or self.discord.configured
+
+    def adapters(
+        self, catalogue: Catalogue, dispatch: Dispatch, site: web.Application, language: Language
+    ) -> list[Adapter]:
+        adapters: list[Adapter] = []
+        if self.slack.configured:
+            from bot.slack.adapter import SlackAdapter
+
+            adapters.append(SlackAdapter(self.slack, catalogue, dispatch, site, language))
+        if self.discord.configured:
+            from bot.discord.adapter import DiscordAdapter
+
+            adapters.append(DiscordAdapter(self.discord, catalogue, dispatch, language))
+        return adapters

@@ -1,0 +1,76 @@
+"""The life of the process: start in order, serve until a signal comes, drain, stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, suppress
+
+from aiohttp import web
+
+from bot.app import Bot, open_council
+from bot.chat.adapter import Adapter
+from bot.platforms import Platforms
+from bot.server.http import Monitor, listening
+from bot.settings import Settings
+from core.locales import Language
+
+log = logging.getLogger(__name__)
+
+
+async def serve(settings: Settings, platforms: Platforms) -> None:
+    stop = _stop_on_signals()
+    async with AsyncExitStack() as running:
+        # A race, so that a signal need not wait for a model to download.
+        starting = asyncio.create_task(_start(settings, platforms, running))
+        stopping = asyncio.create_task(stop.wait())
+        await asyncio.wait((starting, stopping), return_when=asyncio.FIRST_COMPLETED)
+        starting.cancel()
+        with suppress(asyncio.CancelledError):
+            await starting
+        await stopping
+    log.info("Stopped")
+
+
+async def _start(settings: Settings, platforms: Platforms, running: AsyncExitStack) -> None:
+    """Leave on `running` all that must be undone."""
+    council = await running.enter_async_context(open_council(settings, serving=True))
+    bot, site = Bot(settings, council), web.Application()
+    language = settings.language or Language.EN
+    adapters = platforms.adapters(bot.services.catalogue, bot.dispatch, site, language)
+    monitor = Monitor(council.ledger, adapters, bot.services.metrics)
+    monitor.add_routes(site)
+    await running.enter_async_context(listening(site, settings))
+    await council.models.start()
+    for adapter in adapters:
+        running.push_async_callback(adapter.close)
+        await adapter.start()
+        bot.attach(adapter)
+    running.push_async_callback(_drain, bot, adapters, monitor)
+    await bot.start_jobs()
+    monitor.phase = "ok"
+    names = " and ".join(adapter.platform.title() for adapter in adapters)
+    log.info("Ready on %s, with the model %s", names, council.models.shared.name)
+
+
+async def _drain(bot: Bot, adapters: Sequence[Adapter], monitor: Monitor) -> None:
+    monitor.phase = "stopping"
+    clock, seconds = asyncio.get_running_loop().time, bot.settings.drain_seconds
+    deadline = clock() + seconds
+    log.info("Stopping: work in hand has %g s, and the rest resumes at the next start", seconds)
+    with suppress(TimeoutError):
+        async with asyncio.timeout_at(deadline):
+            await asyncio.gather(*(adapter.drain() for adapter in adapters))
+    await bot.services.queue.drain(max(0, deadline - clock()))
+
+
+def _stop_on_signals() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def on_signal(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # one more Ctrl-C does not wait
+        loop.call_soon_threadsafe(stop.set)
+
+    signal.signal(signal.SIGINT, on_signal)
+    signal.signal(signal.SIGTERM, on_signal)
+    return stop
