@@ -15,9 +15,11 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def own_surroundings(monkeypatch, tmp_path):
-    """No test sees the developer's settings, `.env` or ledger."""
+    """No test sees the developer's settings, proxy, `.env` or ledger."""
     for name in list(os.environ):
-        if name.startswith(("MAGI_", "SLACK_", "DISCORD_", "OPENAI_")):
+        if name.startswith(("MAGI_", "SLACK_", "DISCORD_", "OPENAI_")) or name.lower().endswith(
+            "_proxy"
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MAGI_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)

@@ -57,9 +57,11 @@ async def _stored(turn: Turn, key: str) -> Manuscript | None:
         manuscript = await manuscripts.get(tx, key)
     if manuscript is None:
         return None
-    if (manuscript.scope, manuscript.author) != (turn.scope, turn.actor):
+    if manuscript.author != turn.actor:
         raise Refusal(phrase("method.not_your_draft"))
     turn.language = manuscript.language
+    if manuscript.scope != turn.scope:  # a slow draft may have been sent by direct message
+        raise Refusal(phrase("method.draft_elsewhere", command=turn.app.settings.method_command))
     return manuscript
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.chat.cards import Action, Button, Card, Part, Small, Style
 from bot.chat.text import Code, Line, Person, Strong, line
 from bot.views.plan import labelled, outline
-from bot.views.words import Words, brief, dotted
+from bot.views.words import DOT, Words, brief, dotted
 from core.council.decision import number_of
 from core.method.checking import Checked
 from core.method.manuscript import Manuscript
@@ -38,7 +38,8 @@ def draft_card(manuscript: Manuscript, checked: Checked, words: Words) -> Card:
             (line(words.of(manuscript.error)),),
             buttons=(retry, button("method.write_it", "plan.edit"), discard),
         )
-    revises = manuscript.base and words("method.revises", number=number_of(manuscript.base.seq))
+    base = manuscript.base
+    revises = words("method.revises", number=number_of(base.seq)) if base else ""
     if checked.plan:
         return Card(
             dotted(Strong(words("method.draft_ready")), revises),
@@ -124,7 +125,7 @@ def _problem_line(problem: Problem, words: Words) -> Line:
 
 def _where(problem: Problem, words: Words) -> str:
     at_line = words("method.line", number=problem.line) if problem.line else ""
-    return " ".join(filter(None, (at_line, problem.path and f"({problem.path})")))
+    return DOT.join(filter(None, (at_line, problem.path)))
 
 
 def _guesses(manuscript: Manuscript, words: Words) -> list[Part]:

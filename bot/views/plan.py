@@ -33,7 +33,7 @@ STATE_WORDS = {
 def plan_card(posted: PostedPlan, revision: Revision, review: Decision | None) -> Card:
     words = Words(posted.language)
     plan = posted.with_progress(revision.plan)
-    verdict = review and words("method.council", verdict=council.verdict_word(review, words))
+    verdict = words("method.council", verdict=council.verdict_word(review, words)) if review else ""
     return Card(
         headline=dotted(
             Strong(posted.id),

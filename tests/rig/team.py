@@ -72,7 +72,7 @@ class Team:
         return member
 
     async def restart(self, **env):
-        """Stop the bot, with its jobs cut off wherever they are, and start it with these settings."""
+        """Stop the bot, cutting its jobs off wherever they are, and start it with these settings."""
         await self._running.aclose()
         for name, value in env.items():
             self._monkeypatch.setenv(name, str(value))

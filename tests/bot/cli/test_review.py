@@ -1,0 +1,30 @@
+import asyncio
+import json
+
+from typer.testing import CliRunner
+
+from bot.cli.main import app
+from tests.rig.model import opinion
+from tests.scenarios.plans import MARKDOWN
+
+
+async def review(model, text):
+    arguments = ["plan", "review", "-", "--json"]
+    return await asyncio.to_thread(CliRunner().invoke, app, arguments, input=text, env=model.env)
+
+
+async def test_an_irreversible_plan_is_voted_on_as_critical(model, migrated_home):
+    model.answers(balthasar=opinion("reject", worries=["switch"]))
+    result = await review(model, MARKDOWN.replace("reversible: yes", "reversible: no"))
+    decision = json.loads(result.stdout)
+    assert (result.exit_code, decision["verdict"], decision["criticalitySource"]) == (
+        0,
+        "VETO",
+        "plan",
+    )
+    assert decision["opinions"][1]["worries"] == ["switch"]
+
+
+async def test_a_plan_with_problems_never_reaches_the_council(model, migrated_home):
+    result = await review(model, MARKDOWN.replace("after: copy", "after: nothing"))
+    assert result.exit_code == 1 and "nothing" in result.stderr and model.requests("casper") == []
