@@ -2,14 +2,15 @@
 
 import asyncio
 import json
-import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.cli.errors import FAILED, fail
+from bot.cli.screen import harmless, print_json, warn
 from core.locales import Language, Refusal, language_of, verbatim
 from core.method import writing
 from core.method.checking import Checked, check_text, decode, is_our_notation, split_fields
@@ -24,7 +25,6 @@ app = typer.Typer(help="Check, render and draft plans.", no_args_is_help=True)
 
 DRAFT_FILE = Path(".method/plan.md")
 _STDIN = "-"
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 File = Annotated[str, typer.Argument(help="A plan in Markdown or JSON, or - for stdin.")]
 Headings = Annotated[Language, typer.Option(help="The language of the headings and labels.")]
@@ -42,11 +42,11 @@ def check(
         problems = _problems_of(file)
         failed = failed or bool(problems)
         if as_json:
-            result = {"file": file, "ok": not problems, "problems": problems}
-            _echo(json.dumps(result, ensure_ascii=False))
+            print_json({"file": file, "ok": not problems, "problems": problems})
         else:
-            _echo(*(_described(file, problems) or [f"{file}: ok"]))
-    raise typer.Exit(int(failed))
+            print(harmless(_described(file, problems) or f"{file}: ok"))
+    if failed:
+        raise typer.Exit(FAILED)
 
 
 @app.command()
@@ -58,9 +58,9 @@ def render(
     """Write a valid plan as tidy Markdown."""
     plan = read_plan(file)
     if as_json:
-        _echo(*plan.model_dump_json(indent=2).split("\n"))
+        print_json(plan.model_dump(mode="json"))
     else:
-        typer.echo(writing.to_markdown(plan, language), nl=False)
+        print(writing.to_markdown(plan, language), end="")
 
 
 @app.command()
@@ -75,7 +75,7 @@ def draft(
     if (task is None) == (source is None):
         raise typer.BadParameter("Give either TASK or --from FILE.")
     if DRAFT_FILE.exists() and not force:
-        _fail(f"{DRAFT_FILE} already holds a plan. Move it, or pass --force to replace it.")
+        fail(f"{DRAFT_FILE} already holds a plan. Move it, or pass --force to replace it.")
     text = _masked(task if task is not None and task != _STDIN else _read(source or _STDIN))
     if source is not None and is_our_notation(text):
         plan = check_text(text).plan
@@ -83,8 +83,9 @@ def draft(
     else:
         drafted = asyncio.run(_ask_model(text, is_document=source is not None))
         markdown = writing.to_markdown(drafted.checked.draft)
-        _echo(*(f"Guessed: {guess}" for guess in drafted.guesses), err=True)
-    _echo(*markdown.splitlines())
+        for guess in drafted.guesses:
+            warn(f"Guessed: {guess}")
+    print(harmless(markdown).rstrip("\n"))
     _save(markdown, replace=force)
     _clean_plan(str(DRAFT_FILE), check_text(markdown))
 
@@ -92,13 +93,13 @@ def draft(
 @app.command()
 def template(language: Headings = Language.EN) -> None:
     """Write a small valid plan to start from."""
-    typer.echo(writing.template(language), nl=False)
+    print(writing.template(language), end="")
 
 
 @app.command()
 def schema() -> None:
     """Write the JSON Schema of a plan."""
-    typer.echo(json.dumps(plan_schema(), indent=2))
+    print(json.dumps(plan_schema(), indent=2))
 
 
 def read_plan(file: str, *, masked: bool = False) -> Plan:
@@ -109,7 +110,7 @@ def read_plan(file: str, *, masked: bool = False) -> Plan:
 
 def _clean_plan(file: str, checked: Checked) -> Plan:
     if checked.plan is None:
-        _fail(*_described(file, _reports(checked)))
+        fail(_described(file, _reports(checked)))
     return checked.plan
 
 
@@ -121,7 +122,7 @@ async def _ask_model(text: str, *, is_document: bool) -> "Drafted":
     settings = load_settings()
     language = language_of(text, settings.language or Language.EN)
     async with Models(settings) as models:
-        _echo(f"Drafting with {models.shared.name}…", err=True)
+        warn(f"Drafting with {models.shared.name}…")
         return await (map_document if is_document else draft_plan)(text, language, models.shared)
 
 
@@ -139,7 +140,7 @@ def _read(file: str) -> str:
 def _masked(text: str) -> str:
     masked = mask_secrets(text)
     if masked != text:
-        _echo("A key or token in the text was masked. Rotate it.", err=True)
+        warn("A key or token in the text was masked. Rotate it.")
     return masked
 
 
@@ -153,8 +154,8 @@ def _save(markdown: str, *, replace: bool) -> None:
         with DRAFT_FILE.open("w" if replace else "x", encoding="utf-8") as stream:
             stream.write(markdown)
     except OSError as error:
-        _fail(f"Cannot write {DRAFT_FILE}: {error.strerror}. The draft is printed above.")
-    _echo(f"Wrote {DRAFT_FILE}", err=True)
+        fail(f"Cannot write {DRAFT_FILE}: {error.strerror}. The draft is printed above.")
+    warn(f"Wrote {DRAFT_FILE}")
 
 
 def _problems_of(file: str) -> list[Report]:
@@ -173,22 +174,11 @@ def _reports(checked: Checked) -> list[Report]:
     ]
 
 
-def _described(file: str, problems: Sequence[Report]) -> list[str]:
+def _described(file: str, problems: Sequence[Report]) -> str:
     """Word problems as a compiler does, so that an editor can jump to the line."""
     lines = []
     for problem in problems:
         place = f"{file}:{problem['line']}" if problem["line"] else file
         path = f"{problem['path']}: " if problem["path"] else ""
         lines.append(f"{place}: {path}{problem['message']} [{problem['rule']}]")
-    return lines
-
-
-def _fail(*lines: str) -> NoReturn:
-    _echo(*lines, err=True)
-    raise typer.Exit(1)
-
-
-def _echo(*lines: str, err: bool = False) -> None:
-    """Spell out control characters, in a way that also leaves JSON valid."""
-    for line in lines:
-        typer.echo(_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line), err=err)
+    return "\n".join(lines)

@@ -1,13 +1,14 @@
 """From what someone wrote to a plan, or to everything that is wrong with it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 
 from core.locales import Refusal, phrase
-from core.method.limits import limit_bytes, limit_size, limit_tasks
+from core.method.limits import MAX_PROBLEMS, limit_bytes, limit_size, limit_tasks
 from core.method.notation import json_reader, markdown_reader, outline
 from core.method.notation.reading import Reading
 from core.method.plan import Draft, Plan
-from core.method.problems import FORM_FIELDS, Problem, outwards
+from core.method.problems import FORM_FIELDS, Problem, Rule, outwards, problem
 from core.method.rules import content_problems
 from core.method.shape import shape_problems
 from core.method.writing import to_fields
@@ -38,8 +39,10 @@ def decode(data: bytes) -> str:
 
 
 def check_text(text: str, kept: Collection[str] = ()) -> Checked:
-    """Check Markdown or JSON. Raises Refusal past a limit, and for JSON that does not parse."""
+    """Check Markdown or JSON. Raises Refusal if it is empty, past a limit, or broken JSON."""
     text = _plan_text(text)
+    if not text.strip():
+        raise Refusal(phrase("plan.empty"))
     if json_reader.is_json(text):
         return _check(json_reader.read_text(text), kept)
     return _check(markdown_reader.read(outline.of_text(text)), kept)
@@ -83,15 +86,29 @@ def _plan_text(text: str) -> str:
 def _check(reading: Reading, kept: Collection[str]) -> Checked:
     draft = Draft.model_validate(reading.data)
     limit_tasks(len(draft.tasks))
-    found = list(shape_problems(reading.data))
-    misshapen = {problem.path for problem in found}
+    found = map(reading.locate, _in_both_layers(reading.data, draft))
+    problems: list[Problem] = []
     let_through = []
-    for problem in content_problems(draft):
-        if problem.criterion is not None and problem.criterion in kept:
-            let_through.append(Kept(path=problem.path, text=problem.criterion))
-        elif misshapen.isdisjoint(outwards(problem.path)):
-            found.append(problem)
-    problems = [*reading.problems, *map(reading.locate, found)]
-    problems.sort(key=lambda problem: (FORM_FIELDS.index(problem.field), problem.line or 0))
+    for each in chain(reading.problems, found):
+        if each.criterion is not None and each.criterion in kept:
+            let_through.append(Kept(path=each.path, text=each.criterion))
+        elif len(problems) < MAX_PROBLEMS:
+            problems.append(each)
+        else:
+            message = phrase("plan.too_many_problems", limit=MAX_PROBLEMS)
+            problems.append(problem("", Rule.TOO_MANY_PROBLEMS, message))
+            break
+    problems.sort(key=lambda each: (FORM_FIELDS.index(each.field), each.line or 0))
     plan = None if problems else Plan.model_validate(draft.model_dump())
     return Checked(draft=draft, problems=tuple(problems), plan=plan, kept=tuple(let_through))
+
+
+def _in_both_layers(data: object, draft: Draft) -> Iterator[Problem]:
+    """A part of the wrong shape is not blamed for its content as well."""
+    misshapen = set()
+    for each in shape_problems(data):
+        misshapen.add(each.path)
+        yield each
+    for each in content_problems(draft):
+        if misshapen.isdisjoint(outwards(each.path)):
+            yield each

@@ -116,7 +116,7 @@ def _plan_and_guesses(reply: dict[str, Any]) -> tuple[object, tuple[str, ...]]:
 def _require_text(text: str) -> None:
     limit_size(text)
     if not folded(text):
-        raise Refusal(phrase("plan.nothing_to_plan"))
+        raise Refusal(phrase("plan.empty"))
 
 
 def _too_long(model: Model) -> Refusal:

@@ -7,6 +7,8 @@ MAX_TASKS = 200
 MAX_DEPTH = 20
 MAX_NAME = 400
 MAX_PROSE = 4000
+MAX_PROBLEMS = 2000
+"""More than the longest plan has with every field blank. Beyond it, listing only costs time."""
 
 
 def limit_bytes(size: int) -> None:

@@ -16,6 +16,7 @@ class Rule(StrEnum):
     # Reading
     UNPLACED = "unplaced"
     REPEATED = "repeated"
+    TOO_MANY_PROBLEMS = "too_many_problems"
     # Shape
     MISSING = "missing"
     EXTRA = "extra"

@@ -14,7 +14,7 @@ from core.method.plan import Plan
 from core.method.problems import Rule, child, problem
 
 _PLAN_KEYS = frozenset(field.alias for field in Plan.model_fields.values())
-_OPENING = re.compile(r'\s*+(?:\{|\[\s*+[\[\]{"])')
+_OPENING = re.compile(r'\s*+(?://|/\*|\{|\[\s*+[\[\]{"])')
 _QUOTED_KEY = re.compile(r"""["'“](\w++)["'”]\s*+:""")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|\r\n?|[\n{}\[\],]|[^\s"{}\[\],:]++')
 

@@ -1,7 +1,7 @@
 """One line of the notation: its bullet, its label and its escapes."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from core.method.notation.words import Words
 from core.method.problems import FormField
@@ -24,11 +24,12 @@ _LABEL_LIKE = re.compile(r"[*_]*+[\w-]{1,20}+(?: [\w-]{1,20}+)?[*_]*+(?::(?!\S)|
 _BOLD = re.compile(r"\*\*([^*]++)\*\*")
 
 _ESCAPE = re.compile(r"<br>|&#(\d{1,5});")
-_NEEDS_ESCAPE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]|&(?=#)|<(?=br>)|\A\s|\s\Z")
+_NEEDS_ESCAPE = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\xa0\u2028-\u202e\u2066-\u2069]|&(?=#)|<(?=br>)|\A\s|\s\Z"
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     field: FormField
     number: int
     raw: str
@@ -48,7 +49,8 @@ class Line:
 
 
 def parse_line(raw: str, number: int = 1, field: FormField = "goal") -> Line:
-    parts = _LINE.match("" if _DECORATION.fullmatch(raw.strip()) else raw.rstrip())
+    typed = raw.rstrip().replace("\xa0", " ")  # no-break spaces come with text from a web page
+    parts = _LINE.match("" if _DECORATION.fullmatch(typed.lstrip()) else typed)
     assert parts  # every part is optional
     return Line(
         field=field,

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 from core.method.notation.lines import Line, labelled, parse_line
 from core.method.notation.words import (
@@ -36,8 +36,7 @@ class Role(Enum):
     STRAY = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     role: Role
     section: str
     line: Line
@@ -53,8 +52,7 @@ class _Clarity(IntEnum):
     MARKED = auto()  # ## Goal
 
 
-@dataclass(frozen=True, slots=True)
-class _Heading:
+class _Heading(NamedTuple):
     section: str
     rest: str
     clarity: _Clarity
@@ -66,7 +64,7 @@ def of_text(text: str) -> list[Row]:
 
 def of_fields(texts: Mapping[FormField, str]) -> list[Row]:
     return [
-        replace(row, line=replace(row.line, field=field))
+        row._replace(line=row.line._replace(field=field))
         for field, text in texts.items()
         for row in _rows(text, field, SECTIONS[field])
     ]
@@ -107,7 +105,7 @@ def _rows(text: str, field: FormField, expected: Collection[str]) -> Iterator[Ro
     for line in lines:
         if heading := headings.get(line.number):
             section, level, adrift = heading.section, line.level, False
-            role, line = Role.HEADING, replace(line, text=heading.rest, level=0)
+            role, line = Role.HEADING, line._replace(text=heading.rest, level=0)
         elif may_be_title and line.text and (line.level or (adrift and not line.bullet)):
             role = Role.TITLE
         else:
@@ -115,7 +113,7 @@ def _rows(text: str, field: FormField, expected: Collection[str]) -> Iterator[Ro
             adrift = adrift or (line.level > 0 and not names_entry)
             role = Role.STRAY if adrift else Role.BODY
         may_be_title = may_be_title and line.is_empty and not heading
-        yield Row(role, section, replace(line, field=_FIELD_OF[section]))
+        yield Row(role, section, line._replace(field=_FIELD_OF[section]))
 
 
 def _headings(lines: Sequence[Line], expected: Collection[str]) -> dict[int, _Heading]:
@@ -123,11 +121,13 @@ def _headings(lines: Sequence[Line], expected: Collection[str]) -> dict[int, _He
     found = {
         line.number: heading
         for line in lines
-        if (heading := _heading(line)) and (line.level or heading.section in expected)
+        if line.text and (heading := _heading(line)) and (line.level or heading.section in expected)
     }
     plainest: dict[str, _Clarity] = {}
     for heading in found.values():
-        plainest[heading.section] = max(heading.clarity, plainest.get(heading.section, _Clarity(1)))
+        plainest[heading.section] = max(
+            heading.clarity, plainest.get(heading.section, _Clarity.INLINE)
+        )
     return {number: h for number, h in found.items() if h.clarity is plainest[h.section]}
 
 

@@ -39,7 +39,7 @@ def test_check_names_the_line_and_shows_text_as_text():
     result = plan("check", "good.md", "bad.md")
     good, bad = result.stdout.splitlines()
     assert (result.exit_code, good) == (1, "good.md: ok")
-    assert bad.startswith("bad.md:27: tasks[1].dependsOn[0]: There is no task “[red]\\u001b[2Jcpy”")
+    assert bad.startswith("bad.md:27: tasks[1].dependsOn[0]: There is no task “[red][2Jcpy”")
 
 
 def test_check_goes_on_after_a_file_it_cannot_read():

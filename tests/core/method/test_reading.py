@@ -29,7 +29,7 @@ TYPINGS = {
     "no indentation": FLAT,
     "nothing but words": BARE,
     "tabs": MARKDOWN.replace("  ", "\t"),
-    "no-break spaces": MARKDOWN.replace("  ", "\xa0\xa0"),
+    "no-break spaces": MARKDOWN.replace(" ", "\xa0"),
     "all indented": re.sub(r"(?m)^", "    ", MARKDOWN),
     "capitals": re.sub(r"(?m)^## .*|(?<=- )[a-z ]+:|yes|medium", lambda m: m[0].upper(), MARKDOWN),
     "capital ids": MARKDOWN.replace("copy", "Copy"),

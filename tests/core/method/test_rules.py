@@ -128,12 +128,19 @@ def test_a_refused_criterion_can_be_kept_but_only_unchanged():
         (JSON.replace("true,", "true,,"), "plan.bad_json"),
         (JSON.replace("Billing", "\\ud800"), "plan.bad_json"),
         (MARKDOWN.encode("utf-16-le").decode(), "plan.not_utf8"),
+        ("// Billing\n" + JSON, "plan.bad_json"),
+        ("\ufeff\r\n", "plan.empty"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_refusals(text, code):
     with pytest.raises(Refusal, match=code):
         check_text(text)
+
+
+def test_a_flood_of_problems_is_cut_short_and_says_so():
+    problems = check_text(MARKDOWN + "what?\n" * 2500).problems
+    assert (problems[0].rule, len(problems)) == ("too_many_problems", 2001)
 
 
 def test_only_utf8_is_decoded():

@@ -11,7 +11,7 @@ from core.method.writing import template, to_fields, to_markdown
 from tests.core.method.samples import MARKDOWN, PLAN, faults, plan_json
 
 TRAPS = [
-    *"aB: ：,，、\n\r\t*`#-\\\x1b\x85\u2028\u3000\u200b\ufeff_/1字",
+    *"aB: ：,，、\n\r\t*`#-\\\x1b\x85\xa0\u2028\u3000\u200b\ufeff_/1字",
     *("- ", "1. ", "[x] ", "## ", "**", "```", "---", "<br>", "&#10;", "&", " - ", " because "),
     *("Goal", "Tasks", "pros: ", "done when: ", "reason: ", "hard: ", "(soft)", "none", "all"),
 ]
