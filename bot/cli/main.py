@@ -9,7 +9,19 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, evaluate, history, persona, plan, serve, tier, transfer
+from bot.cli import (
+    ask,
+    doctor,
+    evaluate,
+    history,
+    manifest,
+    persona,
+    plan,
+    review,
+    serve,
+    tier,
+    transfer,
+)
 from bot.cli.errors import ExplainingGroup
 
 app = typer.Typer(
@@ -28,8 +40,11 @@ app.command()(history.show)
 app.command()(transfer.export)
 app.command("import")(transfer.import_)
 app.add_typer(persona.app, name="persona")
+app.add_typer(manifest.app, name="manifest")
 app.command()(serve.serve)
+app.command()(doctor.doctor)
 app.command("eval")(evaluate.evaluate)
+plan.app.command()(review.review)
 app.add_typer(plan.app, name="plan")
 
 

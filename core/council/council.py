@@ -55,8 +55,7 @@ class Council:
         Raises TooLongForModel before it writes, and Duplicate if the delivery was seen before.
         """
         personas = await self.personas(tx, motion.scope)
-        if not self._fits(motion, personas):
-            raise TooLongForModel(phrase("vote.too_long_for_model"))
+        self.check_fits(motion, personas)
         if discussion:
             motion = self._with_discussion(motion, discussion, personas)
         motion = self._seated(motion, personas, await decisions.latest(tx, motion.scope))
@@ -69,6 +68,10 @@ class Council:
             sequel = decision.link(origin.relation)
             await decisions.change(tx, origin.key, lambda d: d.but(sequels=(*d.sequels, sequel)))
         return decision
+
+    def check_fits(self, motion: Decision, personas: Personas) -> None:
+        if not self._fits(motion, personas):
+            raise TooLongForModel(phrase("vote.too_long_for_model"))
 
     def _fits(self, motion: Decision, personas: Personas) -> bool:
         return all(

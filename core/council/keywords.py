@@ -12,6 +12,7 @@ from itertools import groupby
 
 from core.council.words.amounts import sizeable_amounts
 from core.council.words.lexicon import Hit, Lexicon, Token, entries_of, tokenize
+from core.secrets import MASK
 
 _KEEP_BUILT_IN = "+"
 _PAIR_REACH = 12  # the most words, or Chinese or Japanese characters, between a verb and its object
@@ -47,7 +48,9 @@ class Keywords:
     def find(self, *texts: str) -> tuple[str, ...]:
         """Return the matched words as they were written, in order and without repeats."""
         found: dict[str, str] = {}
-        for text in texts:
+        for text in (
+            each.replace(MASK, "\n") for each in texts
+        ):  # the mask is not the asker's word
             for start, end in _merged(self._spans(text)):
                 found.setdefault(text[start:end].casefold(), text[start:end])
         return tuple(found.values())

@@ -7,7 +7,9 @@ import pytest
 
 from bot.app import Bot, open_council
 from bot.chat.ports import Standing
+from bot.jobs.local import LocalQueue
 from bot.settings import load_settings
+from core.ledger import jobs
 
 slack_only = pytest.mark.parametrize("team", ["slack-socket"], indirect=True)
 discord_only = pytest.mark.parametrize("team", ["discord"], indirect=True)
@@ -87,7 +89,15 @@ class Team:
     async def settle(self):
         """Wait until every job has finished."""
         async with asyncio.timeout(30):
-            await self._queue.idle()
+            if isinstance(self._queue, LocalQueue):
+                await self._queue.idle()
+                return
+            while await self._open_jobs():  # noqa: ASYNC110 (a shared queue sends no signal)
+                await asyncio.sleep(0.01)
+
+    async def _open_jobs(self):
+        async with self.ledger.read() as tx:
+            return await jobs.count(tx)
 
     async def until(self, condition):
         async with asyncio.timeout(15):

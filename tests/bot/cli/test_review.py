@@ -1,27 +1,20 @@
-import asyncio
 import json
 
-from typer.testing import CliRunner
-
-from bot.cli.main import app
 from tests.rig.model import opinion
+from tests.rig.terminal import run_magi
 from tests.scenarios.plans import MARKDOWN
 
 
 async def review(model, text):
-    arguments = ["plan", "review", "-", "--json"]
-    return await asyncio.to_thread(CliRunner().invoke, app, arguments, input=text, env=model.env)
+    return await run_magi("plan", "review", "-", "--json", input=text, env=model.env)
 
 
 async def test_an_irreversible_plan_is_voted_on_as_critical(model, migrated_home):
     model.answers(balthasar=opinion("reject", worries=["switch"]))
     result = await review(model, MARKDOWN.replace("reversible: yes", "reversible: no"))
     decision = json.loads(result.stdout)
-    assert (result.exit_code, decision["verdict"], decision["criticalitySource"]) == (
-        0,
-        "VETO",
-        "plan",
-    )
+    assert result.exit_code == 0
+    assert (decision["verdict"], decision["criticalitySource"]) == ("VETO", "plan")
     assert decision["opinions"][1]["worries"] == ["switch"]
 
 

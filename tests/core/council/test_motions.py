@@ -32,6 +32,11 @@ def test_where_the_tier_comes_from(asked, tier, source):
     assert (motion.criticality, motion.criticality_source) == (tier, source)
 
 
+def test_a_masked_key_is_not_named_as_a_matched_word():
+    motion = propose("Is [secret] a nice name?")
+    assert motion.held_secret and motion.matched_keywords == ()
+
+
 def test_the_limits_are_inclusive():
     assert len(propose("q" * 2000, context="c" * 20_000).context) == 20_000
     for question, context in (("q" * 2001, ""), ("q", "c" * 20_001), (" \n", "")):
