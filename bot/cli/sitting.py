@@ -50,9 +50,9 @@ def hold_vote(settings: Settings, motion: Decision, view: View) -> Decision:
 
 
 async def _prepare(council: Council, motion: Decision) -> None:
-    # A rehearsal, which is never committed: what will be refused is not worth a model's download.
+    # What will be refused is not worth a model's download.
     async with council.ledger.read() as tx:
-        await council.admit(tx, motion, new_key())
+        council.check_fits(motion, await council.personas(tx, motion.scope))
     if (model := council.models.shared).kind is ModelKind.EMBEDDED:
         warn(f"Starting {model.name} on this machine. Set MAGI_MODEL for a faster, larger model.")
     await council.models.start()

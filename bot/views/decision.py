@@ -1,7 +1,7 @@
 """The card of a vote."""
 
 from bot.chat.cards import Action, Block, Button, Card, Menu, Part, Preformatted, Small, Style
-from bot.chat.text import Line, Person, Strong, Text, Time, line
+from bot.chat.text import Line, Person, Strong, Time, line
 from bot.views import council
 from bot.views.board import readout
 from bot.views.words import Words, brief, dotted
@@ -9,8 +9,9 @@ from core.council.decision import Decision, Link, Relation, State, number_of
 from core.council.matter import MessageKind
 from core.council.units import Unit
 
-QUESTION_SHOWN = 500
+_QUESTION_SHOWN = 500
 _SEQUELS_SHOWN = 3
+_BUTTON_LENGTH = 70
 _DOUBTS = {
     MessageKind.EITHER_OR: "vote.either_or",
     MessageKind.OPEN: "vote.open_question",
@@ -45,7 +46,9 @@ def decision_card(decision: Decision) -> Card:
 
 
 def headline(decision: Decision, words: Words) -> Line:
-    verdict = Strong(council.verdict_word(decision, words))
+    decided = decision.state is State.DECIDED
+    tally = f" {decision.approvals}:{decision.rejections}" if decided else ""
+    verdict = Strong(council.verdict_word(decision, words) + tally)
     return dotted(verdict, council.verdict_meaning(decision, words), decision.id)
 
 
@@ -66,7 +69,11 @@ def about(decision: Decision, words: Words) -> tuple[Part, ...]:
 def _unvotable_card(decision: Decision, words: Words) -> Card:
     suggestions = decision.ruling.suggestions if decision.ruling else ()
     options = (
-        Button(brief(text, 70), Action.of("vote.option", decision.seq, index), Style.PRIMARY)
+        Button(
+            brief(text, _BUTTON_LENGTH),
+            Action.of("vote.option", decision.seq, index),
+            Style.PRIMARY,
+        )
         for index, text in enumerate(suggestions)
     )
     return Card(
@@ -75,7 +82,7 @@ def _unvotable_card(decision: Decision, words: Words) -> Card:
             _question(decision),
             *_asked(decision, words),
             line(_doubt(decision, words)),
-            *(line("• ", brief(text, 300)) for text in suggestions),
+            *(line("• ", text) for text in suggestions),
             *_links(decision, words),
             *council.note_lines(decision, words),
         ),
@@ -118,7 +125,7 @@ def _board_card(decision: Decision, words: Words) -> Card:
     return Card(
         headline=dotted(Strong(council.verdict_word(decision, words)), meaning, decision.id),
         body=(
-            Small(_question(decision)),
+            Small(line(brief(decision.question, _QUESTION_SHOWN))),
             Preformatted("\n".join(readout(decision))),
             *_links(decision, words),
             *council.note_lines(decision, words),
@@ -131,7 +138,7 @@ def _board_card(decision: Decision, words: Words) -> Card:
 
 
 def _question(decision: Decision) -> Line:
-    return (Text(brief(decision.question, QUESTION_SHOWN)),)
+    return line(Strong(brief(decision.question, _QUESTION_SHOWN)))
 
 
 def _asked(decision: Decision, words: Words) -> tuple[Small, ...]:

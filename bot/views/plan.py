@@ -40,6 +40,7 @@ def plan_card(posted: PostedPlan, revision: Revision, review: Decision | None) -
             words("method.revision", number=posted.revision),
             Strong(words(STATE_WORDS[posted.review_state])),
             verdict,
+            council.verdict_meaning(review, words) if review and review.decided_by_failure else "",
         ),
         body=(
             *outline(plan, words),

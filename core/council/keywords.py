@@ -48,9 +48,7 @@ class Keywords:
     def find(self, *texts: str) -> tuple[str, ...]:
         """Return the matched words as they were written, in order and without repeats."""
         found: dict[str, str] = {}
-        for text in (
-            each.replace(MASK, "\n") for each in texts
-        ):  # the mask is not the asker's word
+        for text in (each.replace(MASK, "\n") for each in texts):  # a mask is nobody's word
             for start, end in _merged(self._spans(text)):
                 found.setdefault(text[start:end].casefold(), text[start:end])
         return tuple(found.values())

@@ -74,7 +74,7 @@ class Team:
         return member
 
     async def restart(self, **env):
-        """Stop the bot, cutting its jobs off wherever they are, and start it with these settings."""
+        """Stop the bot, cutting its jobs off, and start it again with these settings."""
         await self._running.aclose()
         for name, value in env.items():
             self._monkeypatch.setenv(name, str(value))

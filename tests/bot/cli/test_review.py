@@ -19,5 +19,5 @@ async def test_an_irreversible_plan_is_voted_on_as_critical(model, migrated_home
 
 
 async def test_a_plan_with_problems_never_reaches_the_council(model, migrated_home):
-    result = await review(model, MARKDOWN.replace("after: copy", "after: nothing"))
-    assert result.exit_code == 1 and "nothing" in result.stderr and model.requests("casper") == []
+    result = await review(model, MARKDOWN.replace("after: copy", "after: backup"))
+    assert result.exit_code == 1 and "backup" in result.stderr and model.requests("casper") == []
