@@ -3,7 +3,6 @@
 from bot.chat.cards import Action, Button, Card, Menu, Small, Style
 from bot.chat.text import Line, Strong, Time, line
 from bot.views.council import verdict_word
-from bot.views.decision import QUESTION_SHOWN
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision, State
 from core.council.units import Tier
@@ -51,10 +50,9 @@ def entry(decision: Decision, words: Words, question_shown: int = _QUESTION_SHOW
 
 
 def background(decision: Decision) -> Card:
-    """When it was asked, and in full what a vote's card shortens or leaves out."""
+    """When it was asked, and the whole of the texts that a vote's card shortens or leaves out."""
     words = Words(decision.language)
-    long_question = decision.question if len(decision.question) > QUESTION_SHOWN else ""
-    texts = {"form.question": long_question, "vote.context": decision.context}
+    texts = {"form.question": decision.question, "vote.context": decision.context}
     body = (line(Strong(words(code)), "\n", text) for code, text in texts.items() if text)
     return Card(dotted(decision.id, Time(decision.created_at)), tuple(body))
 

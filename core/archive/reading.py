@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -17,9 +18,6 @@ from core.records import TERMINAL
 from core.secrets import mask_secrets
 
 _IDENTIFIERS = ("key", "platform", "workspace", "channel", "asker", "author")
-_NEVER_PROSE = {"createdAt", "unit", "sha256", "personaHashes", "criticalitySource"}
-"""Masking is most of the cost of an import, so fields that hold no one's words are passed over."""
-_SHORTEST_SECRET = 8
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _ID_SHAPES = {"slack": re.compile(r"[TE][A-Z0-9]{2,}"), "discord": re.compile(r"\d{15,20}")}
 
@@ -107,16 +105,18 @@ def _sentences(entry: Entry) -> tuple[Phrase | None, ...]:
 
 def _masked(value: Any) -> Any:
     if isinstance(value, str):
-        # JavaScript cuts text in the middle of an emoji, and no database stores the half.
-        text = value.encode(errors="replace").decode()
-        return mask_secrets(text) if len(text) >= _SHORTEST_SECRET else text
+        return _masked_text(value)
     if isinstance(value, list):
         return [_masked(each) for each in value]
     if isinstance(value, dict):
-        return {
-            name: each if name in _NEVER_PROSE else _masked(each) for name, each in value.items()
-        }
+        return {name: _masked(each) for name, each in value.items()}
     return value
+
+
+@lru_cache(maxsize=1024)  # masking is most of an import's work, and hashes and names recur
+def _masked_text(text: str) -> str:
+    # JavaScript cuts text in the middle of an emoji, and no database stores the half.
+    return mask_secrets(text.encode(errors="replace").decode())
 
 
 def _explain(error: Exception) -> str:

@@ -76,8 +76,7 @@ async def records(kind=None):
 
 
 async def load(content, *options):
-    Path("in.jsonl").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return await run_magi("import", "in.jsonl", *options)
+    return await run_magi("import", "-", *options, input=content)
 
 
 async def test_the_whole_ledger_moves_without_loss_and_only_once(move_house):
