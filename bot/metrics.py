@@ -16,14 +16,16 @@ class Metrics:
         counter = partial(Counter, namespace="magi", registry=self.registry)
         gauge = partial(Gauge, namespace="magi", registry=self.registry)
 
-        self.events = counter("events", "Commands, clicks and so on.", ["platform", "outcome"])
+        self.events = counter("events", "Commands, clicks and so on.", ["platform"])
         self.decisions = counter("decisions", "Closed votes and reviews.", ["platform", "result"])
         self.unit_failures = counter("unit_failures", "Units that gave no vote.", ["unit"])
         self.tokens = counter("model_tokens", "Tokens used by votes, reviews and drafts.")
+        self.limit_refusals = counter("limit_refusals", "Requests over a limit.", ["limit"])
         self.job_failures = counter("job_failures", "Failed attempts at a job.", ["kind"])
         self.jobs_given_up = counter("jobs_given_up", "Jobs that failed for good.", ["kind"])
         self.open_jobs = gauge("open_jobs", "Accepted work that is not finished.")
-        self.up = gauge("up", "1 while a platform is connected or the ledger works.", ["part"])
+        self.held_writes = gauge("held_writes", "Results that wait for the ledger to take them.")
+        self.connected = gauge("connected", "1 while a platform is connected.", ["platform"])
         self.vote_seconds = Histogram(
             "magi_vote_seconds",
             "From accepting a vote to closing it.",

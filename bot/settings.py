@@ -64,7 +64,10 @@ class ServerSettings(SettingsGroup):
     """How long work in hand may take after SIGTERM or Ctrl-C. The rest resumes at the next
     start."""
 
-    retention_days: int = Field(0, ge=0)
+    takeover_seconds: float = Field(30, ge=1, le=3600)
+    """How long a replica may be silent before another takes over its work. The same on all."""
+
+    retention_days: int = Field(0, ge=0, le=36500)
     """Delete decisions, plans and drafts after this many days. 0 keeps them."""
 
 

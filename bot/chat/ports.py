@@ -51,6 +51,14 @@ class MessageGone(Exception):
     """The message to edit or to reply to has been deleted."""
 
 
+class Busy(Exception):
+    """The platform's rate limit is reached. That is no failure: the job waits, however often."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self.seconds = seconds
+
+
 class Interaction(Protocol):
     """One command, click or submit. The adapter acknowledges it in time whatever the flow does."""
 

@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from discord import HTTPException
 
-from bot.chat.ports import MessageGone, Undeliverable
+from bot.chat.ports import Busy, MessageGone, Undeliverable
 from core.locales import Phrase, phrase
 
 
@@ -27,6 +27,9 @@ class Code(IntEnum):
     AUTOMOD_TITLE = 200001
     HARMFUL_LINK = 240000
 
+
+_SECONDS_BUSY = 1
+"""The library has waited out five limits already."""
 
 _REASONS: dict[int, str] = {
     Code.UNKNOWN_CHANNEL: "discord.channel_gone",
@@ -57,6 +60,8 @@ def explained(*, missing_permission: Phrase | None = None) -> Iterator[None]:
     try:
         yield
     except HTTPException as error:
+        if error.status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise Busy(_SECONDS_BUSY) from error
         if not is_lasting(error):
             raise
         if error.code == Code.UNKNOWN_MESSAGE:

@@ -9,11 +9,13 @@ from typing import ClassVar
 from bot.chat.cards import Card, File, Small
 from bot.chat.ports import Chat, MessageGone, Place, Posted, Reply, Undeliverable
 from bot.chat.text import line
+from bot.flows.routes import JobFlow
 from bot.flows.services import Services
+from bot.flows.spending import check_allowance
 from bot.flows.turn import Turn
 from bot.views.words import Words
 from core.ledger import working_notes
-from core.ledger.database import Transaction
+from core.ledger.database import STORAGE_ERRORS, Transaction
 from core.ledger.working_notes import WorkingNote
 from core.locales import Language, Phrase, phrase
 
@@ -35,7 +37,8 @@ class Delivery(WorkingNote):
 
 
 async def public_answer(turn: Turn) -> Delivery:
-    """Promise the actor a card in this place."""
+    """Promise the actor a vote's card in this place, unless they are over a limit."""
+    await check_allowance(turn)
     reply = await turn.interaction.announce()
     return Delivery(
         place=turn.interaction.place, reply=reply, language=turn.language, announced=True
@@ -87,6 +90,7 @@ class Courier:
             await self._draw(card)
         except (Undeliverable, MessageGone) as error:
             cause = error.reason if isinstance(error, Undeliverable) else phrase("bot.card_deleted")
+            log.info("The channel cannot have the card: %s", cause.code)
             if result:
                 why = Small(line(self._words.of(cause)))
                 await self.tell_once(result, replace(card, body=(*card.body, why)))
@@ -119,7 +123,7 @@ class Courier:
         try:
             await self._chat.tell(self.delivery.reply, card)
         except Undeliverable as error:
-            log.warning("Nobody can be told about %s: %s", self.key, error.reason.code)
+            log.warning("Nobody can be told of %s: %s", step, error.reason.code)
         self._mark(step)
         await self.save()
 
@@ -153,11 +157,11 @@ class Courier:
         try:
             await send(f"{self.key}-{step}")
         except Undeliverable as error:
-            log.info("Left out %s of %s: %s", step, self.key, error.reason.code)
+            log.info("Left out %s: %s", step, error.reason.code)
             if not quietly:
                 await self._explain(phrase("bot.thread_refused", cause=error.reason))
         except MessageGone:
-            log.info("Left out %s of %s: the card is gone", step, self.key)
+            log.info("Left out %s: the card is gone", step)
         self._mark(step)
         await self.save()
 
@@ -169,11 +173,23 @@ class Courier:
 
 
 async def apologise(app: Services, key: str, card: Card) -> None:
-    """The last try of a job that gives up: whatever goes wrong now is only logged."""
+    """Tell the asker that a job gives up. A passing failure is raised, so the job stays open."""
     async with app.ledger.read() as tx:
         delivery = await working_notes.get(tx, Delivery, key)
     try:
         if delivery:
             await app.chats[delivery.place.scope.platform].tell(delivery.reply, card)
+    except Undeliverable as error:
+        log.warning("Nobody can be told that this was given up: %s", error.reason.code)
+
+
+async def give_up(app: Services, flow: JobFlow, key: str) -> None:
+    """Run a job's last words. What broke the job may break them too, so plainer ones stand by."""
+    try:
+        await flow(app, key)
+    except STORAGE_ERRORS:
+        raise
     except Exception:
-        log.exception("Nobody could be told that %s was given up", key)
+        log.exception("The usual way to give up failed")
+        words = Words(app.settings.language or Language.EN)
+        await apologise(app, key, words.notice(phrase("bot.unexpected")))

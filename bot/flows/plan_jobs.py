@@ -15,6 +15,7 @@ from bot.views.words import Words, brief
 from core.council.decision import Decision, State
 from core.ledger import decisions, plans, working_notes
 from core.ledger.database import Transaction
+from core.logs import log_as
 from core.method.changes import changes
 from core.method.review import PostedPlan, Revision
 
@@ -54,6 +55,7 @@ async def _draw(app: Services, key: str) -> None:
         if posted is None or delivery is None:
             return
         state = await state_of(tx, posted)
+    log_as(posted, posted.id)
     review, words = state.review, Words(posted.language)
     title = brief(f"{posted.id} {posted.goal}", 90)
     result = (

@@ -19,6 +19,7 @@ from core.council.deliberation import deliberate
 from core.ledger import decisions, working_notes
 from core.ledger.database import Transaction
 from core.locales import phrase
+from core.logs import log_as
 from core.records import now
 
 log = logging.getLogger(__name__)
@@ -49,22 +50,22 @@ async def post_reasons(courier: Courier, decision: Decision, title: str, step: s
 
 async def _deliberate(app: Services, key: str) -> None:
     if decision := await deliberate(app.council, key, partial(_changed, app)):
-        log.info(
-            "%s of %s/%s: %s in %d ms",
-            *(decision.number, decision.platform, decision.workspace),
-            *(decision.verdict or decision.state, decision.elapsed_ms),
-        )
+        log.info("%s in %d ms", decision.verdict or decision.state, decision.elapsed_ms)
+        for opinion in decision.opinions:
+            if opinion.error:
+                log.warning("%s failed: %s", opinion.unit, opinion.error.code)
 
 
 async def _changed(app: Services, tx: Transaction, decision: Decision) -> None:
     await redraw(app, tx, decision)
     if decision.closed:
         await charge_tokens(app, tx, decision.tokens)
+        tx.after_commit.append(partial(app.metrics.count_decision, decision))
 
 
 async def _abandon(app: Services, key: str) -> None:
     async with app.ledger.write() as tx:
-        if await decisions.get(tx, key):
+        if (decision := await decisions.get(tx, key)) and not decision.closed:
             cause = phrase("note.gave_up")
             await _changed(
                 app, tx, await decisions.change(tx, key, lambda d: d.abandoned(cause, now()))
@@ -77,6 +78,7 @@ async def _draw(app: Services, key: str) -> None:
         delivery = await working_notes.get(tx, Delivery, key)
     if decision is None or delivery is None:
         return
+    log_as(decision, decision.number)
     async with courier_for(app, key, delivery) as courier:
         shown = await courier.show(decision_card(decision), RESULT if decision.closed else None)
         if not shown or decision.state is not State.DECIDED or REASONS in delivery.done:

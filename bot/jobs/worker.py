@@ -2,19 +2,28 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+import random
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import chain, repeat
 
+from bot.chat.ports import Busy
 from bot.jobs.fairness import FairSlots
 from bot.jobs.queue import Work
+from bot.metrics import Metrics
 from core.ledger import jobs
 from core.ledger.database import STORAGE_ERRORS, Ledger
 from core.ledger.jobs import Job
+from core.logs import log_as
 
 log = logging.getLogger(__name__)
 
 RETRY_PAUSES = (0.5, 2, 5, 15, 30, 60, 60)
+"""A job gives up when these are spent."""
+
+MOST_FAILURES = 1440
+"""Until then, about a day, a job stays open if it cannot tell anyone that it gives up."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +31,7 @@ class Handler:
     run: Work
     """Repeatable: it skips each step whose result is stored."""
     give_up: Work
-    """Tells someone that the job has failed for good."""
+    """Tells someone that the job has failed for good, or raises."""
     uses_model: bool
 
 
@@ -31,35 +40,66 @@ class Worker:
     ledger: Ledger
     handlers: Mapping[str, Handler]
     model_slots: FairSlots
+    metrics: Metrics
     pauses: Sequence[float] = RETRY_PAUSES
 
     async def work(self, job: Job) -> None:
+        log_as(job, job.subject)
         generation: int | None = 1
-        failures = 0
         while generation is not None:
-            try:
-                await self._attempt(job, giving_up=failures > len(self.pauses))
-                async with self.ledger.write() as tx:
-                    generation = await jobs.finish(tx, job, generation)
-                failures = 0
-            except Exception:
-                log.exception("Job %s %s failed", job.kind, job.subject)
-                failures = await self._count_failure(job, failures)
-                await asyncio.sleep(self.pauses[min(failures, len(self.pauses)) - 1])
+            await self._see_through(job)
+            generation = await self._finish(job, generation)
 
-    async def _attempt(self, job: Job, *, giving_up: bool) -> None:
+    async def _see_through(self, job: Job) -> None:
+        for pause in self._pauses():
+            try:
+                return await self._run(job)
+            except Busy as busy:
+                log.info("Job %s waits for a rate limit", job.kind)
+                # At random, or every waiting card would come back in the same instant.
+                pause = busy.seconds + random.uniform(0, pause)
+            except Exception:
+                log.exception("Job %s failed", job.kind)
+                self.metrics.job_failures.labels(job.kind).inc()
+                failures = await self._count_failure(job)
+                if failures > len(self.pauses) and await self._give_up(job, failures):
+                    return None
+            await asyncio.sleep(pause)
+        return None
+
+    async def _run(self, job: Job) -> None:
         handler = self.handlers[job.kind]
-        if giving_up:
-            log.error("Giving up job %s %s", job.kind, job.subject)
-            await handler.give_up(job)
-            return
         async with self.model_slots.slot(job.workspace) if handler.uses_model else nullcontext():
             await handler.run(job)
 
-    async def _count_failure(self, job: Job, so_far: int) -> int:
-        """The count is stored, so that restarts do not keep a hopeless job alive."""
+    async def _count_failure(self, job: Job) -> int:
+        """Stored, so that restarts keep no hopeless job alive. A ledger outage does not count."""
         try:
             async with self.ledger.write() as tx:
-                return max(await jobs.count_failure(tx, job), so_far + 1)
+                return await jobs.count_failure(tx, job)
         except STORAGE_ERRORS:
-            return so_far + 1
+            return 0
+
+    async def _give_up(self, job: Job, failures: int) -> bool:
+        try:
+            await self.handlers[job.kind].give_up(job)
+        except Exception:
+            log.exception("Job %s could not tell anyone that it fails", job.kind)
+            if failures < MOST_FAILURES:
+                return False
+        log.error("Job %s gave up after %d tries", job.kind, failures)
+        self.metrics.jobs_given_up.labels(job.kind).inc()
+        return True
+
+    async def _finish(self, job: Job, generation: int) -> int | None:
+        pauses = self._pauses()
+        while True:
+            try:
+                async with self.ledger.write() as tx:
+                    return await jobs.finish(tx, job, generation)
+            except STORAGE_ERRORS:
+                log.warning("Job %s is done, but the ledger cannot record that yet", job.kind)
+                await asyncio.sleep(next(pauses))
+
+    def _pauses(self) -> Iterator[float]:
+        return chain(self.pauses, repeat(self.pauses[-1]))

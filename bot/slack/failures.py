@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.chat.ports import MessageGone, Undeliverable
-from bot.slack.api import SlackError
+from bot.chat.ports import Busy, MessageGone, Undeliverable
+from bot.slack.api import RateLimited, SlackError
 from core.locales import phrase
 
 _GONE = {"message_not_found", "thread_not_found"}
@@ -44,6 +44,8 @@ def explained(channel: str) -> Iterator[None]:
     """Raise Undeliverable or MessageGone for what a retry cannot mend. The rest passes."""
     try:
         yield
+    except RateLimited as limit:
+        raise Busy(limit.seconds) from limit
     except SlackError as error:
         if error.code in _GONE:
             raise MessageGone from error

@@ -14,6 +14,7 @@ from core.ledger import decisions
 from core.ledger.database import Transaction
 from core.llm.model import ModelKind
 from core.locales import phrase
+from core.logs import log_as
 from core.records import now
 
 CLERK_GRACE_SECONDS = 2.0
@@ -30,6 +31,7 @@ async def deliberate(council: Council, key: str, observe: Observer) -> Decision 
         decision = await decisions.get(tx, key)
     if decision is None or decision.closed:
         return decision
+    log_as(decision, decision.number)
     return await _Sitting(council, observe, decision).run()
 
 

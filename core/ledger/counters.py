@@ -30,6 +30,17 @@ def series_name(series: Series, scope: Scope) -> str:
     return f"{series}/{scope.platform}/{scope.workspace}"
 
 
+async def value_of(tx: Transaction, name: str, period: int) -> int:
+    """Takes no lock, so it cannot be part of a deadlock."""
+    query = select(counters.c.value).where(counters.c.name == name, counters.c.period == period)
+    return (await tx.execute(query)).scalar() or 0
+
+
+async def probe(tx: Transaction) -> None:
+    """Write something that means nothing, to learn whether the ledger takes writes."""
+    await add(tx, "probes", 1)
+
+
 async def add(tx: Transaction, name: str, amount: int, period: int = 0) -> int:
     """Add to a counter and return it. A new period starts again from zero."""
     insert = tx.insert(counters).values(name=name, period=period, value=amount)
