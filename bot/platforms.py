@@ -11,6 +11,7 @@ from bot.chat.ports import Dispatch
 from bot.discord.settings import DiscordSettings
 from bot.settings import load
 from bot.slack.settings import SlackSettings
+from core.findings import SetupError
 from core.locales import Language
 
 HOW_TO_CONNECT = (
@@ -32,6 +33,15 @@ class Platforms:
     @property
     def configured(self) -> bool:
         return self.slack.configured or self.discord.configured
+
+    def require_tokens(self) -> None:
+        """Say what is missing at once, and not after a model has been downloaded."""
+        if not self.configured:
+            raise SetupError(f"No platform has a token. {HOW_TO_CONNECT}")
+        if self.slack.configured:
+            from bot.slack.checks import check_settings
+
+            check_settings(self.slack)
 
     def adapters(
         self, catalogue: Catalogue, dispatch: Dispatch, site: web.Application, language: Language

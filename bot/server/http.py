@@ -2,19 +2,19 @@
 
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from aiohttp import web
 from prometheus_client.aiohttp import make_aiohttp_handler
 
+from bot.app import Bot
 from bot.chat.adapter import Adapter
-from bot.metrics import Metrics
 from bot.settings import ServerSettings
 from core.findings import SetupError
-from core.ledger import jobs
-from core.ledger.database import STORAGE_ERRORS, Ledger
+from core.ledger import counters, jobs
+from core.ledger.database import STORAGE_ERRORS
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +23,8 @@ _BACKLOG = 2048
 
 @dataclass
 class Monitor:
-    ledger: Ledger
+    bot: Bot
     adapters: Sequence[Adapter]
-    metrics: Metrics
     phase: Literal["starting", "ok", "stopping"] = "starting"
 
     def add_routes(self, site: web.Application) -> None:
@@ -33,26 +32,29 @@ class Monitor:
         site.router.add_get("/metrics", self._metrics)
 
     async def _healthz(self, _: web.Request) -> web.Response:
-        parts = await self._examine()
+        platforms = {adapter.platform: adapter.connected for adapter in self.adapters}
+        parts = {"ledger": await self._ledger_takes_writes(), **platforms}
         status = "degraded" if self.phase == "ok" and not all(parts.values()) else self.phase
         return web.json_response({"status": status, **parts}, status=200 if status == "ok" else 503)
 
     async def _metrics(self, request: web.Request) -> web.StreamResponse:
-        for part, works in (await self._examine()).items():
-            self.metrics.up.labels(part).set(works)
-        return await make_aiohttp_handler(self.metrics.registry)(request)
+        metrics = self.bot.services.metrics
+        metrics.held_writes.set(self.bot.outage.waiting)
+        for adapter in self.adapters:
+            metrics.connected.labels(adapter.platform).set(adapter.connected)
+        with suppress(*STORAGE_ERRORS):
+            async with self.bot.services.ledger.read() as tx:
+                metrics.open_jobs.set(await jobs.count(tx))
+        return await make_aiohttp_handler(metrics.registry)(request)
 
-    async def _examine(self) -> dict[str, bool]:
-        platforms = {adapter.platform: adapter.connected for adapter in self.adapters}
-        return {"ledger": await self._ledger_works(), **platforms}
-
-    async def _ledger_works(self) -> bool:
+    async def _ledger_takes_writes(self) -> bool:
         try:
-            async with self.ledger.read() as tx:
-                self.metrics.open_jobs.set(await jobs.count(tx))
+            async with self.bot.services.ledger.write() as tx:
+                await counters.probe(tx)
         except STORAGE_ERRORS:
             return False
-        return True
+        # A disk that is nearly full may take so small a write and no other.
+        return not self.bot.outage.waiting
 
 
 @asynccontextmanager

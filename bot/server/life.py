@@ -11,6 +11,7 @@ from aiohttp import web
 from bot.app import Bot, open_council
 from bot.chat.adapter import Adapter
 from bot.platforms import Platforms
+from bot.server.housekeeping import housekeeping
 from bot.server.http import Monitor, listening
 from bot.settings import Settings
 from core.locales import Language
@@ -38,7 +39,7 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
     bot, site = Bot(settings, council), web.Application()
     language = settings.language or Language.EN
     adapters = platforms.adapters(bot.services.catalogue, bot.dispatch, site, language)
-    monitor = Monitor(council.ledger, adapters, bot.services.metrics)
+    monitor = Monitor(bot, adapters)
     monitor.add_routes(site)
     await running.enter_async_context(listening(site, settings))
     await council.models.start()
@@ -48,6 +49,7 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
         bot.attach(adapter)
     running.push_async_callback(_drain, bot, adapters, monitor)
     await bot.start_jobs()
+    await running.enter_async_context(housekeeping(council.ledger, settings.retention_days))
     monitor.phase = "ok"
     names = " and ".join(adapter.platform.title() for adapter in adapters)
     log.info("Ready on %s, with the model %s", names, council.models.shared.name)

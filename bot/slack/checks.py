@@ -37,14 +37,18 @@ class Installation:
     socket_url: str | None
 
 
-async def check_tokens(api: Api, settings: SlackSettings) -> Installation:
-    """Bolt would retry a wrong app token for ever, and meet a wrong bot token only in use."""
+def check_settings(settings: SlackSettings) -> None:
     _require(settings.bot_token, "SLACK_BOT_TOKEN", ("xoxb-", "xoxe.xoxb-"), _BOT_TOKEN)
     if not (settings.app_token or settings.signing_secret):
         raise Misconfigured(
             "Neither SLACK_APP_TOKEN (Socket Mode) nor SLACK_SIGNING_SECRET (HTTP) is set.",
             _APP_TOKEN,
         )
+
+
+async def check_tokens(api: Api, settings: SlackSettings) -> Installation:
+    """Bolt would retry a wrong app token for ever, and meet a wrong bot token only in use."""
+    check_settings(settings)
     auth = await _ask(api, lambda slack: slack.auth_test(), "SLACK_BOT_TOKEN", _BOT_TOKEN)
     socket_url = None
     if settings.app_token:

@@ -123,10 +123,10 @@ class Server:
         found = re.search(rf"^{re.escape(sample)} (\S+)$", (await self.get("/metrics"))[1], re.M)
         return float(found[1]) if found else 0
 
-    async def settle(self):
-        """Wait until no job is open."""
+    async def settle(self, open_jobs=0):
+        """Wait until no more jobs than these are open."""
         async with asyncio.timeout(PATIENCE):
-            while await self.metric("magi_open_jobs"):  # noqa: ASYNC110 (it sends no signal)
+            while await self.metric("magi_open_jobs") > open_jobs:  # noqa: ASYNC110
                 await asyncio.sleep(0.02)
 
     async def run(self, *args, **env):

@@ -1,0 +1,11 @@
+from bot.settings import Settings
+from tests.generated import GROUPS, ROOT, generated
+
+
+def test_the_generated_files_are_up_to_date():
+    stale = [path for path, text in generated().items() if (ROOT / path).read_text("utf-8") != text]
+    assert stale == [], "run `python -m tests.generated`"
+
+
+def test_the_settings_page_leaves_no_group_out():
+    assert set(Settings.__bases__) <= set(GROUPS.values())
