@@ -11,7 +11,7 @@ from core.council.personas import CONTRACT, Personas
 from core.council.prompting import as_json, quoted
 from core.council.replies import AbilityRequest, read_reply
 from core.council.units import Stance, Unit
-from core.llm.model import Message, Model, ModelError, Prompt
+from core.llm.model import Message, Model, ModelError, ModelKind, Prompt
 from core.llm.reading import Unreadable
 from core.locales import Language, phrase
 
@@ -19,7 +19,7 @@ FOLLOW_UP_TOKENS = 200
 """Room kept in a small context for a second try."""
 
 _ECHOED_CHARACTERS = 120
-_VOTE_NOW = 'Vote now, with the JSON object whose "stance" is "approve" or "reject".'
+_VOTE_NOW = 'Vote now, with the JSON object whose "stance" is "yes" or "no".'
 
 
 async def cast_ballot(
@@ -44,7 +44,7 @@ def ballot_prompt(
     unit: Unit, matter: Matter, personas: Personas, model: Model, ability: Ability | None
 ) -> Prompt:
     role = f"{personas[unit.slug].text}\n\n{personas[CONTRACT].text}"
-    return briefing(role, matter, model.kind, ability)
+    return briefing(role, matter, ability, coached=model.kind is ModelKind.EMBEDDED)
 
 
 async def hear(

@@ -7,10 +7,10 @@ replies. All that varies with the matter comes last, so that a server can cache 
 from typing import Any
 
 from core.abilities.ability import Ability
+from core.council.coaching import EXAMPLES
 from core.council.matter import Matter
-from core.council.prompting import choice_schema, list_schema, object_schema, quoted
-from core.council.units import Stance
-from core.llm.model import Message, ModelKind, Prompt
+from core.council.prompting import as_json, choice_schema, list_schema, object_schema, quoted
+from core.llm.model import Message, Prompt
 from core.locales import Language, language_of
 
 OPINION_TOKENS = 400
@@ -18,7 +18,7 @@ ABILITY_TOKENS = 700
 
 _FORMAT = """\
 Reply with one JSON object and nothing else:
-{"stance": "approve" (yes) or "reject" (no), "confidence": 0 to 1, "reason": text, \
+{"stance": "yes" to approve or "no" to reject, "confidence": 0 to 1, "reason": text, \
 "key_factors": [short phrases], "risks": [short phrases], "caveats": what would change your vote}"""
 
 _ABILITY = """\
@@ -32,8 +32,10 @@ _WORRIES = (
     'The context is a plan. Add "worries" to your reply: the ids of the tasks that worry you.'
 )
 
+_NUDGE = "Is that a good idea?"
+
 _WRITE_IN = {
-    Language.EN: "Write in the language of the question.",
+    Language.EN: "Write in the question's language.",
     Language.ZH: "请用中文写。",
     Language.JA: "日本語で書いてください。",
 }
@@ -41,8 +43,10 @@ _WRITE_IN = {
 _TEXT = {"type": "string"}
 
 
-def briefing(role: str, matter: Matter, kind: ModelKind, ability: Ability | None) -> Prompt:
-    """Ask for an opinion. `role` is all that the model is told of who it is and how to judge."""
+def briefing(
+    role: str, matter: Matter, ability: Ability | None = None, *, coached: bool = False
+) -> Prompt:
+    """Ask for an opinion. `role` says who the model is; a small one is `coached` by example."""
     instructions = [role, _FORMAT]
     schema = opinion_schema(matter)
     if ability:
@@ -51,14 +55,18 @@ def briefing(role: str, matter: Matter, kind: ModelKind, ability: Ability | None
         )
         # Strict structured output allows no choice at the root.
         schema = object_schema(reply={"anyOf": [schema, _request_schema(ability)]})
-    messages = [Message("system", "\n\n".join(instructions)), Message("user", _put(matter))]
+    messages = [Message("system", "\n\n".join(instructions))]
+    for example, reply in EXAMPLES if coached else ():
+        messages += [_put(example, coached), Message("assistant", as_json(reply))]
+    messages.append(_put(matter, coached))
     return Prompt("opinion", messages, schema, ABILITY_TOKENS if ability else OPINION_TOKENS)
 
 
 def opinion_schema(matter: Matter) -> dict[str, Any]:
     # The stance comes first: a small model that reasons first votes on its own sentence.
+    # It also ties yes and no to the question far better than approve and reject.
     fields = {
-        "stance": choice_schema(*Stance),
+        "stance": choice_schema("yes", "no"),
         "confidence": {"type": "number"},
         "reason": _TEXT,
         "key_factors": list_schema(_TEXT, most=2),
@@ -76,14 +84,15 @@ def _request_schema(ability: Ability) -> dict[str, Any]:
     )
 
 
-def _put(matter: Matter) -> str:
+def _put(matter: Matter, coached: bool) -> Message:
     parts = [
         matter.context and quoted("context", matter.context),
         quoted("question", matter.question),
         _WORRIES if matter.task_ids else "",
+        _NUDGE if coached else "",
         _WRITE_IN[_reply_language(matter)],
     ]
-    return "\n".join(filter(None, parts))
+    return Message("user", "\n".join(filter(None, parts)))
 
 
 def _reply_language(matter: Matter) -> Language:

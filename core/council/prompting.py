@@ -10,9 +10,13 @@ _MARKUP = re.compile(
 )
 
 
+def defused(text: str) -> str:
+    return _MARKUP.sub("‹", text)
+
+
 def quoted(tag: str, text: str) -> str:
     """Put foreign text between tags that it cannot close."""
-    return f"<{tag}>\n{_MARKUP.sub('‹', text)}\n</{tag}>"
+    return f"<{tag}>\n{defused(text)}\n</{tag}>"
 
 
 def as_json(value: object) -> str:

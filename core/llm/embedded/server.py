@@ -46,7 +46,9 @@ async def start_embedded(local_model: str | None, threads: int | None) -> Embedd
 
 async def _cached(model: HubModel) -> Path:
     name = f"{model.repository}/{model.revision[:12]}/{model.file or 'model.gguf'}"
-    path = platformdirs.user_cache_path("magi") / "models" / name.replace("/", "--")
+    path = (
+        platformdirs.user_cache_path("magi", appauthor=False) / "models" / name.replace("/", "--")
+    )
     if path.exists():
         return path
     done: Future[None] = Future()
@@ -55,7 +57,8 @@ async def _cached(model: HubModel) -> Path:
         try:
             from core.llm.embedded.fetch import fetch
 
-            done.set_result(fetch(model, path))
+            fetch(model, path)
+            done.set_result(None)
         except Exception as error:
             done.set_exception(error)
 
@@ -91,9 +94,12 @@ def _load(path: Path, threads: int) -> EmbeddedServer:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.cache_ram_mib = 512
     try:
-        return EmbeddedServer(xllamacpp.Server(params), api_key)
+        engine = xllamacpp.Server(params)
     except RuntimeError as error:
         raise SetupError(
             f"Could not load the model in {path}. It may be damaged, not a GGUF file, or too large "
             "for the memory. Delete it to fetch it again, or set MAGI_LOCAL_MODEL to another."
         ) from error
+    # An engine dropped before its task loop has begun hangs for ever. An answer shows that it has.
+    engine.handle_completions({"prompt": "Hi", "n_predict": 1})
+    return EmbeddedServer(engine, api_key)

@@ -1,0 +1,1 @@
+"""Measuring the council on labelled cases."""

@@ -1,0 +1,108 @@
+import asyncio
+import json
+from types import SimpleNamespace
+
+import aiohttp
+import gguf
+import pytest
+
+from core.findings import SetupError
+from core.llm.embedded.convert import convert
+from core.llm.embedded.fetch import fetch
+from core.llm.embedded.server import display_name, start_embedded
+from core.llm.embedded.source import DEFAULT_REPOSITORY, HubModel, source_of
+
+
+async def status_of(server, key):
+    request = {"messages": [{"role": "user", "content": "hi"}], "max_tokens": 1}
+    async with aiohttp.ClientSession(headers={"Authorization": f"Bearer {key}"}) as session:
+        return (await session.post(f"{server.base_url}/chat/completions", json=request)).status
+
+
+async def test_the_first_use_fetches_converts_and_serves_behind_a_key(hub, capfd):
+    server = await start_embedded(None, 1)
+    assert server.base_url.startswith("http://127.0.0.1:")
+    assert (await status_of(server, server.api_key), await status_of(server, "other")) == (200, 401)
+    server.close()
+    with pytest.raises(aiohttp.ClientConnectionError):
+        await status_of(server, server.api_key)
+    printed = capfd.readouterr()
+    assert printed.out == ""
+    assert "kB of disk" in printed.err
+    assert not list(hub.cache.rglob("*.safetensors"))
+
+
+async def test_two_first_uses_at_once_fetch_once(hub):
+    arguments = (HubModel("some/model"), hub.cache / "model.gguf")
+    await asyncio.gather(*(asyncio.to_thread(fetch, *arguments) for _ in range(2)))
+    assert hub.downloads.count("model.safetensors") == 1
+
+
+async def test_a_broken_download_leaves_no_model_and_can_be_tried_again(hub):
+    hub.broken = "model.safetensors"
+    with pytest.raises(SetupError, match="The line dropped"):
+        await start_embedded(None, 1)
+    assert not list(hub.cache.glob("*.gguf"))
+    hub.broken = None
+    (await start_embedded(None, 1)).close()
+    assert len(list(hub.cache.glob("*.gguf"))) == 1
+
+
+async def test_a_full_disk_is_refused_before_any_download(hub, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=1000))
+    with pytest.raises(SetupError, match=r"1\.0 kB is free"):
+        await start_embedded(None, 1)
+    assert hub.downloads == []
+
+
+async def test_an_unknown_family_is_refused_before_its_weights_are_fetched(hub, repository):
+    (repository / "config.json").write_text(json.dumps({"model_type": "other"}))
+    with pytest.raises(SetupError, match="only SmolLM2 and SmolLM3"):
+        await start_embedded("some/model", 1)
+    assert hub.downloads == ["config.json"]
+
+
+async def test_a_ready_made_file_is_preferred_to_converting(hub, repository):
+    (repository / "model-F16.gguf").touch()
+    convert(repository, repository / "model-Q4_K_M.gguf", lambda done, total: None)
+    (await start_embedded("some/model", 1)).close()
+    assert hub.downloads == ["model-Q4_K_M.gguf"]
+
+
+async def test_a_damaged_file_is_named(tmp_path):
+    (tmp_path / "cut.gguf").write_bytes(b"GGUF")
+    with pytest.raises(SetupError, match=r"cut\.gguf.*damaged"):
+        await start_embedded("cut.gguf", 1)
+
+
+def test_conversion_interleaves_the_rows_of_queries_but_not_of_values(repository, tmp_path):
+    convert(repository, tmp_path / "out.gguf", lambda done, total: None)
+    first_columns = {
+        tensor.name: gguf.dequantize(tensor.data, tensor.tensor_type)[..., 0].round().tolist()
+        for tensor in gguf.GGUFReader(tmp_path / "out.gguf").tensors
+    }
+    assert first_columns["blk.0.attn_q.weight"][:4] == [0, 16, 1, 17]
+    assert first_columns["blk.0.attn_v.weight"][:4] == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("setting", "source", "name"),
+    [
+        ("a/b", HubModel("a/b"), "b"),
+        ("a/b/sub/c.gguf", HubModel("a/b", file="sub/c.gguf"), "c"),
+        ("https://huggingface.co/a/b/blob/v1/c.gguf?x=1", HubModel("a/b", "v1", "c.gguf"), "c"),
+    ],
+)
+def test_ways_to_name_a_model(setting, source, name):
+    assert (source_of(setting), display_name(setting)) == (source, name)
+
+
+def test_the_default_is_pinned():
+    source = source_of(None)
+    assert (source.repository, len(source.revision)) == (DEFAULT_REPOSITORY, 40)
+
+
+@pytest.mark.parametrize("setting", ["absent.gguf", "models/absent.gguf", "/a/b/c.gguf", "../a"])
+def test_a_missing_file_is_not_taken_for_a_repository(setting):
+    with pytest.raises(SetupError, match="no such file"):
+        source_of(setting)
