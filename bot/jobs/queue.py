@@ -7,13 +7,19 @@ from core.ledger.database import Transaction
 from core.ledger.jobs import Job
 
 Work = Callable[[Job], Awaitable[None]]
+Closing = Callable[[Transaction], Awaitable[None]]
+
+
+class Runner(Protocol):
+    async def __call__(self, job: Job, closing: Closing | None = None) -> None:
+        """Run the job to its end. `closing` joins the transaction that closes it."""
 
 
 class Queue(Protocol):
     async def request(self, tx: Transaction, job: Job) -> None:
         """Have the job run once more after this transaction commits, and never twice at a time."""
 
-    async def start(self, work: Work, platforms: Collection[str]) -> None:
+    async def start(self, work: Runner, platforms: Collection[str]) -> None:
         """Begin to run these platforms' jobs, those left by an earlier process included."""
 
     async def drain(self, seconds: float) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import CursorResult, Executable, Table
+from sqlalchemy import CursorResult, Executable, Table, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
@@ -40,6 +40,11 @@ class Transaction:
         statement: sqlite.Insert | postgresql.Insert = dialect.insert(table)
         return statement
 
+    async def lock(self, name: str) -> None:
+        """Keep others who lock this name waiting until the end, though no row has it yet."""
+        if self.connection.dialect.name == "postgresql":
+            await self.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
+
     async def records(self, kind: type[R], bodies: Executable) -> list[R]:
         return [kind.model_validate_json(body) for body in (await self.execute(bodies)).scalars()]
 
@@ -62,6 +67,8 @@ class Ledger:
     async def write(self) -> AsyncIterator[Transaction]:
         async with self.engine.begin() as connection:
             tx = Transaction(connection)
+            if connection.dialect.name == "sqlite":
+                await connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield tx
         for callback in tx.after_commit:
             callback()

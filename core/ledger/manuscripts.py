@@ -24,6 +24,8 @@ async def save(tx: Transaction, manuscript: Manuscript) -> None:
 
 
 async def get(tx: Transaction, key: str, *, lock: bool = False) -> Manuscript | None:
+    if lock:
+        await tx.lock(key)
     query = _BODY.where(manuscripts.c.key == key)
     return await tx.record(Manuscript, query.with_for_update() if lock else query)
 

@@ -1,0 +1,128 @@
+"""The ledger in PostgreSQL, which replicas share. Needs the postgres extra."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from urllib.parse import parse_qsl, urlencode
+
+import asyncpg
+from pgqueuer import AsyncpgDriver, Queries
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from core.findings import Loggable, SetupError
+from core.ledger import formats
+from core.ledger.database import Ledger
+
+# Advisory locks. Each connection of a serving process shares the second, which an upgrade needs.
+_SETTING_UP, _SERVING = 0x4D414749_01, 0x4D414749_02
+
+_STATEMENT_SECONDS = 60
+_SERVING_SESSION = f"""
+    SET idle_in_transaction_session_timeout = '30s';  -- so that a frozen replica's locks lapse
+    SELECT pg_advisory_lock_shared({_SERVING})
+"""
+
+
+class Unusable(Loggable, ConnectionError):
+    """The server cannot be used, for a reason that quotes nothing stored."""
+
+
+@asynccontextmanager
+async def open_postgres(url: str, serving: bool) -> AsyncIterator[Ledger]:
+    async with _engine(partial(_connect, url)) as engine, engine.connect() as connection:
+        await _set_up(connection, with_queue=serving)
+    async with _engine(partial(_connect_to_serve if serving else _connect, url)) as engine:
+        async with engine.connect():
+            pass
+        yield Ledger(engine)
+
+
+@asynccontextmanager
+async def driver_of(connection: AsyncConnection) -> AsyncIterator[AsyncpgDriver]:
+    """The connection as PgQueuer uses it, in the transaction that it is in, if any."""
+    raw = (await connection.get_raw_connection()).driver_connection
+    with _as_storage_errors():
+        yield AsyncpgDriver(raw)
+
+
+async def _set_up(connection: AsyncConnection, with_queue: bool) -> None:
+    """One process at a time. The locks last until the connection is closed."""
+    await connection.execute(select(func.pg_advisory_lock(_SETTING_UP)))
+    if not await connection.run_sync(formats.is_current):
+        await _require_no_bot(connection)
+        await connection.run_sync(formats.migrate)
+    await connection.commit()
+    if with_queue:
+        async with driver_of(connection) as driver:
+            queue = Queries(driver)
+            if not await queue.schema_is_installed():
+                await queue.install()
+            elif (await queue.plan_upgrade()).statements:
+                await _require_no_bot(connection)
+                await connection.commit()
+                await queue.upgrade()
+
+
+async def _require_no_bot(connection: AsyncConnection) -> None:
+    if not await connection.scalar(select(func.pg_try_advisory_lock(_SERVING))):
+        raise SetupError(
+            "Another `magi serve` is using this database. "
+            "Stop every replica, so that the ledger can be upgraded."
+        )
+
+
+@asynccontextmanager
+async def _engine(
+    connect: Callable[[], Awaitable[asyncpg.Connection]],
+) -> AsyncIterator[AsyncEngine]:
+    engine = create_async_engine(
+        "postgresql+asyncpg://",
+        async_creator=connect,
+        pool_size=10,
+        max_overflow=0,
+        pool_timeout=None,
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )
+    try:
+        yield engine
+    finally:
+        await engine.dispose()
+
+
+async def _connect(url: str, statement_seconds: float | None = None) -> asyncpg.Connection:
+    """asyncpg reads the URL, so `sslmode` and its kin mean what they mean to `psql`."""
+    address, _, query = url.partition("://")[2].partition("?")
+    options = dict(parse_qsl(query))
+    try:
+        timeout = float(options.pop("connect_timeout", 10))  # asyncpg does not know this one
+        dsn = f"postgresql://{address}?{urlencode(options)}"
+        return await asyncpg.connect(dsn, timeout=timeout, command_timeout=statement_seconds)
+    except asyncpg.PostgresError as error:
+        raise Unusable(str(error)) from None
+    except (asyncpg.InterfaceError, ValueError, OverflowError):
+        # Their messages quote parts of the URL, and the password may be one.
+        raise Unusable("the URL or one of its options is malformed") from None
+
+
+async def _connect_to_serve(url: str) -> asyncpg.Connection:
+    """Looks at the format again, since it may have changed while this replica was cut off."""
+    connection = await _connect(url, _STATEMENT_SECONDS)
+    try:
+        with _as_storage_errors():
+            await connection.execute(_SERVING_SESSION)
+            if await connection.fetchval(formats.STORED_FORMAT) != formats.FORMATS[-1]:
+                raise Unusable("a newer MAGI has upgraded the ledger")
+    except BaseException:
+        connection.terminate()
+        raise
+    return connection
+
+
+@contextmanager
+def _as_storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except (asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise Unusable(type(error).__name__) from error
