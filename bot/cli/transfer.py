@@ -84,7 +84,7 @@ def import_(
     try:
         summary = asyncio.run(load())
     except BadLine as error:
-        fail(f"{file.name}, {error}. Nothing was imported.")
+        fail(f"Nothing was imported, because of {error}.")
     _report(summary)
     if summary.added["decision"] and workspace != TERMINAL.workspace and channel is None:
         warn("Without --channel, no chat channel sees the records that named none.")

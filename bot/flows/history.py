@@ -2,19 +2,16 @@
 
 import asyncio
 import logging
-from dataclasses import replace
-from typing import ClassVar
 
 from bot.chat.cards import PAGE_SIZE, Card, File
 from bot.chat.commands import Command, Option
 from bot.chat.events import Invoked
-from bot.flows.follow_up import find_decision
+from bot.flows.follow_up import find_decision, tell_details
 from bot.flows.forms import Stashed, stash, unstash
 from bot.flows.private import turn_page
 from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.views.history import clear_question, history_card, record_buttons
-from bot.views.opinions import details
 from core.archive import markdown
 from core.archive.entries import HIGHEST_NUMBER, json_line
 from core.council.decision import Decision, number_of
@@ -36,14 +33,10 @@ _FORMAT = Option("format", "history.format", "choice", positional=True, choices=
 
 
 class StashedSearch(Stashed):
-    kind: ClassVar[str] = "search"
-
     words: str
 
 
 class StashedClearing(Stashed):
-    kind: ClassVar[str] = "clearing"
-
     clearing: Clearing
 
 
@@ -86,9 +79,7 @@ async def show(turn: Turn, seq: int) -> None:
     if not 0 < seq <= HIGHEST_NUMBER:
         raise Refusal(phrase("vote.not_found", number=number_of(seq)))
     decision = await find_decision(turn, seq)
-    first, *rest = details(decision)
-    for card in (replace(first, buttons=record_buttons(decision, turn.words)), *rest):
-        await turn.interaction.tell(card)
+    await tell_details(turn, decision, record_buttons(decision, turn.words))
 
 
 @routes.command(Command("magi", "export", "history.export_command", (_FORMAT,)))

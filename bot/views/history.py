@@ -27,7 +27,7 @@ def history_card(page: Page, search: str, search_key: str, words: Words) -> Card
     older = words.button("common.next", "history.older", page.decisions[-1].seq, *key)
     return Card(
         headline=line(Strong(title)),
-        body=tuple(entry(each, words) for each in page.decisions),
+        body=tuple(line("\n", entry(each, words)) for each in page.decisions),
         buttons=(newer,) * page.has_newer + (older,) * page.has_older,
         menus=(Menu(words("history.open"), tuple(items)),),
     )
@@ -37,12 +37,12 @@ def entry(decision: Decision, words: Words, question_shown: int = _QUESTION_SHOW
     """The figures on one line, and the question below them."""
     stub = any(note.code == "note.stub" for note in decision.notes)
     counted = decision.verdict and decision.opinions
+    tally = f" {decision.approvals}:{decision.rejections}" if counted else ""
     critical = decision.criticality is Tier.CRITICAL
     figures = dotted(
-        Strong(f"{decision.number} {verdict_word(decision, words)}"),
+        Strong(f"{decision.number} {verdict_word(decision, words)}{tally}"),
         words("history.stub") if stub else None,
         _team_choice(decision, words),
-        f"{decision.approvals}:{decision.rejections}" if counted else None,
         words("history.critical" if critical else "history.normal"),
         Time(decision.created_at),
     )

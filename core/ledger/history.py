@@ -50,8 +50,8 @@ class Clearing(Record):
 
     count: int
     last_seq: int
-    spared: tuple[str, ...]
-    """The keys of votes whose work was unfinished. Deleting them would freeze their cards."""
+    spared: tuple[int, ...]
+    """The numbers of votes whose work was unfinished. Deleting them would freeze their cards."""
 
 
 async def older(tx: Transaction, selection: Selection, size: int, than: int | None = None) -> Page:
@@ -92,7 +92,7 @@ async def batches(ledger: Ledger, selection: Selection) -> AsyncIterator[list[De
 async def plan_clearing(tx: Transaction, scope: Scope) -> Clearing:
     here = in_scope(decisions, scope)
     last_seq = (await tx.execute(select(func.max(decisions.c.seq)).where(here))).scalar() or 0
-    at_work = select(decisions.c.key).where(here, decisions.c.key.in_(select(jobs.c.subject)))
+    at_work = select(decisions.c.seq).where(here, decisions.c.key.in_(select(jobs.c.subject)))
     spared = tuple((await tx.execute(at_work)).scalars())
     clearing = Clearing(count=0, last_seq=last_seq, spared=spared)
     return clearing.but(count=await count_covered(tx, scope, clearing))
@@ -132,5 +132,5 @@ async def _after(tx: Transaction, selection: Selection, seq: int, limit: int) ->
 
 
 def _covered(scope: Scope, clearing: Clearing) -> ColumnElement[bool]:
-    unspared = decisions.c.key.not_in(clearing.spared)
+    unspared = decisions.c.seq.not_in(clearing.spared)
     return and_(in_scope(decisions, scope), decisions.c.seq <= clearing.last_seq, unspared)

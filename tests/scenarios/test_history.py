@@ -48,7 +48,7 @@ async def test_history_is_private_and_one_click_opens_the_opinions(team, model):
     await team.restart()
     await team.bob.click(card, "History")
     page = team.bob.told
-    assert "No.0001 否決 VETO · The team went ahead · 2:1 · critical" in page.text
+    assert "No.0001 否決 VETO 2:1 · The team went ahead · critical" in page.text
     await team.restart()
     await team.bob.click(page, "No.0001 Drop the old production tables?")
     assert "A risk for CASPER" in team.bob.told.text and "We have backups." in team.bob.told.text
@@ -178,7 +178,7 @@ async def test_clearing_is_for_admins_and_can_be_cancelled(team):
     await team.admin.command("magi clear")
     async with team.ledger.read() as tx:
         notes = tables.working_notes
-        keys = (await tx.execute(select(notes.c.key).where(notes.c.kind == "clearing"))).scalars()
+        keys = (await tx.execute(select(notes.c.key).where(notes.c.kind == "stash"))).scalars()
     stranger = team.member("sam", "random", standing=Standing.ADMIN)
     for key in keys.all():
         await stranger.forge(Action.of("history.clear", key))
