@@ -13,9 +13,16 @@ from bot.cli.errors import FAILED, fail
 from bot.cli.screen import harmless, print_json, warn
 from core.locales import Language, Refusal, language_of, verbatim
 from core.method import writing
-from core.method.checking import Checked, check_text, decode, is_our_notation, split_fields
+from core.method.checking import (
+    Checked,
+    check_text,
+    decode,
+    is_our_notation,
+    join_fields,
+    split_fields,
+)
 from core.method.limits import MAX_BYTES
-from core.method.plan import Plan, plan_schema
+from core.method.plan import Draft, Plan, plan_schema
 from core.secrets import mask_secrets
 
 if TYPE_CHECKING:
@@ -78,14 +85,12 @@ def draft(
         fail(f"{DRAFT_FILE} already holds a plan. Move it, or pass --force to replace it.")
     text = _masked(task if task is not None and task != _STDIN else _read(source or _STDIN))
     if source is not None and is_our_notation(text):
-        plan = check_text(text).plan
-        markdown = writing.to_markdown(plan) if plan else "\n\n".join(split_fields(text).values())
-    else:
-        drafted = asyncio.run(_ask_model(text, is_document=source is not None))
-        markdown = writing.to_markdown(drafted.checked.draft)
-        for guess in drafted.guesses:
-            warn(f"Guessed: {guess}")
-    print(harmless(markdown).rstrip("\n"))
+        _import(source, text, replace=force)
+        return
+    drafted = asyncio.run(_ask_model(text, is_document=source is not None))
+    for guess in drafted.guesses:
+        warn(f"Guessed: {guess}")
+    markdown = writing.to_markdown(drafted.checked.draft, _language(drafted.checked.draft))
     _save(markdown, replace=force)
     _clean_plan(str(DRAFT_FILE), check_text(markdown))
 
@@ -106,6 +111,21 @@ def read_plan(file: str, *, masked: bool = False) -> Plan:
     """Return the file's plan, or print its problems and exit. Mask a plan that a model will see."""
     text = _read(file)
     return _clean_plan(file, check_text(_masked(text) if masked else text))
+
+
+def _import(file: str, text: str, *, replace: bool) -> None:
+    """Save a plan that is in our notation, and report on it as `check` does."""
+    checked = check_text(text)
+    language = _language(checked.draft)
+    if checked.plan is None:
+        _save(join_fields(split_fields(text, language), language), replace=replace)
+        fail(_described(file, _reports(checked)))
+    _save(writing.to_markdown(checked.plan, language), replace=replace)
+
+
+def _language(draft: Draft) -> Language:
+    titles = (task.title for task in draft.tasks)
+    return language_of("\n".join([draft.goal.statement, draft.alternatives.reason, *titles]))
 
 
 def _clean_plan(file: str, checked: Checked) -> Plan:
@@ -145,6 +165,7 @@ def _masked(text: str) -> str:
 
 
 def _save(markdown: str, *, replace: bool) -> None:
+    print(harmless(markdown).rstrip("\n"))
     ignore = DRAFT_FILE.with_name(".gitignore")
     try:
         DRAFT_FILE.parent.mkdir(exist_ok=True)

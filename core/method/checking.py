@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 
-from core.locales import Refusal, phrase
+from core.locales import Language, Refusal, phrase
 from core.method.limits import MAX_PROBLEMS, limit_bytes, limit_size, limit_tasks
-from core.method.notation import json_reader, markdown_reader, outline
+from core.method.notation import fields, json_reader, markdown_reader, outline
 from core.method.notation.reading import Reading
 from core.method.plan import Draft, Plan
-from core.method.problems import FORM_FIELDS, Problem, Rule, outwards, problem
+from core.method.problems import FORM_FIELDS, FormField, Problem, Rule, field_of, outwards, problem
 from core.method.rules import content_problems
 from core.method.shape import shape_problems
 from core.method.writing import to_fields
@@ -50,7 +50,7 @@ def check_text(text: str, kept: Collection[str] = ()) -> Checked:
 
 def check_fields(values: Mapping[str, str], kept: Collection[str] = ()) -> Checked:
     """Check the five fields of the form."""
-    texts = {field: values.get(field, "") for field in FORM_FIELDS}
+    texts = _form_texts(values)
     limit_size(*texts.values())
     return _check(markdown_reader.read(outline.of_fields(texts)), kept)
 
@@ -67,12 +67,33 @@ def is_our_notation(text: str) -> bool:
     return outline.resembles_plan(text)
 
 
-def split_fields(text: str) -> dict[str, str]:
-    """Share a file out among the form's fields. Markdown stays as typed, faults and all."""
+def split_fields(text: str, language: Language = Language.EN) -> dict[str, str]:
+    """Share a file out among the form's fields. Markdown stays as typed, faults and all.
+
+    JSON gets headings in the language, and a line for each member that a draft cannot hold.
+    """
     text = _plan_text(text)
-    if json_reader.is_json(text):
-        return to_fields(Draft.model_validate(json_reader.read_text(text).data))
-    return outline.split_fields(text)
+    if not json_reader.is_json(text):
+        return fields.split(text)
+    reading = json_reader.read_text(text)
+    lines = {
+        field: [written]
+        for field, written in to_fields(Draft.model_validate(reading.data), language).items()
+    }
+    faults = chain(reading.problems, shape_problems(reading.data))
+    unheld = {each.path for each in faults if each.rule in (Rule.EXTRA, Rule.TYPE, Rule.REPEATED)}
+    for path, line in json_reader.member_lines(text, unheld):
+        lines[field_of(path)].append(line)
+    return {field: "\n".join(each) for field, each in lines.items()}
+
+
+def join_fields(values: Mapping[str, str], language: Language) -> str:
+    """Write the form's fields as one file, which has the same draft and the same problems."""
+    return fields.join(_form_texts(values), language)
+
+
+def _form_texts(values: Mapping[str, str]) -> dict[FormField, str]:
+    return {field: values.get(field, "") for field in FORM_FIELDS}
 
 
 def _plan_text(text: str) -> str:

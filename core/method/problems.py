@@ -90,8 +90,11 @@ _STEP = re.compile(r"[.\[]")
 
 
 def problem(path: str, rule: Rule, message: Phrase) -> Problem:
-    field = _FIELD_OF_KEY.get(_STEP.split(path, maxsplit=1)[0], "goal")
-    return Problem(path=path, rule=rule, message=message, field=field)
+    return Problem(path=path, rule=rule, message=message, field=field_of(path))
+
+
+def field_of(path: str) -> FormField:
+    return _FIELD_OF_KEY.get(_STEP.split(path, maxsplit=1)[0], "goal")
 
 
 def gap(path: str, rule: Rule) -> Problem:

@@ -5,7 +5,14 @@ from typing import TypeVar
 
 from core.locales import Language, say
 from core.method.notation import heads, words
-from core.method.notation.lines import escape, labelled, parse_line, reference, without_bold
+from core.method.notation.lines import (
+    escape,
+    is_json_member,
+    labelled,
+    parse_line,
+    reference,
+    without_bold,
+)
 from core.method.notation.outline import SECTIONS
 from core.method.plan import (
     WHOLE_PLAN,
@@ -149,7 +156,9 @@ def _unlabelled(text: str) -> str:
 def _is_plain(text: str, *labels: words.Words) -> bool:
     """Whether the text, first on its line or after a dash, is read as text and nothing else."""
     is_whole = all(parse_line(line).text == text for line in (text, f"- {text}"))
-    return is_whole and not any(labelled(text, each) for each in labels)
+    return (
+        is_whole and not is_json_member(text) and not any(labelled(text, each) for each in labels)
+    )
 
 
 def _disarmed(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from pydantic_core import from_json
@@ -52,6 +52,29 @@ def read_value(value: object) -> Reading:
         raise _too_deep() from error
     limit_size(text)
     return Reading(read_text(text).data)
+
+
+def member_lines(text: str, paths: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Yield each member at one of these paths, repeated keys too, with a line that holds it."""
+    root = json.loads(text, object_pairs_hook=_Object)
+    for path, value in _members(unwrapped(root), "", paths):
+        if value is not None:
+            line = json.dumps({path: value}, ensure_ascii=False)[1:-1]
+            yield path, " ".join(line.splitlines())
+
+
+class _Object(dict[str, object]):
+    def __init__(self, pairs: list[tuple[str, object]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
+def _members(value: object, path: str, wanted: Collection[str]) -> Iterator[tuple[str, object]]:
+    if path in wanted:
+        yield path, value
+    elif isinstance(value, _Object | list):
+        for step, member in value.pairs if isinstance(value, _Object) else enumerate(value):
+            yield from _members(member, child(path, step), wanted)
 
 
 def unwrapped(value: object) -> object:

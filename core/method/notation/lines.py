@@ -21,6 +21,7 @@ _LINE = re.compile(
 _DECORATION = re.compile(r"(?:[-=*_]\s*+){3,}+|(?:```|~~~)\w*+")
 _LABELLED = re.compile(r"([^:：]*+)[:：](.*)", re.DOTALL)
 _LABEL_LIKE = re.compile(r"[*_]*+[\w-]{1,20}+(?: [\w-]{1,20}+)?[*_]*+(?::(?!\S)|：)")
+_JSON_MEMBER = re.compile(r'"(?:[^"\\]|\\.)*+": (?:["\[{]|(?:true|false|null|-?\d\S*+)$)')
 _BOLD = re.compile(r"\*\*([^*]++)\*\*")
 
 _ESCAPE = re.compile(r"<br>|&#(\d{1,5});")
@@ -86,6 +87,11 @@ def labelled(text: str, labels: Words) -> tuple[str, str] | None:
 
 def looks_labelled(text: str) -> bool:
     return _LABEL_LIKE.match(text) is not None
+
+
+def is_json_member(text: str) -> bool:
+    """Such a line holds what a plan in JSON had no place for, until its author moves it."""
+    return _JSON_MEMBER.match(text) is not None
 
 
 def without_bold(text: str) -> str:

@@ -9,7 +9,7 @@ from core.method.limits import limit_tasks
 from core.method.notation import heads, words
 from core.method.notation.entries import Entry, Value, entries, plain_items, unwrap
 from core.method.notation.heads import TaskIndex, TaskName
-from core.method.notation.lines import Line, labelled, unescape
+from core.method.notation.lines import Line, is_json_member, labelled, unescape
 from core.method.notation.outline import Role, Row
 from core.method.notation.reading import Reading
 from core.method.problems import Problem, Rule, quote
@@ -71,7 +71,7 @@ class _Reader:
         if line.is_empty or row.role is Role.TITLE or (row.role is Role.HEADING and not line.text):
             return
         if row.role is Role.STRAY:
-            self._report("", line, "plan.unknown_heading" if line.level else "plan.no_section")
+            self._report("", line, _why_stray(row))
         elif section == "verification" and labelled(line.text, words.ASSESSMENT_LABELS):
             self._lines["assessment"].append(line)
         else:
@@ -215,6 +215,14 @@ class _Reader:
         self._reading.problems.append(
             Problem(path=path, rule=rule, message=message, field=line.field, line=line.number)
         )
+
+
+def _why_stray(row: Row) -> str:
+    if is_json_member(row.line.raw):
+        return "plan.left_from_json"
+    if row.line.level:
+        return "plan.unknown_heading"
+    return "plan.outside_goal" if row.section == "goal" else "plan.no_section"
 
 
 def _task_names(tasks: Sequence[Entry]) -> list[TaskName]:

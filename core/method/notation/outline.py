@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from core.method.notation.lines import Line, labelled, parse_line
+from core.method.notation.lines import Line, is_json_member, labelled, parse_line
 from core.method.notation.words import (
     ASSESSMENT_LABELS,
     HEADINGS,
@@ -14,7 +14,7 @@ from core.method.notation.words import (
     TASK_LABELS,
     VERIFICATION_LABELS,
 )
-from core.method.problems import FORM_FIELDS, FormField
+from core.method.problems import FormField
 
 SECTIONS: dict[FormField, tuple[str, ...]] = {
     "goal": ("goal", "non_goals"),
@@ -59,22 +59,15 @@ class _Heading(NamedTuple):
 
 
 def of_text(text: str) -> list[Row]:
-    return list(_rows(text, "goal", _FIELD_OF))
+    return list(_rows(text, "goal", _FIELD_OF, in_form=False))
 
 
 def of_fields(texts: Mapping[FormField, str]) -> list[Row]:
     return [
         row._replace(line=row.line._replace(field=field))
         for field, text in texts.items()
-        for row in _rows(text, field, SECTIONS[field])
+        for row in _rows(text, field, SECTIONS[field], in_form=True)
     ]
-
-
-def split_fields(text: str) -> dict[str, str]:
-    lines: dict[str, list[str]] = {field: [] for field in FORM_FIELDS}
-    for row in of_text(text):
-        lines[row.line.field].append(row.line.raw)
-    return {field: "\n".join(raw).strip("\n") for field, raw in lines.items()}
 
 
 def resembles_plan(text: str) -> bool:
@@ -95,18 +88,23 @@ def unfenced(text: str) -> str:
     return fenced[1] + fenced[2] if fenced else text
 
 
-def _rows(text: str, field: FormField, expected: Collection[str]) -> Iterator[Row]:
+def _rows(
+    text: str, field: FormField, expected: Collection[str], *, in_form: bool
+) -> Iterator[Row]:
     lines = [parse_line(raw, number, field) for number, raw in enumerate(text.splitlines(), 1)]
     headings = _headings(lines, expected)
-    section, level = SECTIONS[field][0], 0
+    section, level = SECTIONS[field][0], 1
     has_goal_heading = field == "goal" and any(h.section == "goal" for h in headings.values())
     adrift = has_goal_heading  # with a heading of its own, the goal is not what comes first
     may_be_title = field == "goal"
+    bare_title = has_goal_heading and not in_form  # in the form, a first line is meant as the goal
     for line in lines:
         if heading := headings.get(line.number):
-            section, level, adrift = heading.section, line.level, False
+            section, level, adrift = heading.section, max(line.level, 1), False
             role, line = Role.HEADING, line._replace(text=heading.rest, level=0)
-        elif may_be_title and line.text and (line.level or (adrift and not line.bullet)):
+        elif is_json_member(line.raw):
+            role = Role.STRAY
+        elif may_be_title and line.text and (line.level or (bare_title and not line.bullet)):
             role = Role.TITLE
         else:
             names_entry = section in _WITH_SUBHEADINGS and line.level > level

@@ -1,6 +1,7 @@
 """The notation's words. The first three spellings are the ones written: en, zh and ja."""
 
 import re
+from collections.abc import Iterator
 
 from core.locales import Language
 from core.method.text import folded
@@ -16,6 +17,9 @@ class Words:
         self._meanings = {
             _key(word): meaning for meaning, words in self._spellings.items() for word in words
         }
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._spellings)
 
     def meaning(self, typed: str) -> str | None:
         return self._meanings.get(_key(typed))
