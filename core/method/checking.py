@@ -97,7 +97,6 @@ def _form_texts(values: Mapping[str, str]) -> dict[FormField, str]:
 
 
 def _plan_text(text: str) -> str:
-    """Take off the code fence that a plan pasted into chat comes in."""
     limit_size(text)
     if "\0" in text:
         raise Refusal(phrase("plan.not_utf8"))

@@ -7,7 +7,7 @@ from core.llm.model import Answer, Model, ModelError, ModelKind, Prompt
 from core.llm.reading import Unreadable, read_object
 from core.locales import Language, Refusal, phrase
 from core.method.checking import Checked, check_json
-from core.method.grounding import grounded
+from core.method.grounding import grounded, invented_figures
 from core.method.limits import MAX_NAME, limit_size
 from core.method.notation.json_reader import unwrapped
 from core.method.plan import Draft
@@ -35,14 +35,16 @@ class Drafted(Record):
     checked: Checked
     """The attempt with the fewest problems, which may still have some."""
     guesses: tuple[str, ...]
-    """Facts that the model says it made up."""
+    """Facts that the model made up, as far as it or the code can tell."""
     tokens: int
 
 
 async def draft_plan(task: str, language: Language, model: Model) -> Drafted:
     """Raises Refusal if the task is too long for the model, or no reply could be read."""
     _require_text(task)
-    return await _submit(drafting_prompt(task, language), model, check_json, set(Rule))
+    drafted = await _submit(drafting_prompt(task, language), model, check_json, set(Rule))
+    guesses = (*invented_figures(drafted.checked.draft, task), *drafted.guesses)
+    return drafted.but(guesses=tuple(dict.fromkeys(guesses)))
 
 
 async def map_document(text: str, language: Language, model: Model) -> Drafted:
@@ -77,7 +79,7 @@ async def _submit(
             break
         tokens += answer.tokens
         try:
-            plan, guesses = _plan_and_guesses(read_object(answer))
+            plan, guesses = _plan_and_guesses(_without_filler(read_object(answer)))
         except Unreadable as error:
             if answer.cut and not may_shorten:
                 break  # a part of a document must never pass for the whole
@@ -100,6 +102,20 @@ async def _submit(
 async def _ask(model: Model, prompt: Prompt) -> Answer:
     async with model.sitting(patience=_PATIENCE):
         return await model.complete(prompt)
+
+
+def _without_filler(value: Any) -> Any:
+    """Made to fill a list that it would leave empty, a small model writes `["]"]` or `["..."]`."""
+    match value:
+        case dict():
+            return {key: _without_filler(item) for key, item in value.items()}
+        case list():
+            return [_without_filler(item) for item in value if not _is_filler(item)]
+    return value
+
+
+def _is_filler(item: object) -> bool:
+    return isinstance(item, str) and not any(map(str.isalnum, item))
 
 
 def _plan_and_guesses(reply: dict[str, Any]) -> tuple[object, tuple[str, ...]]:

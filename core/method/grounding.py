@@ -1,4 +1,4 @@
-"""Taking out of a mapped plan whatever its document plainly does not say."""
+"""Finding what a model wrote that its source plainly does not say."""
 
 import re
 import unicodedata
@@ -37,7 +37,15 @@ _PROGRESS = re.compile(
 )
 
 
+def invented_figures(draft: Draft, task: str) -> list[str]:
+    """List the goal and constraints that hold a number which the task does not give."""
+    given = _terms(task)
+    texts = (draft.goal.statement, *(constraint.text for constraint in draft.constraints))
+    return [text for text in texts if any(map(str.isdigit, _terms(text) - given))]
+
+
 def grounded(draft: Draft, document: str) -> Draft:
+    """Leave out of a mapped plan whatever is not in its document."""
     source = _Source(document)
     tasks = _tasks(draft.tasks, source)
     non_goals = draft.goal.non_goals if source.mentions(_SCOPE) else ()

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, zip_longest
+from itertools import pairwise
+from typing import NamedTuple
 
 from core.method.notation.lines import Line, labelled, looks_labelled
 from core.method.notation.words import Words
@@ -47,6 +48,20 @@ class Entry:
         return not (self.head.text or any(detail.values for detail in self.details))
 
 
+class _Ahead(NamedTuple):
+    """The next run of labelled lines."""
+
+    labels: frozenset[str]
+    is_adjacent: bool
+
+    def continues(self, entry: Entry) -> bool:
+        return bool(self.labels) and self.labels.isdisjoint(entry.labels)
+
+    def heads_another(self, entry: Entry) -> bool:
+        """Whether the line just above is the head of another entry, since labels start over."""
+        return self.is_adjacent and not self.continues(entry)
+
+
 def unwrap(pieces: Sequence[str]) -> str:
     """Join wrapped lines. Chinese and Japanese are wrapped without a space."""
     return "".join(
@@ -73,21 +88,60 @@ def entries(lines: Sequence[Line], labels: Words) -> tuple[list[Entry], list[Lin
     """
     found: list[Entry] = []
     strays: list[Line] = []
-    tags = [labelled(line.text, labels) if line.box is None else None for line in lines]
-    for line, tag, next_tag in zip_longest(lines, tags, tags[1:]):
+    tags = [_tag(line, labels) for line in lines]
+    for line, tag, ahead in zip(lines, tags, _labels_ahead(tags), strict=True):
         if tag and found:
             label, text = tag
             found[-1].details.append(Detail(label, line, [Value(line, [text])] if text else []))
             found[-1].labels.add(label)
         elif tag:
             strays.append(line)
-        elif not found or _opens_entry(line, found[-1], next_tag[0] if next_tag else None):
+        elif found and _is_flush_value(line, found[-1], ahead):
+            found[-1].details[-1].values.append(Value(line, [line.text]))
+        elif not found or _opens_entry(line, found[-1], ahead):
             found.append(Entry(Value(line, [line.text])))
         elif not _attach(line, found[-1]):
             strays.append(line)
     bulleted = any(entry.head.line.bullet for entry in found if entry.details)
     strays += [entry.head.line for entry in found if _is_remark(entry, bulleted)]
     return [each for each in found if not (each.is_blank or _is_remark(each, bulleted))], strays
+
+
+def _tag(line: Line, labels: Words) -> tuple[str, str] | None:
+    """A label needs no colon on a line of its own, as long as that is no list item."""
+    if line.is_task:
+        return None
+    alone = None if line.bullet else labels.meaning(line.text)
+    return (alone, "") if alone else labelled(line.text, labels)
+
+
+def _labels_ahead(tags: Sequence[tuple[str, str] | None]) -> list[_Ahead]:
+    found = []
+    ahead = _Ahead(frozenset(), is_adjacent=False)
+    for tag in reversed(tags):
+        found.append(ahead)
+        if tag is None:
+            ahead = ahead._replace(is_adjacent=False)
+        else:
+            run = ahead.labels if ahead.is_adjacent else frozenset()
+            ahead = _Ahead(run | {tag[0]}, is_adjacent=True)
+    return found[::-1]
+
+
+def _is_flush_value(line: Line, entry: Entry, ahead: _Ahead) -> bool:
+    """Whether a line belongs to the bare label above it, though it is not indented beneath it."""
+    if not entry.details or not line.text or line.level or line.box is not None:
+        return False
+    head, detail = entry.head.line, entry.details[-1]
+    first = detail.values[0].line if detail.values else line
+    if first is detail.line or (line.indent, line.bullet) != (detail.line.indent, first.bullet):
+        return False
+    if line.bullet and (line.bullet != head.bullet or head.box is not None):
+        return line.bullet != detail.line.bullet or not looks_labelled(line.text)
+    # It looks just like the entry's head, so only what follows can tell.
+    if looks_labelled(line.text) or ahead.heads_another(entry):
+        return False
+    return not detail.values or ahead.continues(entry)
 
 
 def _is_remark(entry: Entry, others_are_bulleted: bool) -> bool:
@@ -97,7 +151,7 @@ def _is_remark(entry: Entry, others_are_bulleted: bool) -> bool:
     return not entry.details and (line.level > 0 or unlisted)
 
 
-def _opens_entry(line: Line, entry: Entry, next_label: str | None) -> bool:
+def _opens_entry(line: Line, entry: Entry, ahead: _Ahead) -> bool:
     head = entry.head.line
     if line.box is not None or line.level:
         return True
@@ -106,7 +160,7 @@ def _opens_entry(line: Line, entry: Entry, next_label: str | None) -> bool:
     last = entry.details[-1].line
     if line.indent > last.indent:
         return False
-    return line.indent <= head.indent or line.indent < last.indent or next_label in entry.labels
+    return line.indent <= head.indent or line.indent < last.indent or ahead.heads_another(entry)
 
 
 def _attach(line: Line, entry: Entry) -> bool:

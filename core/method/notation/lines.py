@@ -1,23 +1,31 @@
 """One line of the notation: its bullet, its label and its escapes."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.method.notation.words import Words
 from core.method.problems import FormField
 
+_HAN_DIGITS = "一二三四五六七八九"
+NUMERAL = rf"\d{{1,3}}|[{_HAN_DIGITS}]?十[{_HAN_DIGITS}]?|[{_HAN_DIGITS}]"
+
+# Editors that export Markdown put a backslash before a bullet or a bracket.
 _LINE = re.compile(
     r"""(?P<indent>[\s\u200b\ufeff]*+)
     (?P<hashes>\#++(?=\s|$)|\#{2,}+)?\s*+
     (?P<bullet>
-        [-*+–—](?=\s|$) | -(?=[^\W\d]|\[) | [•◦▪▫‣⁃·・●○■◆－＊①-⑳] | o(?=\t)
-        | [(（]?(?P<ordinal>\d{1,3})(?:[)）、]|(?:\.\d{1,3})*+[.．](?!\d))
-        | (?:[a-z]\.|[a-zA-Z]\))(?=\s) | [一二三四五六七八九十]{1,3}、
+        \\?[-*+–—](?=\s|$) | -(?=[^\W\d]|\[) | [•◦▪▫‣⁃·・●○■◆－＊①-⑳] | o(?=\t)
+        | [(（]?(?P<ordinal>\d{1,3})\\?(?:[)）、]|(?:\.\d{1,3})*+[.．](?!\d))
+        | (?P<letter>[a-z](?=\.)|[a-zA-Z](?=\)))[.)](?=\s) | [一二三四五六七八九十]{1,3}、
     )?\s*+
-    (?P<box>[\[［]\s?[xX✓✔~/>-]?\s?[\]］](?!\()|[☐☑✅])?\s*+
+    (?P<box>\\?[\[［]\s?[xX✓✔~/>-]?\s?\\?[\]］](?!\()|[☐☑✅])?\s*+
     (?P<text>.*)""",
     re.VERBOSE | re.DOTALL,
 )
+_COUNTED = re.compile(rf"\s*+({NUMERAL})、")
+_ENUMERATION = re.compile(rf"\d++、\d|[{_HAN_DIGITS}十]++、[{_HAN_DIGITS}十两]")
+_COUNTER = re.compile(r"\w++|[①-⑳]")
 _DECORATION = re.compile(r"(?:[-=*_]\s*+){3,}+|(?:```|~~~)\w*+")
 _LABELLED = re.compile(r"([^:：]*+)[:：](.*)", re.DOTALL)
 _LABEL_LIKE = re.compile(r"[*_]*+[\w-]{1,20}+(?: [\w-]{1,20}+)?[*_]*+(?::(?!\S)|：)")
@@ -37,11 +45,17 @@ class Line(NamedTuple):
     indent: int
     level: int
     """The number of hashes that it starts with."""
-    bullet: bool
+    bullet: str
+    """Its style: numbers and letters all read as 1."""
     ordinal: str | None
     box: str | None
     """What its checkbox holds, if it has one."""
     text: str
+
+    @property
+    def is_task(self) -> bool:
+        """A green tick with no bullet may only be decoration."""
+        return self.box is not None and (self.box != "✅" or bool(self.bullet))
 
     @property
     def is_empty(self) -> bool:
@@ -50,6 +64,33 @@ class Line(NamedTuple):
 
 
 def parse_line(raw: str, number: int = 1, field: FormField = "goal") -> Line:
+    """`3、4月` and `一、二线城市` are read as text; see `with_list_numbers`."""
+    line = _parsed(raw, number, field)
+    typed = raw.strip()
+    return line._replace(bullet="", ordinal=None, text=typed) if _ENUMERATION.match(typed) else line
+
+
+def with_list_numbers(lines: Sequence[Line]) -> list[Line]:
+    """The 3 of `3、4月` is a list number after all if another line has the number 2 or 4."""
+    numbers = [number_of(found[1]) if (found := _COUNTED.match(x.raw)) else None for x in lines]
+    neighbours = {number + step for number in numbers if number for step in (-1, 1)}
+    return [
+        _parsed(line.raw, line.number, line.field)
+        if number in neighbours and line.text == line.raw.strip()
+        else line
+        for line, number in zip(lines, numbers, strict=True)
+    ]
+
+
+def number_of(numeral: str) -> int:
+    if numeral.isdecimal():
+        return int(numeral)
+    tens, ten, ones = numeral.rpartition("十")
+    value = {digit: index for index, digit in enumerate(_HAN_DIGITS, 1)}
+    return (10 * value.get(tens, 1) if ten else 0) + value.get(ones, 0)
+
+
+def _parsed(raw: str, number: int, field: FormField) -> Line:
     typed = raw.rstrip().replace("\xa0", " ")  # no-break spaces come with text from a web page
     parts = _LINE.match("" if _DECORATION.fullmatch(typed.lstrip()) else typed)
     assert parts  # every part is optional
@@ -59,9 +100,9 @@ def parse_line(raw: str, number: int = 1, field: FormField = "goal") -> Line:
         raw=raw,
         indent=len(parts["indent"].expandtabs(4)),
         level=len(parts["hashes"] or ""),
-        bullet=parts["bullet"] is not None,
-        ordinal=parts["ordinal"],
-        box=parts["box"] and parts["box"].strip("[]［］").strip(),
+        bullet=_COUNTER.sub("1", parts["bullet"] or ""),
+        ordinal=parts["ordinal"] or parts["letter"],
+        box=parts["box"] and parts["box"].strip("[]［］\\").strip(),
         text=parts["text"],
     )
 

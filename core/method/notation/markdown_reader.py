@@ -1,5 +1,6 @@
 """Reading a plan from the sections of its Markdown."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -8,12 +9,13 @@ from core.locales import phrase
 from core.method.limits import limit_tasks
 from core.method.notation import heads, words
 from core.method.notation.entries import Entry, Value, entries, plain_items, unwrap
-from core.method.notation.heads import TaskIndex, TaskName
-from core.method.notation.lines import Line, is_json_member, labelled, unescape
+from core.method.notation.clauses import parted
+from core.method.notation.references import OptionIndex, TaskIndex, TaskName
+from core.method.notation.lines import Line, is_json_member, labelled, unescape, with_list_numbers
 from core.method.notation.outline import Role, Row
 from core.method.notation.reading import Reading
-from core.method.problems import Problem, Rule, quote
-from core.method.text import folded, new_id
+from core.method.problems import Problem, Rule, problem, quote
+from core.method.text import new_id
 
 Json = dict[str, Any]
 
@@ -32,6 +34,7 @@ _STATUS_OF_BOX: dict[str | None, str] = {
     **dict.fromkeys("X✓✔☑✅", "completed"),
     **dict.fromkeys("/>", "in_progress"),
 }
+_BEFORE_REMARK = re.compile(r"[,，、;；。(（:：]|\.\s|\s[-–—]\s")
 
 
 def read(rows: Iterable[Row]) -> Reading:
@@ -44,6 +47,8 @@ class _Reader:
         self._lines: dict[str, list[Line]] = defaultdict(list)
         for row in rows:
             self._take(row)
+        for section, lines in self._lines.items():
+            self._lines[section] = with_list_numbers(lines)
 
     def read(self) -> Reading:
         tasks = self._entries("tasks", self._lines["tasks"], words.TASK_LABELS, "plan.not_in_task")
@@ -72,10 +77,16 @@ class _Reader:
             return
         if row.role is Role.STRAY:
             self._report("", line, _why_stray(row))
-        elif section == "verification" and labelled(line.text, words.ASSESSMENT_LABELS):
+        elif section == "verification" and self._assesses(line):
             self._lines["assessment"].append(line)
         else:
             self._lines[section].append(line)
+
+    def _assesses(self, line: Line) -> bool:
+        """The assessment needs no heading."""
+        above = self._lines["assessment"][-1:]
+        awaited = any(x.text.endswith((":", "：")) and x.number + 1 == line.number for x in above)
+        return awaited or labelled(line.text, words.ASSESSMENT_LABELS) is not None
 
     def _goal(self) -> Json:
         statement = self._prose("goal.statement", self._lines["goal"], "plan.one_goal")
@@ -83,10 +94,9 @@ class _Reader:
         return {"statement": unescape(statement), "nonGoals": list(map(unescape, non_goals))}
 
     def _constraints(self) -> list[Json]:
-        items = plain_items(self._lines["constraints"])
-        stated = [item for item in items if heads.split_constraint(item.text)[1]]
-        pairs = map(heads.split_constraint, self._placed("constraints", stated))
-        return [{"text": text, "kind": kind} for kind, text in pairs]
+        found = list(heads.constraints(parted(self._lines["constraints"], words.KINDS)))
+        self._placed("constraints", [value for _, value in found])
+        return [{"text": value.text, "kind": kind} for kind, value in found]
 
     def _alternatives(self) -> Json:
         path, lines, choice = "alternatives.options", self._lines["options"], self._lines["choice"]
@@ -94,7 +104,7 @@ class _Reader:
             lines, choice = lines[:-1], lines[-1:]
         found = self._entries(path, lines, words.OPTION_LABELS, "plan.not_in_option")
         options = [self._option(f"{path}[{index}]", entry) for index, entry in enumerate(found)]
-        chosen, reason = self._choice(choice, {folded(option["name"]) for option in options})
+        chosen, reason = self._choice(choice, _option_index(found))
         return {"options": options, "chosen": chosen, "reason": reason}
 
     def _option(self, path: str, entry: Entry) -> Json:
@@ -104,17 +114,17 @@ class _Reader:
             "cons": self._joined(f"{path}.cons", entry.values("cons")),
         }
 
-    def _choice(self, lines: Sequence[Line], options: set[str]) -> tuple[str, str]:
+    def _choice(self, lines: Sequence[Line], options: OptionIndex) -> tuple[str, str]:
         tagged, untagged = self._by_label("alternatives.", lines, words.CHOICE_LABELS)
         if "chosen" not in tagged:
             # The name may have a line to itself, above the reason.
-            if untagged[1:] and folded(heads.option_name(untagged[0].text)) in options:
+            if untagged[1:] and options.find(untagged[0].text):
                 self._place("alternatives.chosen", untagged[0])
                 tagged["chosen"] = untagged.pop(0).text
             else:
                 tagged["chosen"] = self._prose("alternatives.chosen", untagged, "plan.one_choice")
                 untagged = []
-        chosen, reason = heads.split_choice(tagged["chosen"], options)
+        chosen, reason = options.split_choice(tagged["chosen"])
         more = self._prose("alternatives.reason", untagged, "plan.one_choice")
         return chosen, unwrap([reason, unescape(tagged.get("reason", "")), unescape(more)])
 
@@ -138,24 +148,37 @@ class _Reader:
         lines, labels = self._lines["verification"], words.VERIFICATION_LABELS
         checks: list[Json] = []
         for entry in self._entries("verification", lines, labels, "plan.not_in_check"):
-            task, check = index.split_check(entry.head.text)
+            tasks, check = index.split_check(entry.head.text)
             expected = self._single(f"verification[{len(checks)}].expected", entry, "expect")
-            checks.append({"task": task, "check": check, "expected": expected})
+            for task in dict.fromkeys(tasks):
+                self._place(f"verification[{len(checks)}]", entry.head.line)
+                checks.append({"task": task, "check": check, "expected": expected})
         return checks
 
     def _assessment(self) -> Json:
         tagged, untagged = self._by_label("", self._lines["assessment"], words.ASSESSMENT_LABELS)
         for line in untagged:
             self._report("", line, "plan.not_in_assessment")
-        answer = words.ANSWERS.meaning(tagged.get("reversible", ""))
-        confidence = words.CONFIDENCES.meaning(tagged.get("confidence", ""))
+        answer = self._one_word("reversible", tagged, words.ANSWERS)
+        confidence = self._one_word("confidence", tagged, words.CONFIDENCES)
         given = {"reversible": answer and answer == "yes", "confidence": confidence}
         return {key: value for key, value in given.items() if value is not None}
+
+    def _one_word(self, path: str, tagged: dict[str, str], allowed: words.Words) -> str | None:
+        """A plan has no room for a remark on the word, and its author should know."""
+        text = tagged.get(path, "")
+        word = _BEFORE_REMARK.split(text, maxsplit=1)[0]
+        meaning = allowed.meaning(word)
+        if meaning and not allowed.meaning(text):
+            message = phrase("plan.remark", word=quote(word), remark=quote(text[len(word) :]))
+            found = problem(path, Rule.UNPLACED, message)
+            self._reading.problems.append(self._reading.locate(found))
+        return meaning
 
     def _entries(
         self, path: str, lines: Sequence[Line], labels: words.Words, complaint: str
     ) -> list[Entry]:
-        found, strays = entries(lines, labels)
+        found, strays = entries(parted(lines, labels), labels)
         for line in strays:
             self._report(path, line, complaint)
         self._placed(path, [entry.head for entry in found])
@@ -167,13 +190,16 @@ class _Reader:
         """Sort lines into the value of each label, and those with no label."""
         tagged: dict[str, str] = {}
         untagged = []
-        for line in (line for line in lines if line.text):
+        label = None
+        for line in parted((line for line in lines if line.text), labels):
             match labelled(line.text, labels):
                 case label, _ if tagged.get(label):
                     self._report(prefix + label, line, "plan.repeated_label", Rule.REPEATED)
                 case label, text:
                     tagged[label] = text
                     self._place(prefix + label, line)
+                case None if label and not tagged[label]:
+                    tagged[label] = line.text
                 case None:
                     untagged.append(line)
         return tagged, untagged
@@ -235,13 +261,24 @@ def _task_names(tasks: Sequence[Entry]) -> list[TaskName]:
     ]
 
 
+def _option_index(options: Sequence[Entry]) -> OptionIndex:
+    names = [heads.option_name(option.head.text) for option in options]
+    return OptionIndex(names, [option.head.line.ordinal for option in options])
+
+
 def _ends_with_choice(lines: Sequence[Line]) -> bool:
     """With no heading for it, a last line that names an option again is the choice."""
-    names = {folded(heads.option_name(line.text)) for line in lines[:-1] if line.text}
-    if not names or labelled(lines[-1].text, words.OPTION_LABELS):
+    options, _ = entries(parted(lines[:-1], words.OPTION_LABELS), words.OPTION_LABELS)
+    if not options:
         return False
-    chosen, reason = heads.split_choice(lines[-1].text, names)
-    return bool(reason) and folded(chosen) in names
+    last, head = lines[-1], options[-1].head.line
+    if last.indent > head.indent or last.bullet not in ("", head.bullet):
+        return False
+    if any(labelled(x.text, words.OPTION_LABELS) for x in parted([last], words.OPTION_LABELS)):
+        return False
+    index = _option_index(options)
+    chosen, reason = index.split_choice(last.text)
+    return bool(reason and index.find(chosen))
 
 
 def _pieces(values: Sequence[Value], split: Callable[[str], list[str]]) -> list[Value]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from core.method.notation.lines import Line, is_json_member, labelled, parse_line
 from core.method.notation.words import (
     ASSESSMENT_LABELS,
+    FIELD_HEADINGS,
     HEADINGS,
     KINDS,
     OPTION_LABELS,
@@ -26,6 +27,7 @@ SECTIONS: dict[FormField, tuple[str, ...]] = {
 _FIELD_OF = {section: field for field, sections in SECTIONS.items() for section in sections}
 _WITH_SUBHEADINGS = ("options", "tasks", "verification")
 _LABELS = (KINDS, OPTION_LABELS, TASK_LABELS, VERIFICATION_LABELS, ASSESSMENT_LABELS)
+_QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 _FENCED = re.compile(r"(\s*+)```(?:json|markdown|md|text)?(.*)```", re.DOTALL)
 
 
@@ -84,6 +86,9 @@ def resembles_plan(text: str) -> bool:
 
 
 def unfenced(text: str) -> str:
+    """Take off the code fence or the quote marks that a plan pasted into chat comes in."""
+    if all(line.startswith(">") for line in text.splitlines() if line.strip()):
+        text = _QUOTE_MARK.sub("", text)
     fenced = _FENCED.fullmatch(text.rstrip())
     return fenced[1] + fenced[2] if fenced else text
 
@@ -101,13 +106,14 @@ def _rows(
     for line in lines:
         if heading := headings.get(line.number):
             section, level, adrift = heading.section, max(line.level, 1), False
-            role, line = Role.HEADING, line._replace(text=heading.rest, level=0)
+            role, line = Role.HEADING, line._replace(text=heading.rest, level=0, box=None)
         elif is_json_member(line.raw):
             role = Role.STRAY
         elif may_be_title and line.text and (line.level or (bare_title and not line.bullet)):
             role = Role.TITLE
         else:
-            names_entry = section in _WITH_SUBHEADINGS and line.level > level
+            names_kind = section == "constraints" and KINDS.meaning(line.text.rstrip(":："))
+            names_entry = names_kind or (section in _WITH_SUBHEADINGS and line.level > level)
             adrift = adrift or (line.level > 0 and not names_entry)
             role = Role.STRAY if adrift else Role.BODY
         may_be_title = may_be_title and line.is_empty and not heading
@@ -126,12 +132,18 @@ def _headings(lines: Sequence[Line], expected: Collection[str]) -> dict[int, _He
         plainest[heading.section] = max(
             heading.clarity, plainest.get(heading.section, _Clarity.INLINE)
         )
-    return {number: h for number, h in found.items() if h.clarity is plainest[h.section]}
+    headings = {number: h for number, h in found.items() if h.clarity is plainest[h.section]}
+    # The label of a field stands above its sections' headings, and does not compete with them.
+    for line in lines:
+        section = FIELD_HEADINGS.meaning(line.text.rstrip(":："))
+        if section in expected and (line.level or plainest.get(section) is not _Clarity.MARKED):
+            headings[line.number] = _Heading(section, "", _Clarity.MARKED)
+    return headings
 
 
 def _heading(line: Line) -> _Heading | None:
     section, rest = labelled(line.text, HEADINGS) or (HEADINGS.meaning(line.text), "")
-    if section is None or line.box is not None:
+    if section is None or line.is_task:
         return None
     if line.level:
         return _Heading(section, rest, _Clarity.MARKED_INLINE if rest else _Clarity.MARKED)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from core.locales import Language
 from core.method.text import folded
 
-_IGNORED = re.compile(r"[-‐‑–_*.。?!#\[\]()【】「」]")
+_EMOJI = r"\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff"
+_IGNORED = re.compile(rf"[-‐‑–_*.。?!#\[\]()【】「」{_EMOJI}]")
 
 
 class Words:
@@ -24,6 +25,11 @@ class Words:
     def meaning(self, typed: str) -> str | None:
         return self._meanings.get(_key(typed))
 
+    def is_written(self, typed: str) -> bool:
+        """Whether this is a spelling that we write, and no mere synonym."""
+        words = self._spellings.get(self.meaning(typed) or "", [])
+        return _key(typed) in map(_key, words[: len(Language)])
+
     def spelling(self, meaning: str, language: Language) -> str:
         """A meaning that is not ours, from a faulty draft, is spelt as it is."""
         words = self._spellings.get(meaning)
@@ -31,7 +37,7 @@ class Words:
 
 
 def _key(word: str) -> str:
-    return _IGNORED.sub("", folded(word))
+    return _IGNORED.sub("", folded(word)).replace("&", "and")
 
 
 HEADINGS = Words(
@@ -47,6 +53,12 @@ HEADINGS = Words(
     verification="Verification|验证|検証|Verifications|Validation|验收|驗證|検証方法",
     assessment="Assessment|评估|評価|评价|評估|アセスメント",
 )
+FIELD_HEADINGS = Words(
+    goal="Goal and non-goals|目标与非目标|目標と対象外|Goals and non-goals|目标和非目标",
+    options="Options and choice|方案与选择|選択肢と採用案|方案和选择|選択肢と選択",
+    verification="Verification and assessment|验证与评估|検証と評価|验证和评估",
+)
+"""The labels of the form's fields that hold two sections, each meaning the first."""
 OPTION_LABELS = Words(
     pros="pros|优点|利点|pro|advantages|优势|好处|優點|長所|メリット",
     cons="cons|缺点|欠点|con|disadvantages|代价|劣势|缺點|短所|デメリット",
@@ -74,8 +86,10 @@ ASSESSMENT_LABELS = Words(
     confidence="confidence|置信度|確信度|信心|把握|信頼度|自信|確度",
 )
 KINDS = Words(
-    hard="hard|硬性|必須|must|硬|硬约束|硬性约束|必须|ハード|ハード制約",
-    soft="soft|软性|希望|should|软|软约束|软性约束|軟|軟性|ソフト|ソフト制約|推奨|任意",
+    hard="hard|硬性|必須|must|硬|硬约束|硬性约束|必须|ハード|ハード制約"
+    "|hard constraint|hard constraints|必須条件",
+    soft="soft|软性|希望|should|软|软约束|软性约束|軟|軟性|ソフト|ソフト制約|推奨|任意"
+    "|soft constraint|soft constraints|nice to have|希望条件",
     undecided="hard/soft|硬性/软性|必須/希望",
 )
 STATUSES = Words(
@@ -85,14 +99,20 @@ STATUSES = Words(
     skipped="skipped|已跳过|スキップ|跳过",
 )
 ANSWERS = Words(
-    yes="yes|是|はい|y|true|可逆|可以|可|可能",
-    no="no|否|いいえ|n|false|不可逆|不是|不可以|不可",
+    yes="yes|是|はい|y|true|可逆|可以|可|可能|是的|能|可回滚|あり|有り|できる|戻せる",
+    no="no|否|いいえ|n|false|不可逆|不是|不可以|不可|不能|不可回滚|なし|無し|できない|不可能|戻せない",
 )
 CONFIDENCES = Words(
-    high="high|高|高|高い", medium="medium|中|中|med|中等|中程度", low="low|低|低|低い"
+    high="high|高|高|高い|very high|fairly high|较高|很高|偏高|比较高|高め|やや高い",
+    medium="medium|中|中|med|moderate|中等|一般|适中|中程度|中くらい|普通",
+    low="low|低|低|低い|very low|fairly low|较低|很低|偏低|比较低|低め|やや低い",
 )
-SCOPES = Words(all="all|全部|全体|overall|whole plan|整体|全局|所有|整體|すべて|全て")
-NOTHING = Words(none="none|无|なし|nothing|n/a|没有|無|無し|-|—")
+SCOPES = Words(all="all|全部|全体|overall|all tasks|everything|whole plan|整体|全局|所有|整體|すべて|全て")
+NOTHING = Words(
+    none="none|无|なし|nothing|n/a|na|nil|not applicable|none known|没有|暂无|不适用|無|無し"
+    "|ない|特になし|特にない|該当なし|ありません|-|—|/",
+    later="TBD|待定|未定|unknown|to be decided|待补充",
+)
 
 BOXES = {"pending": " ", "in_progress": "~", "completed": "x", "skipped": "-"}
 """What stands in a task's checkbox."""

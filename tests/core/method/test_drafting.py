@@ -40,7 +40,7 @@ class ScriptedModel:
 
 
 async def draft(model):
-    return await draft_plan("Move billing to PostgreSQL", Language.EN, model)
+    return await draft_plan("Move billing to PostgreSQL in 10 minutes", Language.EN, model)
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,16 @@ async def draft(model):
 async def test_a_good_reply_is_the_draft(reply, guesses):
     drafted = await draft(ScriptedModel(reply))
     assert (drafted.checked.plan, drafted.guesses, drafted.tokens) == (PLAN, guesses, 100)
+
+
+async def test_a_figure_that_nobody_gave_is_a_guess_even_if_the_model_does_not_say_so():
+    drafted = await draft(ScriptedModel(plan_json(constraints__1__text="预算约 30 万元")))
+    assert drafted.guesses == ("预算约 30 万元",)
+
+
+async def test_punctuation_does_not_fill_a_list():
+    drafted = await draft(ScriptedModel(plan_json(tasks__0__assumeReasons=["]"])))
+    assert faults(drafted.checked) == [("tasks[0].assumeReasons", "too_few")]
 
 
 async def test_the_model_gets_its_problems_back():
