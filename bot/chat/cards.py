@@ -4,7 +4,7 @@ Views keep a card's text under about 5,000 characters. Adapters still enforce th
 limits, after escaping, by shortening the longest text with an ellipsis.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Self
 
@@ -56,6 +56,8 @@ class Menu:
 
     placeholder: str
     items: tuple[Button, ...]
+    minor: bool = False
+    """Up to five lesser actions, which a platform may tuck behind an icon."""
 
 
 class Colour(Enum):
@@ -102,6 +104,10 @@ class Card:
     """At most ten."""
     menus: tuple[Menu, ...] = ()
     """At most three."""
+
+    def without_controls(self) -> Self:
+        """For a card sent outside its channel, where its buttons would name other records."""
+        return replace(self, buttons=(), menus=())
 
 
 @dataclass(frozen=True)

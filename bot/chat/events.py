@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.chat.cards import Action
 from bot.chat.commands import Command
+from core.locales import Phrase
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,14 @@ class Invoked:
     command: Command
     options: Mapping[str, str] = field(default_factory=dict)
     upload: Upload | None = None
+
+
+@dataclass(frozen=True)
+class Mistyped:
+    """A typed command that could not be read."""
+
+    text: str
+    reason: Phrase
 
 
 @dataclass(frozen=True)
@@ -70,4 +79,4 @@ class HomeOpened:
     """Someone looks at the bot's own page. `Interaction.replace` draws it."""
 
 
-Event = Invoked | Clicked | Submitted | MessageChosen | Mentioned | HomeOpened
+Event = Invoked | Mistyped | Clicked | Submitted | MessageChosen | Mentioned | HomeOpened

@@ -125,7 +125,7 @@ class Chat(Protocol):
         """The thread's latest messages, oldest first; none where the bot may not read them."""
 
     async def tell(self, reply: Reply, card: Card) -> None:
-        """Tell someone privately through the handle while it lasts, else by direct message."""
+        """Tell someone through the handle while it lasts, else by a DM that has no controls."""
 
 
 Dispatch = Callable[[Interaction, Event], Awaitable[None]]

@@ -97,6 +97,7 @@ class DiscordChat:
                     if not is_lasting(error):
                         raise
             direct = await self._client.create_dm(discord.Object(reply.person))
+            card = card if is_direct(reply.place) else card.without_controls()
             await direct.send(**message_of(card), files=files_of(file))
 
     async def _fill(self, announced: Posted, card: Card, token: str) -> bool:

@@ -60,7 +60,7 @@ def addressed_to(bot_id: int, message: discord.Message) -> Said | None:
     # The bot's own role has its name, and people pick it from the list by mistake.
     role = message.guild.self_role if message.guild else None
     mention = rf"<@!?{bot_id}>|<@&{role.id}>" if role else rf"<@!?{bot_id}>"
-    content, mentions = re.subn(f"(?:{mention}) ?", "", message.content)
+    content, mentions = re.subn(f"(?:{mention})[,:，：、]? ?", "", message.content)
     direct = message.channel.type is discord.ChannelType.private
     return said_of(message, content) if mentions or direct else None
 

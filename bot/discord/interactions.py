@@ -13,6 +13,7 @@ import discord
 from bot.chat.cards import Card, File
 from bot.chat.forms import Form
 from bot.chat.ports import Place, Posted, Reply, Standing, Undeliverable
+from bot.chat.text import plain
 from bot.discord.chat import DiscordChat
 from bot.discord.errors import explained, if_allowed
 from bot.discord.manifest import LOCALES
@@ -107,6 +108,10 @@ class DiscordInteraction:
             with explained():
                 await self._raw.response.send_modal(modal_of(form, self._raw.id))
             self._original = _Original.OTHER
+        if self.clicked and self._raw.message and "values" in self._data:
+            await _attempt(
+                self._raw.message.edit()
+            )  # clears the menu, should the form be cancelled
 
     async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
         await self.tell(fallback)
@@ -197,7 +202,13 @@ class MentionInteraction:
         return _standing(self.place, self._author, allowed)
 
     async def tell(self, card: Card, file: File | None = None) -> None:
-        await self._chat.tell(self.reply, card, file)
+        try:
+            await self._chat.tell(self.reply, card, file)
+        except Undeliverable:
+            if file or card != Card(card.headline):
+                raise
+            # Their DMs are closed. A bare notice does less harm in the thread than unsaid.
+            await self._chat.post(self.place, card, key=f"{self.delivery}-{plain(card.headline)}")
 
     async def replace(self, card: Card) -> None:
         await self.tell(card)

@@ -12,7 +12,7 @@ from typing import TypeVar
 from discord import Embed
 
 from bot.chat.cards import Block, Card, Colour, Part, Preformatted, Small
-from bot.chat.forms import utf16_length
+from bot.chat.forms import clip, utf16_length
 from bot.chat.text import Line, Person, Span, Text, Time, plain
 from bot.discord import limits
 from bot.discord.markup import rows_of
@@ -131,14 +131,14 @@ def _cut(card: Card, size: int) -> Card:
     def cut_span(span: Span) -> Span:
         if isinstance(span, Person | Time):
             return span
-        return replace(span, text=limits.shorten(span.text, size))
+        return replace(span, text=clip(span.text, size))
 
     def cut_line(spans: Line) -> Line:
         return first(spans, cut_span, *more)
 
     def cut_part(part: Part) -> Part:
         if isinstance(part, Preformatted):
-            return Preformatted(limits.shorten(part.text, size))
+            return Preformatted(clip(part.text, size))
         return Small(cut_line(part.line)) if isinstance(part, Small) else cut_line(part)
 
     def cut_block(block: Block) -> Block:

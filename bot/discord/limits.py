@@ -1,6 +1,6 @@
 """Discord's size limits, counted in UTF-16 units."""
 
-from bot.chat.forms import utf16_length
+from bot.chat.forms import clip
 
 CONTENT = 2000
 EMBEDS = 10
@@ -23,13 +23,6 @@ NONCE = 25
 ELLIPSIS = "…"
 
 
-def shorten(text: str, limit: int) -> str:
-    if utf16_length(text) <= limit:
-        return text
-    units = text.encode("utf-16-le", "surrogatepass")[: 2 * (limit - 1)]
-    return units.decode("utf-16-le", "ignore") + ELLIPSIS
-
-
 def label(text: str, limit: int) -> str:
     """One line that is never blank, for a place where Discord reads no markup."""
-    return shorten(" ".join(text.split()), limit) or ELLIPSIS
+    return clip(" ".join(text.split()), limit) or ELLIPSIS

@@ -12,7 +12,7 @@ import discord
 from discord import ui
 
 from bot.chat.cards import Action, Button, Card, File, Menu, Style
-from bot.chat.forms import Field, Form
+from bot.chat.forms import Field, Form, clip
 from bot.discord import limits
 from bot.discord.layout import lay_out
 
@@ -53,7 +53,7 @@ def modal_of(form: Form, interaction_id: int) -> ui.Modal:
         modal.add_item(
             ui.Label(
                 text=limits.label(field.label, limits.FIELD_LABEL),
-                description=limits.shorten(field.hint, limits.DESCRIPTION) or None,
+                description=clip(field.hint, limits.DESCRIPTION) or None,
                 component=_input(field),
             )
         )
@@ -98,7 +98,7 @@ def _menu(position: int, menu: Menu) -> ui.Select[ui.View]:
 
 
 def _input(field: Field) -> ui.Item[ui.Modal]:
-    placeholder = limits.shorten(field.placeholder, limits.PLACEHOLDER) or None
+    placeholder = clip(field.placeholder, limits.PLACEHOLDER) or None
     match field.kind:
         case "file":
             return ui.FileUpload(
@@ -127,5 +127,5 @@ def _input(field: Field) -> ui.Item[ui.Modal]:
                 placeholder=placeholder,
                 default=field.value or None,
                 required=field.required,
-                max_length=min(field.max_length, limits.FIELD_TEXT),
+                max_length=min(max(field.max_length, len(field.value)), limits.FIELD_TEXT),
             )

@@ -8,12 +8,11 @@ from typing import ClassVar
 
 from bot.chat.cards import Card, File, Small
 from bot.chat.ports import Chat, MessageGone, Place, Posted, Reply, Undeliverable
-from bot.chat.text import line
 from bot.flows.routes import JobFlow
 from bot.flows.services import Services
 from bot.flows.spending import check_allowance
 from bot.flows.turn import Turn
-from bot.views.words import Words
+from bot.views.words import Words, dotted
 from core.ledger import working_notes
 from core.ledger.database import STORAGE_ERRORS, Transaction
 from core.ledger.working_notes import WorkingNote
@@ -92,7 +91,7 @@ class Courier:
             cause = error.reason if isinstance(error, Undeliverable) else phrase("bot.card_deleted")
             log.info("The channel cannot have the card: %s", cause.code)
             if result:
-                why = Small(line(self._words.of(cause)))
+                why = Small(dotted(self._words.of(cause), self._words("bot.on_record")))
                 await self.tell_once(result, replace(card, body=(*card.body, why)))
             elif self.delivery.posted is None:
                 await self._explain(phrase("bot.result_follows", cause=cause))

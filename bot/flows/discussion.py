@@ -1,6 +1,8 @@
 """Voting where the discussion is: on a message, with its thread as context."""
 
-from collections.abc import Mapping
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
 
 from bot.chat.cards import Action
 from bot.chat.commands import MessageAction
@@ -13,10 +15,13 @@ from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.flows.vote import motion_from, start_vote
 from bot.views.vote_forms import ask_form
-from core.council.motions import QUESTION_LIMIT
-from core.secrets import mask_secrets
+from core.council.motions import CONTEXT_LIMIT, QUESTION_LIMIT
+from core.locales import Refusal, phrase
 
+log = logging.getLogger(__name__)
 routes = Routes()
+
+_READING_SECONDS = 4
 
 
 class ChosenMessage(Stashed):
@@ -29,6 +34,8 @@ class ChosenMessage(Stashed):
 async def open_question(turn: Turn, message: Said) -> None:
     text = "" if message.by_bot else message.text.strip()
     turn.answer_in_language_of(text)
+    if len(text) > CONTEXT_LIMIT:
+        raise Refusal(phrase("vote.message_too_long", length=len(text), limit=CONTEXT_LIMIT))
     chosen = ChosenMessage(
         scope=turn.scope,
         person=turn.actor,
@@ -57,12 +64,21 @@ async def ask_in_thread(
     turn: Turn, values: Mapping[str, str], place: Place, message_id: str, *, read: int = 1
 ) -> None:
     """The word list sees `values` alone. The rest of the thread is only context."""
-    motion = motion_from(turn, values).but(messages_read=read)
-    thread = await turn.app.chats[turn.scope.platform].read_thread(place)
+    motion = motion_from(turn, values).but(messages_read=read, terminal="terminal" in values)
     speakers: dict[str, int] = {}
     discussion = [
-        f"[{speakers.setdefault(said.author, len(speakers) + 1)}] {mask_secrets(said.text)}"
-        for said in thread
+        f"[{speakers.setdefault(said.author, len(speakers) + 1)}] {turn.mask(said.text, said)}"
+        for said in await _thread(turn, place)
         if not said.by_bot and said.id != message_id and said.text.strip()
     ]
     await start_vote(turn, motion, post_in(turn, place), discussion=discussion)
+
+
+async def _thread(turn: Turn, place: Place) -> Sequence[Said]:
+    """The vote is worth more than its context, and the card says how many messages were read."""
+    try:
+        async with asyncio.timeout(_READING_SECONDS):
+            return await turn.app.chats[turn.scope.platform].read_thread(place)
+    except Exception as error:
+        log.warning("A thread could not be read: %s", type(error).__name__)
+        return []

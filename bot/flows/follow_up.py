@@ -1,14 +1,17 @@
 """The buttons on a vote's card."""
 
+from dataclasses import replace
+
+from bot.chat.cards import Button
 from bot.chat.events import Submitted
 from bot.flows.courier import adopt_clicked, public_answer
 from bot.flows.forms import filled_in, keeping
 from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.flows.vote import start_vote
-from bot.flows.vote_jobs import REASONS, RESULT, redraw
+from bot.flows.vote_jobs import ADOPTED, RESULT, redraw
 from bot.views.decision import decision_card
-from bot.views.opinions import details
+from bot.views.opinions import details, full_texts
 from bot.views.vote_forms import appeal_form, record_form, reword_form
 from core.council import motions
 from core.council.decision import Decision, State, TeamNote, number_of
@@ -37,8 +40,16 @@ async def show_details(turn: Turn, seq: int) -> None:
     decision = await find_decision(turn, seq)
     if decision.asker != turn.actor:
         await turn.require_member()
-    for card in details(decision):
+    await tell_details(turn, decision)
+
+
+async def tell_details(turn: Turn, decision: Decision, buttons: tuple[Button, ...] = ()) -> None:
+    first, *rest = details(decision)
+    for card in (replace(first, buttons=buttons), *rest):
         await turn.interaction.tell(card)
+    if file := full_texts(decision):
+        notice = turn.words.notice(phrase("vote.full_texts", number=decision.number))
+        await turn.interaction.tell(notice, file)
 
 
 @routes.click("vote.refresh")
@@ -87,7 +98,7 @@ async def reword(turn: Turn, submitted: Submitted, seq: int) -> None:
     async with keeping(turn, reword_form(earlier, turn.words), submitted, "question"):
         question = filled_in(submitted, "question")
         motion = motions.reword(earlier, question, turn.actor, turn.app.council.keywords)
-        await _follow(turn, earlier, motion.but(insisted=False, ruling=None))
+        await _follow(turn, earlier, motion)
 
 
 @routes.click("vote.appeal")
@@ -145,7 +156,7 @@ async def _follow(turn: Turn, earlier: Decision, motion: Decision, once: str | N
 
 
 async def _redraw_clicked(turn: Turn, tx: Transaction, decision: Decision) -> None:
-    await adopt_clicked(turn, tx, decision.key, frozenset({RESULT, REASONS}))
+    await adopt_clicked(turn, tx, decision.key, frozenset({RESULT, ADOPTED}))
     await redraw(turn.app, tx, decision)
 
 

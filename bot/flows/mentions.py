@@ -3,14 +3,19 @@
 import re
 
 from bot.chat.events import Said
+from bot.chat.flags import split_flags
 from bot.flows.discussion import ask_in_thread
-from bot.flows.plan_sources import draft
+from bot.flows.plan_sources import draft_in_thread
 from bot.flows.turn import Turn
+from bot.flows.vote import ASK_OPTIONS
 from core.ledger import preferences
+from core.locales import phrase
 
+_HELP = ("", "help", "帮助", "ヘルプ")
 _QUESTION = re.compile(
     r"[?？][\W_]{0,10}$"
-    r"|^(?:should|shall|is|are|(?:do|can|could|would|will|may) (?:we|i|they))\b"
+    r"|^(?:should|shall|is|are|what|why|which|how (?!to))\b"
+    r"|^(?:do|can|could|would|will|may) (?:we|i)\b"
     r"|要不要|该不该|能不能|可不可以|行不行|好不好|^(?:我们)?是否"
     r"|(?:[吗嗎呢]|[すんきう]か|かな)[。.]?$",
     re.IGNORECASE,
@@ -19,10 +24,14 @@ _QUESTION = re.compile(
 
 async def answer(turn: Turn, message: Said) -> None:
     """Vote on it. In method mode, what is not a question is a task to plan."""
-    text = message.text.strip()
+    turn.answer_in_language_of(message.text)
+    text, options = split_flags(message.text.strip(), ASK_OPTIONS)
     async with turn.app.ledger.read() as tx:
         method_mode = (await preferences.of(tx, turn.scope)).method_mode
-    if method_mode and text and not _QUESTION.search(text):
-        await draft(turn, text, mentioned=True)
+    wants_help = text.lower() in _HELP
+    if method_mode and (message.uploads or not wants_help) and not _QUESTION.search(text):
+        await draft_in_thread(turn, message)
+    elif wants_help:
+        await turn.tell(phrase("command.mention_help", command=turn.app.settings.command))
     else:
-        await ask_in_thread(turn, {"question": text}, turn.interaction.place, message.id)
+        await ask_in_thread(turn, {**options, "question": text}, turn.interaction.place, message.id)

@@ -10,14 +10,14 @@ from bot.flows.services import Services
 from bot.flows.turn import Turn
 from bot.flows.vote_jobs import DRAW_PLAN, post_reasons
 from bot.views.plan import plan_card
-from bot.views.plan_lists import objection_notice, plan_file, revision_notice
+from bot.views.plan_lists import objection_notice, plan_file, progress_notice, revision_notice
 from bot.views.words import Words, brief
 from core.council.decision import Decision, State
 from core.ledger import decisions, plans, working_notes
 from core.ledger.database import Transaction
 from core.logs import log_as
 from core.method.changes import changes
-from core.method.review import PostedPlan, Revision
+from core.method.review import PostedPlan, Progress, Revision
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ async def update_plan(turn: Turn, tx: Transaction, before: PostedPlan, after: Po
     told = (
         *map(_file_step, range(1, before.revision + 1)),
         *map(_objection_step, range(len(before.sign_offs))),
+        *(_evidence_step(progress) for progress in before.progress.values()),
         _review_step(before),
     )
     await adopt_clicked(turn, tx, after.key, frozenset(told))
@@ -74,6 +75,10 @@ async def _draw(app: Services, key: str) -> None:
                 await courier.reply(
                     _objection_step(index), objection_notice(sign_off, words), title
                 )
+        for task_id, progress in posted.progress.items():
+            if progress.evidence:
+                notice = progress_notice(task_id, progress, words)
+                await courier.reply(_evidence_step(progress), notice, title)
 
 
 async def _post_revision(courier: Courier, posted: PostedPlan, number: int, title: str) -> None:
@@ -103,6 +108,10 @@ def _file_step(revision: int) -> str:
 
 def _objection_step(index: int) -> str:
     return f"objection-{index}"
+
+
+def _evidence_step(progress: Progress) -> str:
+    return f"evidence-{progress.at:%Y%m%d%H%M%S%f}"
 
 
 def _review_step(posted: PostedPlan) -> str:

@@ -21,6 +21,10 @@ class Overtaken(Exception):
     """Someone else revised the plan while this manuscript was being written."""
 
 
+class Unchanged(Exception):
+    """The manuscript is the same as the current revision."""
+
+
 async def post(
     turn: Turn, manuscript: Manuscript, plan: Plan, kept: tuple[Kept, ...]
 ) -> PostedPlan:
@@ -66,7 +70,7 @@ async def _revise(turn: Turn, tx: Transaction, base: Base, revision: Revision) -
     if current.posted.revision != base.revision:
         raise Overtaken
     if current.revision.plan == revision.plan:
-        raise Refusal(phrase("method.unchanged"))
+        raise Unchanged
     revision = revision.but(plan_key=current.posted.key, number=base.revision + 1)
     revised = current.posted.revised(current.revision.plan, revision)
     revised = await _under_review(turn, tx, revised, revision)

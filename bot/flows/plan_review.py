@@ -6,6 +6,7 @@ from bot.chat.events import Invoked, Submitted
 from bot.chat.text import line
 from bot.flows.forms import filled_in, keeping
 from bot.flows.plan_jobs import PlanState, state_of, update_plan
+from bot.flows.private import turn_page
 from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.flows.vote import convene
@@ -19,7 +20,7 @@ from core.ledger import plans
 from core.ledger.database import Transaction
 from core.locales import Refusal, phrase
 from core.method.plan import Status, Task
-from core.method.review import Progress, Revision, SignOff, review_motion
+from core.method.review import FINISHED, Progress, Revision, SignOff, review_motion
 
 routes = Routes()
 
@@ -91,7 +92,7 @@ async def review_again(turn: Turn, seq: int, revision: int) -> None:
         if review is None:
             motion = review_motion(state.revision, turn.scope, turn.actor, posted.language)
         elif review.closed and review.failed_units:
-            motion = motions.retry(review, turn.actor).but(ruling=review.ruling)
+            motion = motions.retry(review, turn.actor)
         else:
             raise Refusal(phrase("method.reviewed_already"))
         await convene(turn, tx, motion, turn.delivery)
@@ -103,7 +104,7 @@ async def review_again(turn: Turn, seq: int, revision: int) -> None:
 async def open_task(turn: Turn, seq: int, revision: int, index: int) -> None:
     state = await find_plan(turn, seq, revision)
     task = _task_at(state.revision.but(plan=state.posted.with_progress(state.revision.plan)), index)
-    action = Action.of("plan.task", seq, revision, index)
+    action = Action.of("plan.task", seq, revision, index, task.status)
     await turn.interaction.open(
         task_form(action, task, state.posted.progress.get(task.id), turn.words)
     )
@@ -111,7 +112,7 @@ async def open_task(turn: Turn, seq: int, revision: int, index: int) -> None:
 
 @routes.submit("plan.task")
 async def update_task(
-    turn: Turn, submitted: Submitted, seq: int, revision: int, index: int
+    turn: Turn, submitted: Submitted, seq: int, revision: int, index: int, seen: str
 ) -> None:
     """A revision posted while the form was open does no harm, since progress goes by task id."""
     task = _task_at(await _revision(turn, await find_plan(turn, seq), revision), index)
@@ -122,12 +123,20 @@ async def update_task(
             raise Refusal(phrase("method.needs_evidence"))
         async with turn.app.ledger.write() as tx:
             state = await locked_plan(turn, tx, seq)
-            if all(each.id != task.id for each in state.revision.plan.tasks):
-                raise Refusal(phrase("method.no_such_task"))
+            _check_unchanged(state, task, seen)
             progress = Progress(status=status, evidence=evidence, by=turn.actor)
             await update_plan(turn, tx, state.posted, state.posted.advanced(task.id, progress))
         now = phrase(STATUS_WORDS[status])
         await turn.tell(phrase("method.task_updated", id=brief(task.id, 60), status=now))
+
+
+def _check_unchanged(state: PlanState, task: Task, seen: str) -> None:
+    """A form that was open while someone else finished the task must not undo their work."""
+    tasks = state.posted.with_progress(state.revision.plan).tasks
+    if (current := next((each for each in tasks if each.id == task.id), None)) is None:
+        raise Refusal(phrase("method.no_such_task"))
+    if current.status != seen and current.status in FINISHED:
+        raise Refusal(phrase("method.task_moved", status=phrase(STATUS_WORDS[current.status])))
 
 
 def _task_at(revision: Revision, index: int) -> Task:
@@ -196,7 +205,4 @@ async def download(turn: Turn, seq: int, number: int) -> None:
 
 async def _show_page(turn: Turn, card: Card, page: int) -> None:
     """A list opens as a new private message, and turning a page redraws that one."""
-    if page and turn.interaction.clicked is None:
-        await turn.interaction.replace(card)
-    else:
-        await turn.interaction.tell(card)
+    await (turn_page(turn, card) if page else turn.interaction.tell(card))

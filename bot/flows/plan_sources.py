@@ -1,20 +1,22 @@
 """`/method`, and the ways to a draft other than the form: a task, a file or a message."""
 
-import hashlib
 from pathlib import PurePath
 
 from bot.chat.commands import Command, MessageAction, Option
 from bot.chat.events import Invoked, Said, Submitted, Upload
-from bot.flows.courier import post_in
+from bot.flows.courier import Delivery, post_in
 from bot.flows.draft_jobs import DRAFT, DRAW_DRAFT
-from bot.flows.plan_writing import (
-    blank_manuscript,
+from bot.flows.manuscripts import (
+    delivered_manuscript,
+    hand_in,
     keep,
     manuscript_for,
     own_manuscript,
+    reopened,
     show_draft,
-    start_writing,
+    unfinished,
 )
+from bot.flows.plan_writing import start_writing
 from bot.flows.routes import Routes
 from bot.flows.spending import charge_request
 from bot.flows.turn import Turn
@@ -22,9 +24,9 @@ from bot.views.manuscript import manuscript_action
 from bot.views.plan_forms import file_form
 from core.council.motions import CONTEXT_LIMIT
 from core.ledger import manuscripts, preferences, working_notes
-from core.ledger.database import Duplicate
+from core.ledger.database import Duplicate, Transaction
 from core.locales import Refusal, phrase
-from core.method.checking import check_text, decode, is_our_notation, split_fields
+from core.method.checking import decode, is_our_notation, split_fields
 from core.method.limits import limit_bytes
 from core.method.manuscript import Manuscript, Stage
 from core.records import new_key
@@ -47,9 +49,9 @@ async def method(turn: Turn, invoked: Invoked) -> None:
     if invoked.upload and task:
         raise Refusal(phrase("method.task_or_file"))
     if invoked.upload:
-        await _read_document(turn, _delivered(turn), await _text_of(turn, invoked.upload))
+        await _read_document(turn, delivered_manuscript(turn), await _text_of(turn, invoked.upload))
     elif task:
-        await draft(turn, task)
+        await _draft(turn, delivered_manuscript(turn), task)
     else:
         await start_writing(turn)
 
@@ -68,6 +70,11 @@ async def ask_for_file(turn: Turn, _: Invoked) -> None:
     await open_upload(turn, new_key())
 
 
+@routes.click("plan.revise-file")
+async def revise_by_file(turn: Turn, seq: int, revision: int) -> None:
+    await open_upload(turn, new_key(), seq, revision)
+
+
 @routes.click("plan.upload")
 async def open_upload(turn: Turn, key: str, seq: int = 0, revision: int = 0) -> None:
     action = manuscript_action("plan.upload", await manuscript_for(turn, key, seq, revision))
@@ -80,17 +87,22 @@ async def upload(
 ) -> None:
     if submitted.upload is None:
         raise Refusal(phrase("method.no_file"))
-    manuscript = await manuscript_for(turn, key, seq, revision)
-    if manuscript.stage is Stage.POSTED:
-        manuscript = manuscript.but(key=new_key())
+    manuscript = reopened(turn, await manuscript_for(turn, key, seq, revision)).but(mentioned=False)
     await _read_document(turn, manuscript, await _text_of(turn, submitted.upload))
 
 
 @routes.message_action(MessageAction("plan", "command.as_plan", "command.as_plan_description"))
 async def review_message(turn: Turn, message: Said) -> None:
-    upload = next((each for each in message.uploads if _is_document(each)), None)
-    text = await _text_of(turn, upload) if upload else message.text
-    await _read_document(turn, _delivered(turn), text)
+    await _read_document(turn, delivered_manuscript(turn), await _document_in(turn, message))
+
+
+async def draft_in_thread(turn: Turn, message: Said) -> None:
+    """Answer a mention with a public card that leads its author to the draft."""
+    manuscript = delivered_manuscript(turn).but(mentioned=True)
+    if message.uploads:
+        await _read_document(turn, manuscript, await _document_in(turn, message))
+    else:
+        await _draft(turn, manuscript, message.text.strip())
 
 
 @routes.click("plan.redraft")
@@ -99,71 +111,77 @@ async def redraft(turn: Turn, key: str) -> None:
     if manuscript.error is None:
         await show_draft(turn, manuscript, manuscript.check())
     else:
-        await _ask_model(turn, manuscript.but(error=None, mentioned=False))
+        await _ask_model(turn, manuscript.but(error=None))
 
 
-async def draft(turn: Turn, task: str, *, mentioned: bool = False) -> None:
+async def _draft(turn: Turn, manuscript: Manuscript, task: str) -> None:
     """Have the model draft a plan. A task that is a plan already is only read."""
-    if not mentioned and is_our_notation(task):
-        await _read_document(turn, _delivered(turn), task)
+    if is_our_notation(task):
+        await _read_document(turn, manuscript, task)
         return
     turn.answer_in_language_of(task)
     if len(task) > CONTEXT_LIMIT:
         raise Refusal(phrase("method.task_too_long", length=len(task), limit=CONTEXT_LIMIT))
-    await _ask_model(
-        turn, _delivered(turn).but(stage=Stage.DRAFTING, source=task, mentioned=mentioned)
-    )
+    await _ask_model(turn, manuscript.but(stage=Stage.DRAFTING, source=task))
 
 
 async def _read_document(turn: Turn, manuscript: Manuscript, text: str) -> None:
     if not text.strip():
-        raise Refusal(phrase("plan.nothing_to_plan"))
+        raise Refusal(phrase("plan.empty"))
     turn.answer_in_language_of(text)
     if not is_our_notation(text):
         await _ask_model(turn, manuscript.but(stage=Stage.MAPPING, source=text, error=None))
         return
-    async with turn.app.ledger.read() as tx:
-        earlier = await manuscripts.unfinished(tx, turn.scope, turn.actor)
-    # The same file sent again counts as submitting its criteria again.
-    refused = [text for each in earlier if each.key != manuscript.key for text in each.refused]
-    manuscript = manuscript.written(split_fields(text), turn.language).but(
-        source=text, refused=(*manuscript.refused, *refused)
-    )
-    manuscript, checked = manuscript.judged(lambda kept: check_text(text, kept))
-    await keep(turn, manuscript)
-    await show_draft(turn, manuscript, checked)
+    manuscript = manuscript.written(split_fields(text), turn.language).but(source=text)
+    earlier = [each for each in await unfinished(turn) if manuscript.supersedes(each)]
+    refused = (*manuscript.refused, *(criterion for each in earlier for criterion in each.refused))
+    manuscript, checked = await hand_in(turn, manuscript.but(refused=refused))
+    for each in earlier:
+        await keep(turn, each.but(stage=Stage.DISCARDED))
+    if manuscript.mentioned:
+        async with turn.app.ledger.write() as tx:
+            await _show_sign(turn, tx, manuscript)
+    else:
+        await show_draft(turn, manuscript, checked)
 
 
 async def _ask_model(turn: Turn, manuscript: Manuscript) -> None:
-    manuscript = manuscript.but(language=turn.language)
+    manuscript = manuscript.but(language=turn.language, delivery=turn.delivery)
     async with turn.app.ledger.write() as tx:
-        if manuscript.key == _delivered(turn).key:
-            await manuscripts.add(tx, manuscript)
-        else:
-            stored = await manuscripts.get(tx, manuscript.key, lock=True)
-            if stored and stored.awaits_model:
-                raise Duplicate
-            await manuscripts.save(tx, manuscript)
+        stored = await manuscripts.get(tx, manuscript.key, lock=True)
+        if stored and (stored.awaits_model or stored.delivery == turn.delivery):
+            raise Duplicate
+        await manuscripts.save(tx, manuscript)
         await charge_request(turn, tx)
-        await working_notes.put(tx, manuscript.key, post_in(turn, turn.interaction.place))
         await turn.app.request(tx, DRAFT, manuscript.key, turn.scope)
         if manuscript.mentioned:
-            await turn.app.request(tx, DRAW_DRAFT, manuscript.key, turn.scope)
-    if not manuscript.mentioned:
+            await _show_sign(turn, tx, manuscript)
+        else:
+            await working_notes.put(tx, manuscript.key, post_in(turn, turn.interaction.place))
+    if stored or not manuscript.mentioned:
         await turn.tell(phrase("method.drafting"))
 
 
-def _delivered(turn: Turn) -> Manuscript:
-    """A new manuscript whose key is the same if the event is delivered again."""
-    return blank_manuscript(turn, hashlib.sha256(turn.delivery.encode()).hexdigest()[:32])
+async def _show_sign(turn: Turn, tx: Transaction, manuscript: Manuscript) -> None:
+    if await working_notes.get(tx, Delivery, manuscript.key) is None:
+        await working_notes.put(tx, manuscript.key, post_in(turn, turn.interaction.place))
+    await turn.app.request(tx, DRAW_DRAFT, manuscript.key, turn.scope)
+
+
+async def _document_in(turn: Turn, message: Said) -> str:
+    """The attached document. A message's own text counts only if it has none, or is a plan."""
+    upload = next((each for each in message.uploads if _is_document(each)), None)
+    if upload is None and (not message.uploads or is_our_notation(message.text)):
+        return message.text
+    return await _text_of(turn, upload or message.uploads[0], message)
 
 
 def _is_document(upload: Upload) -> bool:
     return PurePath(upload.name).suffix.lower() in _SUFFIXES
 
 
-async def _text_of(turn: Turn, upload: Upload) -> str:
+async def _text_of(turn: Turn, upload: Upload, message: Said | None = None) -> str:
     if not _is_document(upload):
         raise Refusal(phrase("method.wrong_file", name=upload.name[:100]))
     limit_bytes(upload.size)
-    return turn.mask(decode(await upload.read()))
+    return turn.mask(decode(await upload.read()), message)

@@ -7,88 +7,41 @@ from bot.chat.events import Submitted
 from bot.chat.forms import fits_field
 from bot.chat.text import Person, Strong, line
 from bot.flows import plan_posting
+from bot.flows.manuscripts import (
+    blank_manuscript,
+    hand_in,
+    keep,
+    manuscript_for,
+    own_manuscript,
+    reopened,
+    show_draft,
+    tell_all_problems,
+    unfinished,
+)
 from bot.flows.plan_review import find_plan
 from bot.flows.routes import Routes
 from bot.flows.turn import Turn
-from bot.views.manuscript import draft_card, inline_problems, manuscript_action, problem_report
+from bot.views.manuscript import draft_card, inline_problems, manuscript_action
 from bot.views.plan_forms import plan_form
 from bot.views.plan_lists import change_lines
-from core.ledger import manuscripts, plans
+from core.ledger import plans
 from core.locales import Refusal, phrase
 from core.method.changes import changes
-from core.method.checking import Checked, check_fields
+from core.method.checking import Checked
 from core.method.manuscript import Base, Manuscript, Stage
 from core.method.writing import to_fields
-from core.records import new_key
 
 routes = Routes()
 
 
-def blank_manuscript(turn: Turn, key: str | None = None) -> Manuscript:
-    return Manuscript(
-        **turn.scope.model_dump(), key=key or new_key(), author=turn.actor, language=turn.language
-    )
-
-
-async def own_manuscript(turn: Turn, key: str) -> Manuscript:
-    """The actor's stored manuscript, while it is still open."""
-    manuscript = await _stored(turn, key)
-    if manuscript is None or manuscript.stage is Stage.DISCARDED:
-        raise Refusal(phrase("method.draft_gone"))
-    if manuscript.stage is Stage.POSTED:
-        raise Refusal(phrase("method.posted_already"))
-    return manuscript
-
-
-async def manuscript_for(turn: Turn, key: str, seq: int = 0, revision: int = 0) -> Manuscript:
-    """The manuscript that a form belongs to. It is not stored until the form is submitted."""
-    manuscript = await _stored(turn, key) or blank_manuscript(turn, key)
-    if not seq:
-        return manuscript
-    current = (await find_plan(turn, seq)).revision
-    return manuscript.but(
-        base=Base(seq=seq, revision=revision),
-        kept_by=manuscript.kept_by | {each.text: each.by for each in current.kept},
-    )
-
-
-async def _stored(turn: Turn, key: str) -> Manuscript | None:
-    async with turn.app.ledger.read() as tx:
-        manuscript = await manuscripts.get(tx, key)
-    if manuscript is None:
-        return None
-    if manuscript.author != turn.actor:
-        raise Refusal(phrase("method.not_your_draft"))
-    turn.language = manuscript.language
-    if manuscript.scope != turn.scope:  # a slow draft may have been sent by direct message
-        raise Refusal(phrase("method.draft_elsewhere", command=turn.app.settings.method_command))
-    return manuscript
-
-
-async def keep(turn: Turn, manuscript: Manuscript) -> None:
-    async with turn.app.ledger.write() as tx:
-        await manuscripts.save(tx, manuscript)
-
-
-async def show_draft(turn: Turn, manuscript: Manuscript, checked: Checked) -> None:
-    report = (
-        None
-        if manuscript.stage is not Stage.WRITING
-        else problem_report(checked.problems, turn.words)
-    )
-    file = File("problems.txt", report.encode()) if report else None
-    await turn.interaction.tell(draft_card(manuscript, checked, turn.words), file)
-
-
 async def start_writing(turn: Turn) -> None:
     """Open an empty form, unless there is an unfinished draft to offer first."""
-    async with turn.app.ledger.read() as tx:
-        unfinished = await manuscripts.unfinished(tx, turn.scope, turn.actor)
-    if not unfinished:
+    latest = next(iter(await unfinished(turn)), None)
+    if latest is None:
         await open_blank_form(turn)
         return
-    turn.language = unfinished[0].language
-    card = draft_card(unfinished[0], unfinished[0].check(), turn.words)
+    turn.language = latest.language
+    card = draft_card(latest, latest.check(), turn.words)
     await turn.interaction.tell(
         Card(
             line(turn.words("method.unfinished")),
@@ -105,18 +58,20 @@ async def open_blank_form(turn: Turn) -> None:
 
 @routes.click("plan.edit")
 async def edit(turn: Turn, key: str, seq: int = 0, revision: int = 0) -> None:
-    await own_manuscript(turn, key)
-    await _open_editor(turn, await manuscript_for(turn, key, seq, revision))
+    await _open_editor(turn, await own_manuscript(turn, key, seq, revision))
 
 
 @routes.click("plan.revise")
 async def revise(turn: Turn, seq: int, revision: int) -> None:
     plan = (await find_plan(turn, seq, revision)).revision.plan
     base = Base(seq=seq, revision=revision)
-    async with turn.app.ledger.read() as tx:
-        unfinished = await manuscripts.unfinished(tx, turn.scope, turn.actor)
     fresh = blank_manuscript(turn).but(base=base, fields=to_fields(plan, turn.language))
-    await _open_editor(turn, next((each for each in unfinished if each.base == base), fresh))
+    begun = (each for each in await unfinished(turn) if each.base and each.base.seq == seq)
+    manuscript = next(begun, fresh)
+    if manuscript.base == base:
+        await _open_editor(turn, manuscript)
+    else:
+        await turn.interaction.tell(await _overtaken_card(turn, manuscript, manuscript.check()))
 
 
 async def _open_editor(turn: Turn, manuscript: Manuscript) -> None:
@@ -138,27 +93,30 @@ async def submit(
     turn: Turn, submitted: Submitted, key: str, seq: int = 0, revision: int = 0
 ) -> None:
     manuscript = await manuscript_for(turn, key, seq, revision)
-    fields = dict(submitted.values)
-    if manuscript.stage is Stage.POSTED:
-        if fields == manuscript.fields:
-            raise Refusal(phrase("method.posted_already"))
-        manuscript = manuscript.but(key=new_key())  # a second copy of the form was still open
+    fields, posted = dict(submitted.values), manuscript.stage is Stage.POSTED
+    if posted and fields == manuscript.fields:
+        raise Refusal(phrase("method.posted_already"))
     turn.answer_in_language_of(fields["goal"])
-    manuscript = manuscript.written(fields, turn.language)
-    await keep(turn, manuscript)
-    manuscript, checked = manuscript.judged(lambda kept: check_fields(fields, kept))
-    await keep(turn, manuscript)
+    manuscript, checked = await hand_in(
+        turn, reopened(turn, manuscript).written(fields, turn.language)
+    )
     if checked.plan is None:
-        card = draft_card(manuscript, checked, turn.words)
-        await turn.interaction.refuse(inline_problems(checked.problems, turn.words), card)
+        await _refuse(turn, manuscript, checked)
+    elif posted:  # from a second copy of the form, so it may not be meant as another plan
+        await show_draft(turn, manuscript, checked)
     else:
         await turn.interaction.tell(await _post(turn, manuscript, checked))
 
 
+async def _refuse(turn: Turn, manuscript: Manuscript, checked: Checked) -> None:
+    card = draft_card(manuscript, checked, turn.words)
+    await turn.interaction.refuse(inline_problems(checked.problems, turn.words), card)
+    await tell_all_problems(turn, checked)
+
+
 @routes.click("plan.post")
 async def post(turn: Turn, key: str, seq: int = 0, revision: int = 0) -> None:
-    await own_manuscript(turn, key)
-    manuscript = await manuscript_for(turn, key, seq, revision)
+    manuscript = await own_manuscript(turn, key, seq, revision)
     await turn.interaction.replace(await _post(turn, manuscript, manuscript.check()))
 
 
@@ -170,6 +128,9 @@ async def _post(turn: Turn, manuscript: Manuscript, checked: Checked) -> Card:
         posted = await plan_posting.post(turn, manuscript, checked.plan, checked.kept)
     except plan_posting.Overtaken:
         return await _overtaken_card(turn, manuscript, checked)
+    except plan_posting.Unchanged:
+        await keep(turn, manuscript.but(stage=Stage.DISCARDED))
+        return turn.words.notice(phrase("method.unchanged"))
     except Refusal as refusal:
         card = draft_card(manuscript, checked, turn.words)
         return replace(card, headline=line(turn.words.of(refusal.reason)))

@@ -1,7 +1,8 @@
 """One person's command, click or submit, as a flow sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from bot.chat.events import Said
 from bot.chat.ports import Interaction, Standing
 from bot.flows.services import Services
 from bot.views.words import Words
@@ -15,7 +16,8 @@ class Turn:
     app: Services
     interaction: Interaction
     language: Language
-    saw_secret: bool = False
+    pasted_secrets: set[str] = field(default_factory=set)
+    """Who wrote a key or token that this turn has masked."""
 
     @property
     def actor(self) -> str:
@@ -36,10 +38,13 @@ class Turn:
     def answer_in_language_of(self, text: str) -> None:
         self.language = language_of(text, self.language)
 
-    def mask(self, text: str) -> str:
-        """Mask keys and tokens. The actor is told to rotate them when the flow ends."""
+    def mask(self, text: str, message: Said | None = None) -> str:
+        """Mask keys and tokens. Whoever wrote them is told to rotate them when the flow ends."""
         masked = mask_secrets(text)
-        self.saw_secret |= masked != text
+        if masked != text:
+            self.pasted_secrets.add(
+                message.author if message and not message.by_bot else self.actor
+            )
         return masked
 
     async def tell(self, message: Phrase) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.chat.cards import Action
 from bot.chat.commands import Command, Option
 from bot.chat.events import Invoked, Submitted
+from bot.chat.forms import fits_field
 from bot.flows.courier import Delivery, public_answer
 from bot.flows.forms import keeping
 from bot.flows.routes import Routes
@@ -17,11 +18,11 @@ from core.council.motions import LABEL_LIMIT, QUESTION_LIMIT, Asked, propose
 from core.council.units import Tier
 from core.ledger import preferences, working_notes
 from core.ledger.database import Transaction
-from core.locales import phrase
+from core.locales import Refusal, phrase
 
 routes = Routes()
 
-_OPTIONS = (
+ASK_OPTIONS = (
     Option("question", "command.question", positional=True, max_length=QUESTION_LIMIT),
     Option("tier", "command.tier", "choice", choices=(Tier.CRITICAL, Tier.NORMAL)),
     Option("context", "command.context"),
@@ -38,11 +39,13 @@ _DISPLAY = Option(
 )
 
 
-@routes.command(Command("magi", "ask", "command.ask", _OPTIONS, typed_only=True))
-@routes.command(Command("magi", "", "command.magi", _OPTIONS))
+@routes.command(Command("magi", "ask", "command.ask", ASK_OPTIONS, typed_only=True))
+@routes.command(Command("magi", "", "command.magi", ASK_OPTIONS))
 async def ask(turn: Turn, invoked: Invoked) -> None:
     terminal = "terminal" in invoked.options
     if not invoked.options.get("question", "").strip():
+        if not all(map(fits_field, invoked.options.values())):
+            raise Refusal(phrase("vote.question_blank"))
         form = ask_form(turn.words, Action.of("vote.ask", int(terminal)))
         await turn.interaction.open(form.filled(invoked.options))
         return

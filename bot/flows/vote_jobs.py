@@ -29,7 +29,8 @@ DRAW_DECISION = "draw-decision"
 DRAW_PLAN = "draw-plan"
 
 RESULT = "result"
-REASONS = "reasons"
+ADOPTED = "adopted"
+"""Marks a card that another ledger posted, whose thread is complete."""
 
 
 async def redraw(app: Services, tx: Transaction, decision: Decision) -> None:
@@ -81,11 +82,11 @@ async def _draw(app: Services, key: str) -> None:
     log_as(decision, decision.number)
     async with courier_for(app, key, delivery) as courier:
         shown = await courier.show(decision_card(decision), RESULT if decision.closed else None)
-        if not shown or decision.state is not State.DECIDED or REASONS in delivery.done:
+        if not shown or decision.state is not State.DECIDED or ADOPTED in delivery.done:
             return
         if not decision.terminal:
             title = brief(f"{decision.number} {decision.question}", 90)
-            await post_reasons(courier, decision, title, REASONS)
+            await post_reasons(courier, decision, title, "reasons")
         elif "board" not in delivery.done:
             await courier.attach("board", await asyncio.to_thread(board_picture, decision))
 

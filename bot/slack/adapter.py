@@ -16,7 +16,7 @@ from bot.chat.ports import Dispatch
 from bot.slack import checks
 from bot.slack.api import Api, library_logger
 from bot.slack.chat import SlackChat
-from bot.slack.interaction import Services
+from bot.slack.interaction import SlackServices
 from bot.slack.listeners import PLATFORM, Listeners
 from bot.slack.manifest import EVENTS_PATH
 from bot.slack.pacing import Pacer
@@ -44,7 +44,7 @@ class SlackAdapter:
         self._api = Api(settings)
         people = People(self._api)
         self.chat = SlackChat(self._api, people, Pacer(settings.slack_posts_per_second))
-        services = Services(self._api, self.chat, people, language)
+        services = SlackServices(self._api, self.chat, people, language)
         self._listeners = Listeners(services, catalogue, dispatch)
         self._app: AsyncApp | None = None
         self._socket: SocketMode | None = None

@@ -1,9 +1,12 @@
 """Cards as Block Kit.
 
 Words travel as rich text or plain text, which Slack never parses, so nothing in them can ping,
-link or style. Only the notification text is parsed, and it is escaped.
+link or style. Only the notification text and the titles of bars are parsed. Bars hold sections,
+which are known to work inside attachments.
 """
 
+import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -12,15 +15,16 @@ import slackblocks as kit
 from slackblocks._core import resolve
 
 from bot.chat.cards import Block, Button, Card, Colour, Menu, Part, Preformatted, Small, Style
-from bot.chat.forms import utf16_length
+from bot.chat.forms import clip, utf16_length
 from bot.chat.text import Code, Line, Person, Span, Strong, Text, Time, line, plain
 from bot.slack.api import Json
-from bot.slack.fitting import clip, fitted, lines_of, map_spans
+from bot.slack.fitting import fitted, lines_of, map_spans
 from bot.slack.markup import escape
 
 _TEXT_BUDGET = 7800
 """Slack does not document its limit for a whole message. About 8,000 is known to be safe."""
 _MOST_BLOCKS = 50
+_MRKDWN = re.compile(r"[*_~`<>&:\n]")
 _TIME_FORMAT = "{date_short} {time}"
 _STYLES = {
     Style.PRIMARY: kit.elements.ButtonStyle.PRIMARY,
@@ -35,7 +39,7 @@ def people_in(card: Card) -> set[str]:
 
 def message(card: Card, names: Mapping[str, str], tag: str = "headline") -> Json:
     """The whole of a message. `tag` becomes the id of its first block."""
-    if len(card.blocks) > _MOST_BLOCKS - 10:
+    if 2 * len(card.blocks) > _MOST_BLOCKS - 10:
         card = _without_bars(card)
     card = _prepared(card, names)
     blocks, closing = _opening(card, tag), _closing(card)
@@ -82,7 +86,7 @@ def _without_bars(card: Card) -> Card:
 def _opening(card: Card, tag: str) -> list[kit.Block]:
     """The headline and the body. Small print takes a block of its own while there is room."""
     parts = card.body
-    room = _MOST_BLOCKS - len(card.blocks) - 4
+    room = _MOST_BLOCKS - 2 * len(card.blocks) - 4
     if 2 * sum(isinstance(part, Small) for part in parts) > room:
         parts = tuple(part.line if isinstance(part, Small) else part for part in parts)
     blocks: list[kit.Block] = [_rich_text([card.headline], tag)]
@@ -98,11 +102,26 @@ def _opening(card: Card, tag: str) -> list[kit.Block]:
 
 def _bar(block: Block, index: int) -> Json:
     """Written out, because slackblocks' Attachment serialises its blocks three times over."""
+    body = "\n".join(map(plain, block.lines))
+    texts = [_title(block.title), *([label(body, 3000)] if body else [])]
     return {
         "color": f"#{block.colour.value:06X}",
-        "blocks": [_rich_text((_bold(block.title), *block.lines), f"bar-{index}")],
+        "blocks": [
+            kit.SectionBlock(text, block_id=f"bar-{index}-{place}")
+            for place, text in enumerate(texts)
+        ],
         "fallback": _notification(block.title),
     }
+
+
+def _title(spans: Line) -> kit.Text:
+    """Bold needs mrkdwn, which cannot be escaped, so a title with markup in it stays plain."""
+    if _MRKDWN.search(plain(spans)) or not 0 < len(plain(spans)) <= 1000:
+        return label(plain(spans), 3000)
+    parts = (
+        f"*{span.text}*" if isinstance(span, Strong) else plain((span,)) for span in _bold(spans)
+    )
+    return kit.Text("".join(parts), verbatim=True)
 
 
 def _closing(card: Card) -> list[kit.Block]:
@@ -110,7 +129,9 @@ def _closing(card: Card) -> list[kit.Block]:
     controls = [_button(button, index) for index, button in enumerate(card.buttons)]
     controls += [_menu(menu, index) for index, menu in enumerate(card.menus) if menu.items]
     if controls:
-        blocks.append(kit.ActionsBlock(controls, block_id="controls"))
+        # A drop-down keeps its selection through an edit, unless its block gets a new id.
+        version = zlib.crc32(repr(card).encode()) if card.menus else 0
+        blocks.append(kit.ActionsBlock(controls, block_id=f"controls-{version}"))
     return blocks
 
 
@@ -125,6 +146,8 @@ def _button(button: Button, index: int) -> kit.Element:
 
 def _menu(menu: Menu, index: int) -> kit.Element:
     options = [kit.Option(label(item.label, 75), item.action.encode()) for item in menu.items]
+    if menu.minor:
+        return kit.OverflowMenu(f"menu-{index}", options)
     return kit.StaticSelectMenu(f"menu-{index}", options, placeholder=label(menu.placeholder, 75))
 
 

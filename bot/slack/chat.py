@@ -92,6 +92,8 @@ class SlackChat:
                     )
                 )
                 return
+        if not is_direct(channel):
+            message = await self._draw(card.without_controls())
         with explained(reply.person):
             await self._post(reply.person, None, message)
 

@@ -4,7 +4,7 @@ import re
 
 from bot.chat.commands import Catalogue, Command, Option
 from bot.chat.events import Invoked
-from bot.slack.flags import QUESTION_MARKS, split_flags
+from bot.chat.flags import QUESTION_MARKS, split_flags
 from core.locales import Refusal, phrase
 
 _NUMBER = re.compile(r"(?:[#＃]|no\.? ?)?(\d{1,18})", re.I)
@@ -33,7 +33,8 @@ def positional_of(command: Command) -> Option | None:
 def _as_subcommand(command: Command, bare: Command, slash: str, text: str) -> Invoked | None:
     if not command.typed_as_choice:
         first, *rest = text.split(maxsplit=1) or [""]
-        if first.lower() != command.name:
+        # "Ask the customer?" is a sentence, so the word that forces a reading is lower case.
+        if (first if command.options == bare.options else first.lower()) != command.name:
             return None
         text = "".join(rest)
     words, options = split_flags(text, command.options)

@@ -4,17 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from bot.chat.cards import Block, Card, Part, Preformatted, Small
-from bot.chat.forms import utf16_length
+from bot.chat.forms import clip, utf16_length
 from bot.chat.text import Line, Person, Span, Time
 
 _TIME_LENGTH = 20
-
-
-def clip(text: str, limit: int) -> str:
-    if utf16_length(text) <= limit:
-        return text
-    kept = text.encode("utf-16-le", "surrogatepass")[: 2 * (limit - 1)]
-    return kept.decode("utf-16-le", "ignore") + "…"
 
 
 def lines_of(card: Card) -> Iterator[Line]:

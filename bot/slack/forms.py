@@ -2,10 +2,9 @@
 
 import slackblocks as kit
 
-from bot.chat.forms import FIELD_LIMIT, Field, Form, utf16_length
+from bot.chat.forms import FIELD_LIMIT, Field, Form, clip, utf16_length
 from bot.slack.api import Json
 from bot.slack.cards import label
-from bot.slack.fitting import clip
 
 _INPUT = "input"
 

@@ -37,7 +37,7 @@ class Origin(Record):
 
 
 @dataclass(frozen=True)
-class Services:
+class SlackServices:
     api: Api
     chat: SlackChat
     people: People
@@ -46,7 +46,7 @@ class Services:
 
 @dataclass
 class SlackInteraction:
-    services: Services
+    services: SlackServices
     origin: Origin
     actor: str
     delivery: str

@@ -1,8 +1,6 @@
 """Slack's payloads as neutral events. Each is acknowledged here, and its flow runs as a task."""
 
 import asyncio
-import hashlib
-import json
 import logging
 import re
 from collections.abc import Awaitable, Callable
@@ -11,17 +9,16 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
-from bot.chat.cards import Action, Card, Preformatted
+from bot.chat.cards import Action
 from bot.chat.commands import Catalogue
-from bot.chat.events import Clicked, HomeOpened, Mentioned, MessageChosen, Said, Submitted
+from bot.chat.events import Clicked, HomeOpened, Mentioned, MessageChosen, Mistyped, Said, Submitted
 from bot.chat.ports import Dispatch, Place, Posted
-from bot.chat.text import line
 from bot.slack import commands, forms, messages
 from bot.slack.api import Json
 from bot.slack.failures import is_direct
-from bot.slack.interaction import Origin, Services, SlackInteraction
+from bot.slack.interaction import Origin, SlackInteraction, SlackServices
 from bot.slack.markup import unescape, without_mention
-from core.locales import Refusal, language_of
+from core.locales import Refusal
 from core.records import Scope
 
 log = logging.getLogger(__name__)
@@ -31,7 +28,7 @@ _ANY = re.compile(".*")
 
 
 class Listeners:
-    def __init__(self, services: Services, catalogue: Catalogue, dispatch: Dispatch) -> None:
+    def __init__(self, services: SlackServices, catalogue: Catalogue, dispatch: Dispatch) -> None:
         self._services = services
         self._catalogue = catalogue
         self._dispatch = dispatch
@@ -64,9 +61,7 @@ class Listeners:
         try:
             invoked = commands.parse(self._catalogue, slash, text)
         except Refusal as refusal:
-            # Slack has emptied the message box, so hand back what was typed.
-            reason = refusal.reason.say(language_of(text, self._services.language))
-            await interaction.tell(Card(line(reason), (Preformatted(f"{slash} {text}"),)))
+            await self._dispatch(interaction, Mistyped(text, refusal.reason))
         else:
             await self._dispatch(interaction, invoked)
 
@@ -83,9 +78,8 @@ class Listeners:
     async def _submit(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
         view = body["view"]
         origin = Origin.model_validate_json(view["private_metadata"])
-        # A refused form stays open under the same id, so its content is part of the key.
-        content = hashlib.sha256(json.dumps(view["state"], sort_keys=True).encode()).hexdigest()
-        delivery = f"{view['id']}.{content[:12]}"
+        # Not the view's id: a refused form stays open under it, and may be submitted again.
+        delivery = body["trigger_id"]
         interaction = self._interaction(body, context, origin, body["user"]["id"], delivery)
         interaction.fields = forms.inputs_of(view).keys()
         uploads = (messages.upload(self._services.api, file) for file in forms.files_of(view))

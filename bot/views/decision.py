@@ -10,6 +10,7 @@ from core.council.matter import MessageKind
 from core.council.units import Unit
 
 _QUESTION_SHOWN = 500
+NOTE_SHOWN = 300
 _SEQUELS_SHOWN = 3
 _BUTTON_LENGTH = 70
 _DOUBTS = {
@@ -55,11 +56,13 @@ def headline(decision: Decision, words: Words) -> Line:
 def about(decision: Decision, words: Words) -> tuple[Part, ...]:
     """Who asked, the tier, related decisions, notes, and what the team did."""
     doubt = _doubt(decision, words)
-    advice = doubt and not decision.insisted and decision.state is not State.UNVOTABLE
+    change = brief(decision.change, NOTE_SHOWN)
+    advice = doubt and decision.state is not State.UNVOTABLE
     return (
         *_asked(decision, words),
         Small(council.tier_line(decision, words)),
         *_links(decision, words),
+        *([dotted(Strong(words("vote.change")), change)] if change else []),
         *([Small(line(words("vote.clerk_advice", doubt=doubt)))] if advice else []),
         *council.note_lines(decision, words),
         *_team_lines(decision, words),
@@ -175,9 +178,11 @@ def _team_lines(decision: Decision, words: Words) -> tuple[Part, ...]:
         return ()
     note = decision.team_notes[-1]
     choice = words("vote.team_went_ahead" if note.went_ahead else "vote.team_held_back")
-    outcome = note.outcome and dotted(Strong(words("vote.outcome")), brief(note.outcome, 300))
+    outcome = note.outcome and dotted(
+        Strong(words("vote.outcome")), brief(note.outcome, NOTE_SHOWN)
+    )
     return (
-        dotted(Strong(choice), brief(note.why, 300)),
+        dotted(Strong(choice), brief(note.why, NOTE_SHOWN)),
         *([outcome] if outcome else []),
         Small(words.line("vote.recorded_by", person=Person(note.by), time=Time(note.at))),
     )
@@ -206,4 +211,4 @@ def _menus(decision: Decision, words: Words) -> tuple[Menu, ...]:
         words.button("vote.personas", "persona.show"),
         words.button("vote.history", "history.open"),
     )
-    return (Menu(words("common.more"), items),) if decision.closed else ()
+    return (Menu(words("common.more"), items, minor=True),) if decision.closed else ()

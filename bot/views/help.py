@@ -2,6 +2,7 @@
 
 from bot.chat.cards import Card, Part, Small
 from bot.chat.commands import Catalogue, Command, Option
+from bot.chat.flags import is_flag
 from bot.chat.text import Code, Strong, line
 from bot.views.words import Words
 
@@ -16,7 +17,7 @@ def usage(catalogue: Catalogue, words: Words) -> tuple[Part, ...]:
         if command.name == "help":
             continue
         parts.append(line(Code(_typed(command, catalogue)), "  ", words(command.description)))
-        flags = [] if command.name else [each for each in command.options if _is_flag(each)]
+        flags = [] if command.name else [each for each in command.options if is_flag(each)]
         parts += (Small(line(Code(_flag(each)), "  ", words(each.description))) for each in flags)
     return (*parts, line(words("command.help_threads")))
 
@@ -25,10 +26,6 @@ def _typed(command: Command, catalogue: Catalogue) -> str:
     name = "" if command.typed_as_choice else command.name
     values = ("|".join(o.choices) or o.name.upper() for o in command.options if o.positional)
     return " ".join(filter(None, (f"/{catalogue.root_names[command.root]}", name, *values)))
-
-
-def _is_flag(option: Option) -> bool:
-    return not option.positional and option.kind != "file"
 
 
 def _flag(option: Option) -> str:

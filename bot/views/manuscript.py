@@ -1,19 +1,21 @@
 """What an author sees of a plan that is not posted yet."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from bot.chat.cards import Action, Button, Card, Part, Small, Style
+from bot.chat.cards import Action, Button, Card, File, Part, Preformatted, Small, Style
 from bot.chat.text import Code, Line, Person, Strong, line
 from bot.views.plan import labelled, outline
 from bot.views.words import DOT, Words, brief, dotted
 from core.council.decision import number_of
 from core.method.checking import Checked
 from core.method.manuscript import Manuscript
-from core.method.problems import FORM_FIELDS, Problem
+from core.method.plan import Plan
+from core.method.problems import Problem
+from core.method.writing import to_markdown
 
-_PROBLEMS_SHOWN = 15
-_GUESSES_SHOWN = 8
-_INLINE_LENGTH = 1500
+_PROBLEMS_SHOWN = 10
+_PREVIEW_LENGTH = 3500
 
 
 def manuscript_action(name: str, manuscript: Manuscript) -> Action:
@@ -35,7 +37,7 @@ def draft_card(manuscript: Manuscript, checked: Checked, words: Words) -> Card:
         retry = words.button("vote.retry", "plan.redraft", manuscript.key, style=Style.PRIMARY)
         return Card(
             line(Strong(words("method.drafting_failed"))),
-            (line(words.of(manuscript.error)),),
+            (line(words.of(manuscript.error)), Small(line(brief(manuscript.source, 500)))),
             buttons=(retry, button("method.write_it", "plan.edit"), discard),
         )
     base = manuscript.base
@@ -43,7 +45,7 @@ def draft_card(manuscript: Manuscript, checked: Checked, words: Words) -> Card:
     if checked.plan:
         return Card(
             dotted(Strong(words("method.draft_ready")), revises),
-            (*outline(checked.plan, words), *_guesses(manuscript, words)),
+            (*_preview(checked.plan, words), *_guesses(manuscript, words)),
             buttons=(
                 button("method.post", "plan.post", Style.PRIMARY),
                 button("method.edit", "plan.edit"),
@@ -69,30 +71,26 @@ def draft_card(manuscript: Manuscript, checked: Checked, words: Words) -> Card:
 
 def inline_problems(problems: Sequence[Problem], words: Words) -> dict[str, str]:
     """Each field's problems as one text."""
-    texts = {
-        name: "\n".join(
-            f"{_where(problem, words)}: {words.of(problem.message)}"
-            + (f" {words('method.may_keep')}" if problem.criterion is not None else "")
-            for problem in problems
-            if problem.field == name
-        )
-        for name in FORM_FIELDS
-    }
-    return {
-        name: text if len(text) <= _INLINE_LENGTH else text[:_INLINE_LENGTH] + "…"
-        for name, text in texts.items()
-        if text
-    }
+    texts: dict[str, list[str]] = {}
+    for each in problems[:_PROBLEMS_SHOWN]:
+        text = f"{_where(each, words)}: {brief(words.of(each.message), 200)}"
+        texts.setdefault(each.field, []).append(text)
+    for name in {each.field for each in problems[:_PROBLEMS_SHOWN] if each.criterion is not None}:
+        texts[name].append(words("method.may_keep"))
+    for name, count in Counter(each.field for each in problems[_PROBLEMS_SHOWN:]).items():
+        texts.setdefault(name, []).append(words("method.more_problems", count=count))
+    return {name: "\n".join(lines) for name, lines in texts.items()}
 
 
-def problem_report(problems: Sequence[Problem], words: Words) -> str | None:
-    """All the problems as text, if there are too many for a card."""
+def problem_report(problems: Sequence[Problem], words: Words) -> File | None:
+    """All the problems as a file, if there are too many for a card."""
     if len(problems) <= _PROBLEMS_SHOWN:
         return None
-    return "".join(
+    lines = (
         f"{words(f'method.field_{each.field}')}, {_where(each, words)}: {words.of(each.message)}\n"
         for each in problems
     )
+    return File("problems.txt", "".join(lines).encode())
 
 
 def thread_card(manuscript: Manuscript, words: Words) -> Card:
@@ -103,6 +101,12 @@ def thread_card(manuscript: Manuscript, words: Words) -> Card:
         code = "method.not_drafted_for"
     button = words.button("method.open_draft", "plan.draft", manuscript.key, style=Style.PRIMARY)
     return Card(words.line(code, person=author), buttons=(button,))
+
+
+def _preview(plan: Plan, words: Words) -> tuple[Part, ...]:
+    """The whole text where it fits, since the author is about to put their name to it."""
+    text = to_markdown(plan, words.language)
+    return (Preformatted(text),) if len(text) <= _PREVIEW_LENGTH else outline(plan, words)
 
 
 def _problem_lines(manuscript: Manuscript, problems: Sequence[Problem], words: Words) -> list[Part]:
@@ -131,5 +135,5 @@ def _where(problem: Problem, words: Words) -> str:
 def _guesses(manuscript: Manuscript, words: Words) -> list[Part]:
     if not manuscript.guesses:
         return []
-    bullets = (line("• ", brief(guess, 120)) for guess in manuscript.guesses[:_GUESSES_SHOWN])
+    bullets = (line("• ", brief(guess, 100)) for guess in manuscript.guesses)
     return [line(Strong(words("method.guesses"))), *bullets]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.chat.cards import Block, Card, File, Part, Preformatted, Small
 from bot.chat.text import Line, Strong, Time, line, plain
 from bot.views import council
-from bot.views.decision import about, headline
+from bot.views.decision import NOTE_SHOWN, about, headline
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision
 from core.council.opinion import Opinion, ToolCall
@@ -58,6 +58,23 @@ def details(decision: Decision) -> list[Card]:
         return [Card(headline(decision, words), body, blocks, footer)]
     replies = (opinion_reply(decision, opinion).card for opinion in decision.opinions)
     return [Card(headline(decision, words), body, footer=footer), *replies]
+
+
+def full_texts(decision: Decision) -> File | None:
+    """One file with whatever the cards of `details` shorten, if they shorten anything."""
+    words = Words(decision.language)
+    texts = (
+        {words("vote.context"): decision.context} if len(decision.context) > _CONTEXT_SHOWN else {}
+    )
+    for note in decision.team_notes[-1:]:
+        notes = {words("form.why"): note.why, words("vote.outcome"): note.outcome}
+        texts |= {label: text for label, text in notes.items() if len(text) > NOTE_SHOWN}
+    for opinion in decision.opinions:
+        texts |= {
+            file.name: file.content.decode() for file in opinion_reply(decision, opinion).files
+        }
+    content = "\n".join(f"===== {label} =====\n{text}\n" for label, text in texts.items())
+    return File(f"decision-{decision.seq}.txt", content.encode()) if texts else None
 
 
 def _reasons(opinion: Opinion, words: Words) -> tuple[Line, ...]:

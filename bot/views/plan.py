@@ -177,9 +177,10 @@ def _buttons(posted: PostedPlan, review: Decision | None, words: Words) -> tuple
 def _more(posted: PostedPlan, review: Decision | None, words: Words) -> Menu:
     items = (
         words.button("method.all_tasks", "plan.tasks", posted.seq),
+        words.button("method.revise_by_file", "plan.revise-file", posted.seq, posted.revision),
         words.button("method.revisions", "plan.revisions", posted.seq),
         words.button("method.reasons", "vote.details", review.seq)
         if review
         else words.button("method.ask_review", "plan.review", posted.seq, posted.revision),
     )
-    return Menu(words("common.more"), items)
+    return Menu(words("common.more"), items, minor=True)

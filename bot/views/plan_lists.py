@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from bot.chat.cards import PAGE_SIZE, Action, Button, Card, File, Menu, Part, Small
-from bot.chat.text import Line, Person, Strong, Time, line
+from bot.chat.text import Code, Line, Person, Strong, Time, line
 from bot.views.paging import page_buttons
-from bot.views.plan import STATE_WORDS, task_line, task_menu
+from bot.views.plan import STATE_WORDS, STATUS_WORDS, task_line, task_menu
 from bot.views.words import Words, brief, dotted
 from core.locales import Language, Phrase
 from core.method.order import in_dependency_order
-from core.method.review import PostedPlan, Revision, SignOff
+from core.method.review import PostedPlan, Progress, Revision, SignOff
 from core.method.writing import to_markdown
 
 _CHANGES_SHOWN = 25
@@ -108,6 +108,12 @@ def objection_notice(sign_off: SignOff, words: Words) -> Card:
         "method.objected", person=Person(sign_off.person), number=sign_off.revision
     )
     return Card(headline, (line(sign_off.reason),))
+
+
+def progress_notice(task_id: str, progress: Progress, words: Words) -> Card:
+    status = words(STATUS_WORDS[progress.status])
+    headline = dotted(Code(brief(task_id, 60)), status, Person(progress.by))
+    return Card(headline, (line(progress.evidence),))
 
 
 def plan_file(revision: Revision, language: Language) -> File:

@@ -59,7 +59,7 @@ class Council:
         if discussion:
             motion = self._with_discussion(motion, discussion, personas)
         motion = self._seated(motion, personas, await decisions.latest(tx, motion.scope))
-        if motion.origin is None and motion.plan is None:
+        if motion.origin is None and motion.stands_alone:
             earlier = await decisions.same_question(tx, motion)
             motion = motion.but(origin=earlier and earlier.link(Relation.REPEAT))
         decision = motion.but(seq=await counters.next_number(tx, "decision", motion.scope))

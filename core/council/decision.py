@@ -66,6 +66,8 @@ class Decision(Scoped):
     question: str
     context: str = ""
     label: str = ""
+    change: str = ""
+    """In an appeal, what has changed. It is also the end of the context."""
     messages_read: int | None = None
     """How many messages of a thread are in the context."""
     terminal: bool = False
@@ -105,6 +107,11 @@ class Decision(Scoped):
     @property
     def closed(self) -> bool:
         return self.state is not State.OPEN
+
+    @property
+    def stands_alone(self) -> bool:
+        """False where the question takes its meaning from a plan or a thread."""
+        return self.plan is None and (self.messages_read is None or not self.context)
 
     @property
     def matter(self) -> Matter:

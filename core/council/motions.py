@@ -13,6 +13,7 @@ from core.secrets import holds_mask
 QUESTION_LIMIT = 2_000
 CONTEXT_LIMIT = 20_000
 LABEL_LIMIT = 80
+_APPEAL_LIMIT = 2 * CONTEXT_LIMIT
 
 
 @dataclass(frozen=True)
@@ -57,20 +58,28 @@ def check_lengths(asked: Asked) -> None:
 def retry(earlier: Decision, asker: str) -> Decision:
     """Ask the failed units alone; the other votes stand, and are not paid for again."""
     standing = tuple(each.but(tokens=0) for each in earlier.opinions if not each.failed)
-    return _sequel(earlier, Relation.RETRY, asker).but(opinions=standing)
+    ruling = earlier.ruling.but(tokens=0) if earlier.ruling and not earlier.ruling.error else None
+    sequel = _sequel(earlier, Relation.RETRY, asker)
+    return sequel.but(opinions=standing, ruling=ruling, change=earlier.change)
 
 
 def insist(earlier: Decision, asker: str) -> Decision:
     """Vote on a message that the clerk stopped."""
-    return _sequel(earlier, Relation.INSISTENCE, asker)
+    return _sequel(earlier, Relation.INSISTENCE, asker).but(insisted=True)
 
 
 def reword(earlier: Decision, question: str, asker: str, keywords: Keywords) -> Decision:
-    """Vote on a question that the clerk offered, with the original message as context."""
+    """Vote on another wording, with the original message as context."""
     check_lengths(Asked(question))
     original = say(earlier.language, "vote.context_original", question=earlier.question)
-    decision = _sequel(earlier, Relation.REWORDING, asker)
-    decision = decision.but(question=question, context=_joined(earlier.context, original))
+    offered = earlier.ruling is not None and question in earlier.ruling.suggestions
+    decision = _sequel(earlier, Relation.REWORDING, asker).but(
+        question=question,
+        context=_joined(earlier.context, original),
+        language=language_of(question, earlier.language),
+        insisted=offered,
+        ruling=None,
+    )
     return _screened(decision, keywords, question)
 
 
@@ -79,24 +88,31 @@ def appeal(
 ) -> Decision:
     """Vote again on new facts. The tier can rise but not fall."""
     news = say(earlier.language, "vote.context_change", change=change.strip())
-    decision = _sequel(earlier, Relation.APPEAL, asker).but(context=_joined(earlier.context, news))
-    if critical and earlier.criticality is Tier.NORMAL:
+    context = _joined(earlier.context, news)
+    if len(context) > _APPEAL_LIMIT:
+        raise Refusal(phrase("vote.context_too_long", length=len(context), limit=_APPEAL_LIMIT))
+    decision = _sequel(earlier, Relation.APPEAL, asker)
+    decision = decision.but(context=context, change=change.strip(), insisted=True)
+    if earlier.criticality is Tier.NORMAL and critical:
         decision = decision.but(criticality=Tier.CRITICAL, criticality_source=TierSource.EXPLICIT)
+    elif earlier.criticality is Tier.NORMAL and keywords.find(change):
+        # Whoever chose the normal tier had not seen these facts.
+        decision = decision.but(criticality_source=TierSource.DEFAULT)
     return _screened(decision, keywords, change)
 
 
 _INHERITED = (
     *("platform", "workspace", "channel", "language", "question", "context", "label"),
-    *("messages_read", "terminal", "plan"),
+    *("messages_read", "terminal", "plan", "insisted"),
     *("criticality", "criticality_source", "matched_keywords", "held_secret"),
 )
 
 
 def _sequel(earlier: Decision, relation: Relation, asker: str) -> Decision:
     inherited = {name: getattr(earlier, name) for name in _INHERITED}
-    decision = Decision(**inherited, asker=asker, insisted=True, origin=earlier.link(relation))
+    decision = Decision(**inherited, asker=asker, origin=earlier.link(relation))
     if earlier.criticality_source is TierSource.CLERK and earlier.ruling:
-        # The clerk has nothing left to raise or stop, and its reason still explains the tier.
+        # The clerk has nothing left to raise, and its reason still explains the tier.
         return decision.but(ruling=Ruling(critical=True, reason=earlier.ruling.reason))
     return decision
 

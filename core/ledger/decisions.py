@@ -58,7 +58,10 @@ async def latest(tx: Transaction, scope: Scope) -> Decision | None:
 async def same_question(tx: Transaction, motion: Decision) -> Decision | None:
     """The channel's most recent verdict on this question."""
     query = _NEWEST_FIRST.where(decisions.c.question_hash == _question_hash(motion)).limit(5)
-    return next((each for each in await tx.records(Decision, query) if each.verdict), None)
+    return next(
+        (each for each in await tx.records(Decision, query) if each.verdict and each.stands_alone),
+        None,
+    )
 
 
 def row_of(decision: Decision) -> dict[str, Any]:

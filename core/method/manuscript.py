@@ -1,14 +1,15 @@
 """Someone's work on a plan that is not posted yet."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Self
 
 from pydantic import AwareDatetime, Field
 
-from core.locales import Language, Phrase
-from core.method.checking import Checked, check_fields
-from core.method.writing import to_markdown
+from core.locales import Language, Phrase, Refusal
+from core.method.checking import Checked, check_fields, check_text, join_fields
+from core.method.plan import Draft
+from core.method.problems import Rule, problem
 from core.records import Record, Scoped, now
 
 
@@ -48,6 +49,8 @@ class Manuscript(Scoped):
     """Criteria that the author has been told are not observable."""
     kept_by: dict[str, str] = {}
     """Refused criteria that were submitted again, and by whom."""
+    delivery: str = ""
+    """The submission that was judged last. Its repeat is not a person submitting again."""
     base: Base | None = None
 
     @property
@@ -59,24 +62,40 @@ class Manuscript(Scoped):
         return self.stage not in (Stage.POSTED, Stage.DISCARDED)
 
     def check(self) -> Checked:
-        return check_fields(self.fields, self.kept_by)
+        """Never raises, so that a draft past a limit can still be opened and mended."""
+        try:
+            if self.source and self.stage is Stage.WRITING:
+                return check_text(self.source, self.kept_by)
+            return check_fields(self.fields, self.kept_by)
+        except Refusal as refusal:
+            too_long = problem("tasks", Rule.TOO_LONG, refusal.reason)
+            return Checked(draft=Draft(), problems=(too_long,), plan=None)
 
     def written(self, fields: Mapping[str, str], language: Language) -> Self:
         return self.but(
             stage=Stage.WRITING, fields=dict(fields), language=language, source="", error=None
         )
 
-    def judged(self, check: Callable[[Collection[str]], Checked]) -> tuple[Self, Checked]:
+    def judged(self, delivery: str) -> tuple[Self, Checked]:
         """Check a person's submission. A criterion refused to them before is now theirs to keep."""
         kept_by = dict.fromkeys(self.refused, self.author) | self.kept_by
-        checked = check(kept_by)
+        checked = self.but(kept_by=kept_by).check()
         refused = (each.criterion for each in checked.problems if each.criterion is not None)
         judged = self.but(
+            delivery=delivery,
             refused=tuple(dict.fromkeys((*self.refused, *refused))),
             kept_by={each.text: kept_by[each.text] for each in checked.kept},
         )
         return judged, checked
 
+    def supersedes(self, other: "Manuscript") -> bool:
+        """Whether both are uploads of the same plan, so that the file itself is the newer copy."""
+        uploads = other.key != self.key and other.stage is Stage.WRITING and other.source != ""
+        return uploads and other.base == self.base and other._goal() == self._goal()
+
+    def _goal(self) -> str:
+        return self.check().draft.goal.statement
+
     def as_text(self) -> str:
-        """The plan as a file. One that came as a file stays as it was, faults and all."""
-        return self.source or to_markdown(self.check().draft, self.language)
+        """The plan as a file, exactly as it was written, faults and all."""
+        return self.source or join_fields(self.fields, self.language)

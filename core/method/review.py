@@ -1,5 +1,6 @@
 """A posted plan: its revisions, who signed them off, and how far the work has got."""
 
+import re
 from enum import StrEnum
 from typing import Self
 
@@ -16,6 +17,7 @@ from core.records import Record, Scope, Scoped, new_key, now
 from core.secrets import holds_mask
 
 FINISHED = (Status.COMPLETED, Status.SKIPPED)
+_POSITIONAL_ID = re.compile(r"task(-\d+)+")
 
 
 class KeptCriterion(Record):
@@ -104,11 +106,9 @@ class PostedPlan(Scoped):
         return self.but(sign_offs=(*self.sign_offs, sign_off))
 
     def revised(self, old: Plan, revision: Revision) -> Self:
-        """Progress stays with a task's id, unless the revision itself gives it a new status."""
-        was = {task.id: task.status for task in old.tasks}
-        reset = {
-            task.id for task in revision.plan.tasks if was.get(task.id, task.status) != task.status
-        }
+        """Progress stays with a task's id, unless the revision itself starts the task afresh."""
+        was = {task.id: task for task in old.tasks}
+        reset = {task.id for task in revision.plan.tasks if _starts_afresh(task, was.get(task.id))}
         return self.but(
             revision=revision.number,
             goal=revision.plan.goal.statement,
@@ -125,6 +125,15 @@ class PostedPlan(Scoped):
             for task in plan.tasks
         )
         return plan.but(tasks=tuple(tasks))
+
+
+def _starts_afresh(task: Task, was: Task | None) -> bool:
+    """An id like `task-2` was only a position, which another task may have taken since."""
+    positional = _POSITIONAL_ID.fullmatch(task.id) is not None
+    if was is None:
+        return positional
+    replaced = task.title != was.title and task.done_when != was.done_when
+    return task.status != was.status or (positional and replaced)
 
 
 def ready_tasks(plan: Plan) -> list[Task]:

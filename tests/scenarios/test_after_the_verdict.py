@@ -4,6 +4,7 @@ import pytest
 
 from bot.chat.cards import Action, Colour
 from tests.rig.model import error
+from tests.rig.team import discord_only, slack_only
 
 QUESTION = "Should standup move to 10:15?"
 OUTAGE = error(401, "Incorrect API key provided", code="invalid_api_key")
@@ -38,12 +39,12 @@ async def test_an_appeal_votes_again_on_what_changed_and_keeps_the_tier(team, mo
     assert "承認" in second.headline and "Critical" in second.text
     assert "Appeal of No.0001 (否決 VETO)" in second.text
     assert "否決" in first.headline and "Appealed as No.0002" in first.text
-    assert "Everyone has agreed." in last_prompt(model)
+    assert "Everyone has agreed." in last_prompt(model) and "Everyone has agreed." in second.text
 
 
 async def test_what_an_appeal_says_can_raise_the_tier(team):
     await team.alice.fill(
-        await team.alice.magi(QUESTION), "Appeal", change="It now hits production."
+        await team.alice.magi(QUESTION, tier="normal"), "Appeal", change="It now hits production."
     )
     assert "Critical" in team.messages()[1].text
 
@@ -73,6 +74,7 @@ async def test_a_guest_may_ask_but_not_speak_for_the_team(team):
     assert (await team.guest.click(card, "Record decision")).form
 
 
+@discord_only  # Slack leaves the form open
 async def test_a_refused_form_keeps_what_was_typed(team):
     await team.restart(MAGI_PERSON_HOURLY_LIMIT=1)
     await team.alice.fill(await team.alice.magi(QUESTION), "Appeal", change="A long argument.")
@@ -136,3 +138,57 @@ class TestInThreads:
         key = "ghp" + "_" + "A1b2C3" * 6
         await team.alice.mention(QUESTION, thread=await team.bob.say(f"use {key}"))
         assert key not in last_prompt(model) and "use [secret]" in last_prompt(model)
+
+    async def test_the_author_of_a_key_is_the_one_told_to_rotate_it(self, team):
+        root = await team.bob.say("Shall we use " + "ghp" + "_" + "A1b2C3" * 6 + "?")
+        await team.alice.choose(root, "ask")
+        assert "rotate" in team.bob.told.text and team.alice.inbox() == []
+
+    async def test_a_thread_that_cannot_be_read_does_not_lose_the_vote(self, team, monkeypatch):
+        async def broken(_):
+            raise ConnectionError
+
+        monkeypatch.setattr(team.bot.services.chats[team.platform], "read_thread", broken)
+        assert "read 1 message" in (await team.alice.mention(QUESTION)).thread[0].text
+
+    async def test_the_same_words_in_another_thread_are_another_question(self, team):
+        for topic in ("A new kettle.", "A new sofa."):
+            root = await team.bob.say(topic)
+            await team.alice.mention("Should we do this?", thread=root)
+        assert all("Asked before" not in seen.text for seen in root.thread)
+
+    async def test_a_mention_takes_flags_and_help_is_no_vote(self, team):
+        assert "Critical" in (await team.alice.mention(f"--critical {QUESTION}")).thread[0].text
+        assert (await team.alice.mention("help")).thread == []
+        assert "Mention me" in team.alice.told.text
+
+
+async def test_a_retry_still_lets_the_clerk_stop_an_either_or(team, model):
+    callers = ("melchior", "balthasar", "casper")
+    model.answers(**dict.fromkeys(callers, OUTAGE), clerk=[OUTAGE, {"kind": "either_or"}])
+    first = await team.alice.magi("Postgres or DynamoDB?")
+    model.answers(**dict.fromkeys(callers, "approve"))
+    second = await team.alice.card_after(team.alice.click(first, "Retry"))
+    assert "No verdict" in second.headline and "Vote anyway" in second.controls
+
+
+async def test_details_carry_a_long_context_in_full(team):
+    card = await team.alice.magi(QUESTION, context="fact " * 400 + "the end")
+    await team.alice.click(card, "Details")
+    [text] = [file for seen in team.alice.inbox() for file in seen.files.values()]
+    assert text.endswith(b"the end\n")
+
+
+@discord_only
+async def test_a_result_sent_by_direct_message_has_no_buttons_for_that_other_channel(team):
+    team.stage.forbid("posts")
+    await team.alice.mention(QUESTION)
+    assert "承認" in team.alice.told.headline and team.alice.told.controls == []
+
+
+@slack_only
+async def test_a_mistyped_command_is_handed_back_with_its_key_masked(team):
+    key = "ghp" + "_" + "A1b2C3" * 6
+    await team.alice.type(f'/magi Should we use {key}? --context "oops')
+    refusal, warning = team.alice.inbox()
+    assert "Should we use [secret]?" in refusal.text and "rotate" in warning.text

@@ -150,3 +150,28 @@ async def test_plans_are_listed_and_reopened_from_their_channel_only(team):
         for action in forged:
             await stranger.forge(Action.decode(f"plan.{action}"))
             assert "has no plan No.0001" in stranger.told.text
+
+
+async def test_a_stale_task_form_does_not_undo_a_completion(team):
+    card = await post_plan(team.alice)
+    stale = (await team.alice.click(card, f"○ {COPY}")).form
+    await team.bob.fill(card, f"○ {COPY}", status="completed", evidence="9,412 rows in each")
+    await team.alice.submit(stale)
+    assert "1 of 2 done" in card.text and "9,412 rows in each" in card.thread[-1].text
+
+
+async def test_a_new_task_in_an_old_position_inherits_no_progress(team):
+    tasks = "- 备份数据\nfails if: 磁盘写满\ndone when: 备份文件已上传\n"
+    tasks += "- {}\nfails if: 漏掉一个\ndone when: {}"
+    card = await post_plan(team.alice, tasks=tasks.format("通知客户", "邮件已发出"))
+    await team.bob.fill(card, "○ task-2: 通知客户", status="completed", evidence="已发")
+    await team.alice.fill(card, "Revise", tasks=tasks.format("删除旧库", "旧库连不上了"))
+    assert "Revision 2" in card.headline and "0 of 2 done" in card.text
+
+
+async def test_any_plan_can_be_revised_from_a_file(team):
+    card = await post_plan(team.alice)
+    edited = MARKDOWN.replace("10 minutes", "5 minutes").encode()
+    await team.bob.fill(card, "Revise from file", file=("plan.md", edited))
+    await team.bob.click(team.bob.told, "Post")
+    assert "Revision 2" in card.headline and len(team.messages()) == 1

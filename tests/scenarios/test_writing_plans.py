@@ -187,3 +187,45 @@ async def test_a_subcommand_counts_only_when_it_stands_alone(team, model):
 async def test_a_forged_post_of_an_unknown_draft_posts_nothing(team):
     await team.alice.forge(Action.of("plan.post", "0" * 32))
     assert "discarded" in team.alice.told.text
+
+
+async def test_a_repeated_delivery_is_not_a_person_keeping_a_criterion(team):
+    await submit_plan(team.alice, tasks=VAGUE_TASKS)
+    await team.alice.repeat()
+    assert team.messages() == []
+
+
+async def test_a_draft_past_a_limit_can_still_be_mended(team):
+    await submit_plan(team.alice, tasks="\n".join(f"- t{number}: x" for number in range(201)))
+    await team.alice.command("method")
+    assert "201 tasks" in team.alice.told.text
+    assert "t200" in (await team.alice.click(team.alice.told, "Fix")).form.values["tasks"]
+
+
+async def test_problems_that_a_form_cannot_show_come_as_a_file(team):
+    await submit_plan(
+        team.alice, tasks="\n".join(f"- t{number}: Step {number}" for number in range(9))
+    )
+    [report] = files_in(team.alice.inbox())
+    assert "tasks[8].doneWhen" in report
+
+
+async def test_a_faulty_upload_stays_faulty_until_a_mended_one_replaces_it(team):
+    await team.alice.command("method", file=("p.json", json.dumps({**JSON, "owner": "x"}).encode()))
+    await team.alice.command("method")
+    assert "owner" in team.alice.told.text and "Post" not in team.alice.told.controls
+    await post_file(team.alice, JSON)
+    assert (await team.alice.command("method")).form
+
+
+async def test_the_download_of_a_draft_keeps_what_could_not_be_placed(team):
+    await submit_plan(team.alice, verification=FIELDS["verification"] + "\nmood: sunny")
+    await team.alice.command("method")
+    await team.alice.click(team.alice.told, "Get plan.md")
+    assert "mood: sunny" in files_in(team.alice.inbox())[0]
+
+
+async def test_a_plan_in_a_mention_is_read_and_not_redrafted(team, model):
+    await team.alice.command("method mode", mode="on")
+    await team.alice.click((await team.alice.mention(MARKDOWN)).thread[0], "Open draft")
+    assert "Post" in team.alice.told.controls and model.requests("plan") == []

@@ -5,7 +5,7 @@ import pytest
 from simcord.enums import ChannelType
 
 from bot.chat.cards import File
-from bot.chat.ports import MessageGone, Standing, Undeliverable
+from bot.chat.ports import Busy, MessageGone, Standing, Undeliverable
 from core.locales import Language
 from tests.bot.contract import CARD, CATALOGUE, note
 
@@ -130,7 +130,7 @@ async def test_a_refusal_names_its_cause_and_is_not_retried(stage, bot, alice, s
 async def test_a_passing_failure_is_left_for_the_job_to_retry(stage, bot, alice, announce, status):
     reply = await announce(alice)
     stage.inject_error("PATCH", "/webhooks/*", status=status)
-    with pytest.raises(discord.HTTPException):
+    with pytest.raises(Busy if status == 429 else discord.HTTPException):
         await bot.chat.post(reply.place, CARD, key="k", answering=reply)
     await bot.chat.post(reply.place, CARD, key="k", answering=reply)
     assert (texts(stage.messages()), stage.thinking()) == (["APPROVE 2:1"], [])

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.chat.cards import Block, Card, Colour, Preformatted, Small
+from bot.chat.forms import clip
 from bot.chat.text import Code, Person, Strong, Text, Time, line
 from bot.slack import cards
-from bot.slack.fitting import clip
 from tests.bot.contract import CARD
 from tests.rig.slack.limits import Invalid, check_message, check_view
 from tests.rig.slack.reading import all_blocks, block_text, pings_in

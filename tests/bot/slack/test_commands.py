@@ -89,12 +89,14 @@ def test_a_first_word_is_a_subcommand_only_when_the_rest_fits(typed, name, optio
 @pytest.mark.parametrize(
     ("typed", "code"),
     [
-        ("/magi --critical Ship? --normal", "slack.flags_clash"),
-        ("/magi --label a --label b Ship?", "slack.flag_twice"),
-        ("/magi Ship? --label", "slack.flag_needs_value"),
-        ("/magi --label --critical Ship?", "slack.flag_needs_value"),
-        ('/magi --label "" Ship?', "slack.flag_needs_value"),
-        ('/magi --context "it is late Ship?', "slack.flag_quotes"),
+        ("/magi --critical Ship? --normal", "command.flags_clash"),
+        ("/magi --label a --label b Ship?", "command.flag_twice"),
+        ("/magi Ship? --critcal", "command.flag_stray"),
+        ("/magi Ship? --critical please", "command.flag_stray"),
+        ("/magi Ship? --label", "command.flag_needs_value"),
+        ("/magi --label --critical Ship?", "command.flag_needs_value"),
+        ('/magi --label "" Ship?', "command.flag_needs_value"),
+        ('/magi --context "it is late Ship?', "command.flag_quotes"),
         ("/magi show", "slack.incomplete_command"),
         ("/other Ship?", "slack.unknown_command"),
     ],
@@ -123,8 +125,7 @@ def test_every_value_is_a_piece_of_what_was_typed(text):
         assert all(value and value in text for value in options.values())
 
 
-async def test_a_mistyped_command_is_handed_back_privately_in_its_language(bot, alice):
-    (told,) = (await alice.type("/magi --critical --normal 要上线吗？")).private
-    assert told.headline == "--critical 与 --normal 互相矛盾，请只保留一个。"
-    assert "/magi --critical --normal 要上线吗？" in told.text
-    assert bot.heard == []
+async def test_a_mistyped_command_is_reported_with_its_text(bot, alice):
+    await alice.type("/magi --critical --normal 要上线吗？")
+    assert bot.event.text == "--critical --normal 要上线吗？"
+    assert bot.event.reason.code == "command.flags_clash"

@@ -105,9 +105,9 @@ def _element(element):
             _text(element["text"], 75)
             need(0 < length(element["value"]) <= 2000, "button value empty or over 2,000")
             need(element.get("style") in (None, "primary", "danger"), "unknown button style")
-        case "static_select":
+        case "static_select" | "overflow" as kind:
             options = element["options"]
-            need(0 < len(options) <= 100, "select empty or over 100 options")
+            need(0 < len(options) <= (5 if kind == "overflow" else 100), "too few or many options")
             need(element.get("initial_option", options[0]) in options, "unknown initial option")
             for option in options:
                 _text(option["text"], 75)

@@ -5,6 +5,7 @@ import re
 from bot.slack.markup import unescape
 
 _DATE = re.compile(r"<!date\^[^|>]*\|([^>]*)>")
+_BOLD = re.compile(r"\*([^*\n]+)\*")
 _REFERENCE = re.compile(r"<[!@#][^>]*>")
 _BARE_NAME = re.compile(r"(?<!\w)[@#]\w+")
 _ADDRESS = re.compile(r"https?://\S+")
@@ -29,7 +30,7 @@ def block_text(node):
         case "text" | "plain_text":
             return node["text"]
         case "mrkdwn":
-            return unescape(_DATE.sub(r"\1", node["text"]))
+            return unescape(_DATE.sub(r"\1", _BOLD.sub(r"\1", node["text"])))
         case "date":
             return node["fallback"]
         case "rich_text":

@@ -10,6 +10,8 @@ from core.locales import Refusal, phrase
 QUESTION_MARKS = ("?", "？")
 _SENTENCE_ENDS = (*QUESTION_MARKS, ".", "。", "!", "！")
 _DASHES = r"(?:--|[—–]{1,2}|－－)"
+_STRAY_FLAG = re.compile(r"[?？]\s{0,8}((?:--|—)[a-z]{2,30})\b[^?？]*+$", re.I)
+"""A --word after the question that was not read as a flag: a typo must not change the tier."""
 _QUOTED = (
     r'(?:"[^"]*"|“[^“”]*”|["“”][^"“”]*["“”]|「[^「」]*」'
     r"|['‘’](?:[^'‘’]|(?<=\w)['’](?=\w))*+['‘’])(?![a-z0-9])"
@@ -40,14 +42,20 @@ def split_flags(text: str, options: Sequence[Option]) -> tuple[str, dict[str, st
         leading += 1
     trailing = _trailing(text, flags[leading:])
     end = trailing[0].start if trailing else len(text)
+    if any(map(is_flag, options)) and (stray := _STRAY_FLAG.search(text, start, end)):
+        raise Refusal(phrase("command.flag_stray", flag=stray[1]))
     return text[start:end].strip(), _values([*flags[:leading], *trailing])
+
+
+def is_flag(option: Option) -> bool:
+    return not option.positional and option.kind != "file"
 
 
 def _find(text: str, options: Sequence[Option]) -> list[_Flag]:
     by_word = {
         word.lower(): option
         for option in options
-        if not option.positional and option.kind != "file"
+        if is_flag(option)
         for word in option.choices or (option.name,)
     }
     if not by_word:
@@ -97,13 +105,13 @@ def _values(flags: list[_Flag]) -> dict[str, str]:
     first: dict[str, _Flag] = {}
     for flag in flags:
         if not flag.value.strip():
-            raise Refusal(phrase("slack.flag_needs_value", flag=f"--{flag.word}"))
+            raise Refusal(phrase("command.flag_needs_value", flag=f"--{flag.word}"))
         if not flag.quoted and flag.value.startswith(('"', "“")):
-            raise Refusal(phrase("slack.flag_quotes", flag=f"--{flag.word}"))
+            raise Refusal(phrase("command.flag_quotes", flag=f"--{flag.word}"))
         earlier = first.setdefault(flag.option.name, flag)
         if earlier.word != flag.word:
-            clash = phrase("slack.flags_clash", one=f"--{earlier.word}", other=f"--{flag.word}")
+            clash = phrase("command.flags_clash", one=f"--{earlier.word}", other=f"--{flag.word}")
             raise Refusal(clash)
         if earlier.value != flag.value:
-            raise Refusal(phrase("slack.flag_twice", flag=f"--{flag.word}"))
+            raise Refusal(phrase("command.flag_twice", flag=f"--{flag.word}"))
     return {name: flag.value for name, flag in first.items()}
