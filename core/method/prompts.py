@@ -57,7 +57,7 @@ _DRAFT_SIZES = {
     "nonGoals": (1, 3),
     "constraints": (1, 4),
     "options": (2, 3),
-    "tasks": (2, 8),
+    "tasks": (2, 6),
     "dependsOn": (0, 4),
     "assumeReasons": (1, 2),
     "artifacts": (0, 3),
