@@ -54,7 +54,7 @@ class Bot:
 
     def __post_init__(self) -> None:
         self.outage = Outage(lambda: holding(self.services))
-        ledger = PatientLedger(self.council.ledger.engine, self.outage)
+        ledger = PatientLedger(self.council.ledger.database, self.outage)
         self.council = replace(self.council, ledger=ledger)
         self.services = Services(
             self.settings,

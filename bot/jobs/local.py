@@ -22,11 +22,15 @@ class LocalQueue:
             tx.after_commit.append(partial(self._spawn, job))
 
     async def start(self, work: Work, platforms: Collection[str]) -> None:
-        async with self._ledger.read() as tx:
-            for job in await jobs.unfinished(tx, platforms):
-                self._tasks.add(self._task(work, job))
-            # Set while no write can commit, so that every job is started by exactly one side.
+        def begin() -> None:
             self._work = work
+            for job in left:
+                self._spawn(job)
+
+        # In line with the writes, so that every job is started by exactly one side.
+        async with self._ledger.write() as tx:
+            left = await jobs.unfinished(tx, platforms)
+            tx.after_commit.append(begin)
 
     async def drain(self, seconds: float) -> None:
         with suppress(TimeoutError):

@@ -28,7 +28,7 @@ from bot.jobs.queue import Runner
 from core.ledger import jobs
 from core.ledger.database import STORAGE_ERRORS, Ledger, Transaction
 from core.ledger.jobs import Job
-from core.ledger.postgres import driver_of
+from core.ledger.postgres import PostgresDatabase, queue_in
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,8 @@ _UNLIMITED = EntrypointExecutionParameter(concurrency_limit=0)
 
 class PostgresQueue:
     def __init__(self, ledger: Ledger, model_kinds: Collection[str], takeover: float) -> None:
-        self._ledger, self._model_kinds, self._takeover = ledger, model_kinds, takeover
+        assert isinstance(ledger.database, PostgresDatabase)
+        self._database, self._model_kinds, self._takeover = ledger.database, model_kinds, takeover
         self._id = QueueManagerId(uuid4())
         self._platforms: Collection[str] = ()
         self._held: dict[JobId, tuple[Entry, asyncio.Task[None]]] = {}
@@ -53,8 +54,8 @@ class PostgresQueue:
     async def request(self, tx: Transaction, job: Job) -> None:
         if await jobs.request(tx, job):
             lane = _lane(job.platform, job.kind in self._model_kinds)
-            async with driver_of(tx.connection) as driver:
-                await Queries(driver).enqueue(lane, json.dumps(astuple(job)).encode())
+            async with queue_in(tx) as queue:
+                await queue.enqueue(lane, json.dumps(astuple(job)).encode())
 
     async def start(self, work: Runner, platforms: Collection[str]) -> None:
         self._platforms = platforms
@@ -78,13 +79,9 @@ class PostgresQueue:
         """Until drained. Jobs in hand run on while the connection is away."""
         while True:
             try:
-                async with self._ledger.engine.connect() as connection:
-                    try:
-                        async with driver_of(connection) as driver:
-                            await self._take_jobs(Queries(driver), work)
-                        return
-                    finally:
-                        await connection.invalidate()  # it listens, so it cannot go to the pool
+                async with self._database.own_queue() as queue:
+                    await self._take_jobs(queue, work)
+                return
             except Exception:
                 if self._draining and not self._held:
                     return
@@ -142,15 +139,10 @@ class PostgresQueue:
     async def _hand_back(self, entries: list[Entry]) -> None:
         """Spare the other replicas the wait for a takeover, if the database can be reached."""
         with suppress(*STORAGE_ERRORS):
-            async with (
-                asyncio.timeout(_HAND_BACK_SECONDS),
-                self._ledger.engine.connect() as connection,
-                driver_of(connection) as driver,
-            ):
-                queue = Queries(driver)
+            async with asyncio.timeout(_HAND_BACK_SECONDS), self._database.own_queue() as queue:
                 for entry in entries:
                     await queue.retry_job(entry, timedelta(0), None)
-                await driver.notify(queue.qbe.settings.channel, "")
+                await queue.driver.notify(queue.qbe.settings.channel, "")
 
     def _forget(self, entry: JobId, _: object) -> None:
         del self._held[entry]
@@ -167,5 +159,5 @@ def _lane(platform: str, uses_model: bool) -> QueueEntrypoint:
 
 
 async def _remove(entry: Entry, tx: Transaction) -> None:
-    async with driver_of(tx.connection) as driver:
-        await Queries(driver).log_jobs([(entry, "successful", None)])
+    async with queue_in(tx) as queue:
+        await queue.log_jobs([(entry, "successful", None)])

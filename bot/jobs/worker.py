@@ -10,7 +10,7 @@ from itertools import chain, repeat
 
 from bot.chat.ports import Busy
 from bot.jobs.fairness import FairSlots
-from bot.jobs.queue import Work
+from bot.jobs.queue import Closing, Work
 from bot.metrics import Metrics
 from core.ledger import jobs
 from core.ledger.database import STORAGE_ERRORS, Ledger
@@ -43,12 +43,12 @@ class Worker:
     metrics: Metrics
     pauses: Sequence[float] = RETRY_PAUSES
 
-    async def work(self, job: Job) -> None:
+    async def work(self, job: Job, closing: Closing | None = None) -> None:
         log_as(job, job.subject)
         generation: int | None = 1
         while generation is not None:
             await self._see_through(job)
-            generation = await self._finish(job, generation)
+            generation = await self._finish(job, generation, closing)
 
     async def _see_through(self, job: Job) -> None:
         for pause in self._pauses():
@@ -91,12 +91,15 @@ class Worker:
         self.metrics.jobs_given_up.labels(job.kind).inc()
         return True
 
-    async def _finish(self, job: Job, generation: int) -> int | None:
+    async def _finish(self, job: Job, generation: int, closing: Closing | None) -> int | None:
         pauses = self._pauses()
         while True:
             try:
                 async with self.ledger.write() as tx:
-                    return await jobs.finish(tx, job, generation)
+                    later = await jobs.finish(tx, job, generation)
+                    if later is None and closing:
+                        await closing(tx)
+                    return later
             except STORAGE_ERRORS:
                 log.warning("Job %s is done, but the ledger cannot record that yet", job.kind)
                 await asyncio.sleep(next(pauses))

@@ -127,7 +127,7 @@ async def _merge_decisions(tx: Transaction, archive: Archive, summary: Summary) 
         unchanged = numbers[key] == wanted and not each.linked
         rows.append(each.row if unchanged else _renumbered(each.row, numbers))
     for start in range(0, len(rows), _BATCH):
-        await tx.connection.execute(insert(tables.decisions), rows[start : start + _BATCH])
+        await tx.execute(insert(tables.decisions), rows[start : start + _BATCH])
 
 
 def _renumbered(row: dict[str, Any], numbers: dict[str, int]) -> dict[str, Any]:

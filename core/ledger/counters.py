@@ -1,14 +1,17 @@
 """Numbers that only go up: record numbers, and what has been spent in a period."""
 
+from functools import cache
 from typing import Literal
 
-from sqlalchemy import case, select
+from sqlalchemy import Executable, bindparam, case, select
 
-from core.ledger.database import Transaction
+from core.ledger.database import Insert, Transaction
 from core.ledger.tables import counters
 from core.records import Scope
 
 Series = Literal["decision", "plan"]
+
+_VALUE = select(counters.c.value).filter_by(name=bindparam("name"), period=bindparam("period"))
 
 
 async def next_number(tx: Transaction, series: Series, scope: Scope) -> int:
@@ -32,8 +35,7 @@ def series_name(series: Series, scope: Scope) -> str:
 
 async def value_of(tx: Transaction, name: str, period: int) -> int:
     """Takes no lock, so it cannot be part of a deadlock."""
-    query = select(counters.c.value).where(counters.c.name == name, counters.c.period == period)
-    return (await tx.execute(query)).scalar() or 0
+    return (await tx.execute(_VALUE, {"name": name, "period": period})).scalar() or 0
 
 
 async def probe(tx: Transaction) -> None:
@@ -43,10 +45,15 @@ async def probe(tx: Transaction) -> None:
 
 async def add(tx: Transaction, name: str, amount: int, period: int = 0) -> int:
     """Add to a counter and return it. A new period starts again from zero."""
-    insert = tx.insert(counters).values(name=name, period=period, value=amount)
-    so_far = case((counters.c.period == period, counters.c.value), else_=0)
-    upsert = insert.on_conflict_do_update(
-        index_elements=["name"], set_={"period": period, "value": so_far + amount}
-    )
-    value: int = (await tx.execute(upsert.returning(counters.c.value))).scalar_one()
+    given = {"name": name, "period": period, "value": amount}
+    value: int = (await tx.execute(_adding(tx.insert), given)).scalar_one()
     return value
+
+
+@cache
+def _adding(insert: Insert) -> Executable:
+    row = insert(counters)
+    so_far = case((counters.c.period == row.excluded.period, counters.c.value), else_=0)
+    changes = {"period": row.excluded.period, "value": so_far + row.excluded.value}
+    upsert = row.on_conflict_do_update(index_elements=["name"], set_=changes)
+    return upsert.returning(counters.c.value)

@@ -2,21 +2,25 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import CursorResult, Executable, Table, func, select
+from sqlalchemy import CursorResult, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 R = TypeVar("R", bound=BaseModel)
+
+Insert = Callable[[Table], sqlite.Insert | postgresql.Insert]
+Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+Rows = CursorResult[*tuple[Any, ...]]
 
 STORAGE_ERRORS = (DBAPIError, OSError)
 _SAVE_PAUSES = (0.2, 1, 3)
@@ -26,52 +30,49 @@ class Duplicate(Exception):
     """This was stored before. Raised inside a transaction, so that the rest is rolled back."""
 
 
-@dataclass
-class Transaction:
-    connection: AsyncConnection
-    after_commit: list[Callable[[], object]] = field(default_factory=list)
+class Transaction(ABC):
+    """Building a statement costs more than running it, so those of every vote are built once."""
 
-    async def execute(self, statement: Executable) -> CursorResult[*tuple[Any, ...]]:
-        return await self.connection.execute(statement)
+    insert: Insert
+    """Makes an INSERT that can say what to do on a conflict."""
 
-    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
-        """An INSERT that can say what to do on a conflict."""
-        dialect = sqlite if self.connection.dialect.name == "sqlite" else postgresql
-        statement: sqlite.Insert | postgresql.Insert = dialect.insert(table)
-        return statement
+    def __init__(self) -> None:
+        self.after_commit: list[Callable[[], object]] = []
 
+    @abstractmethod
+    async def execute(self, statement: Executable, parameters: Parameters = None) -> Rows: ...
+
+    @abstractmethod
     async def lock(self, name: str) -> None:
         """Keep others who lock this name waiting until the end, though no row has it yet."""
-        if self.connection.dialect.name == "postgresql":
-            await self.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 
-    async def records(self, kind: type[R], bodies: Executable) -> list[R]:
-        return [kind.model_validate_json(body) for body in (await self.execute(bodies)).scalars()]
+    async def records(self, kind: type[R], bodies: Executable, /, **parameters: Any) -> list[R]:
+        return [kind.model_validate_json(row[0]) for row in await self.execute(bodies, parameters)]
 
-    async def record(self, kind: type[R], body: Executable) -> R | None:
-        return next(iter(await self.records(kind, body)), None)
+    async def record(self, kind: type[R], body: Executable, /, **parameters: Any) -> R | None:
+        return next(iter(await self.records(kind, body, **parameters)), None)
+
+
+class Database(Protocol):
+    def read(self) -> AbstractAsyncContextManager[Transaction]: ...
+
+    def write(self) -> AbstractAsyncContextManager[Transaction]: ...
 
 
 @dataclass(frozen=True)
 class Ledger:
-    """SQLite has one connection: never nest transactions, or wait for anything else inside one."""
+    database: Database
 
-    engine: AsyncEngine
+    def read(self) -> AbstractAsyncContextManager[Transaction]:
+        """Each query sees what has been committed when it starts."""
+        return self.database.read()
 
-    @asynccontextmanager
-    async def read(self) -> AsyncIterator[Transaction]:
-        async with self.engine.connect() as connection:
-            yield Transaction(connection)
+    def write(self) -> AbstractAsyncContextManager[Transaction]:
+        """All or nothing, and on disk when the block ends.
 
-    @asynccontextmanager
-    async def write(self) -> AsyncIterator[Transaction]:
-        async with self.engine.begin() as connection:
-            tx = Transaction(connection)
-            if connection.dialect.name == "sqlite":
-                await connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield tx
-        for callback in tx.after_commit:
-            callback()
+        Other writes may be waiting: never nest transactions, or wait for anything else inside one.
+        """
+        return self.database.write()
 
     async def insist(self, save: Callable[[Transaction], Awaitable[T]]) -> T:
         """Try a write several times, for results that would cost something to get again."""

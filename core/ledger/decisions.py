@@ -3,17 +3,23 @@
 import hashlib
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import Executable, bindparam, select, update
 
 from core.council.decision import Decision
-from core.ledger.database import Duplicate, Transaction
-from core.ledger.tables import decisions, in_scope
+from core.ledger.database import Duplicate, Insert, Transaction
+from core.ledger.tables import GIVEN_SCOPE, decisions, in_scope
 from core.records import Scope
 
 _BODY = select(decisions.c.body)
 _NEWEST_FIRST = _BODY.order_by(decisions.c.seq.desc())
+_BY_KEY = _BODY.filter_by(key=bindparam("key"))
+_LOCKED = _BY_KEY.with_for_update()
+_LATEST = _NEWEST_FIRST.where(in_scope(decisions, GIVEN_SCOPE)).limit(1)
+_BY_QUESTION = _NEWEST_FIRST.filter_by(question_hash=bindparam("hash")).limit(5)
+_CHANGE = update(decisions).filter_by(key=bindparam("changed"))
 
 
 class Missing(LookupError):
@@ -21,24 +27,24 @@ class Missing(LookupError):
 
 
 async def add(tx: Transaction, decision: Decision, delivery: str | None) -> None:
-    insert = tx.insert(decisions).values(**row_of(decision), delivery=delivery)
-    if not (await tx.execute(insert.on_conflict_do_nothing(index_elements=["delivery"]))).rowcount:
+    row = {**row_of(decision), "delivery": delivery}
+    if not (await tx.execute(_adding(tx.insert), row)).rowcount:
         raise Duplicate
 
 
 async def change(tx: Transaction, key: str, edit: Callable[[Decision], Decision]) -> Decision:
     """Apply an edit to the stored decision, which nobody else can change meanwhile."""
-    before = await tx.record(Decision, _BODY.where(decisions.c.key == key).with_for_update())
+    before = await tx.record(Decision, _LOCKED, key=key)
     if before is None:
         raise Missing
     after = edit(before)
     values = {"body": after.model_dump_json(), "search": _search_text(after)}
-    await tx.execute(update(decisions).where(decisions.c.key == key).values(values))
+    await tx.execute(_CHANGE, {"changed": key, **values})
     return after
 
 
 async def get(tx: Transaction, key: str) -> Decision | None:
-    return await tx.record(Decision, _BODY.where(decisions.c.key == key))
+    return await tx.record(Decision, _BY_KEY, key=key)
 
 
 async def has_delivery(tx: Transaction, delivery: str) -> bool:
@@ -52,16 +58,13 @@ async def numbered(tx: Transaction, scope: Scope, seq: int) -> Decision | None:
 
 
 async def latest(tx: Transaction, scope: Scope) -> Decision | None:
-    return await tx.record(Decision, _NEWEST_FIRST.where(in_scope(decisions, scope)).limit(1))
+    return await tx.record(Decision, _LATEST, **scope.model_dump())
 
 
 async def same_question(tx: Transaction, motion: Decision) -> Decision | None:
     """The channel's most recent verdict on this question."""
-    query = _NEWEST_FIRST.where(decisions.c.question_hash == _question_hash(motion)).limit(5)
-    return next(
-        (each for each in await tx.records(Decision, query) if each.verdict and each.stands_alone),
-        None,
-    )
+    earlier = await tx.records(Decision, _BY_QUESTION, hash=_question_hash(motion))
+    return next((each for each in earlier if each.verdict and each.stands_alone), None)
 
 
 def row_of(decision: Decision) -> dict[str, Any]:
@@ -80,6 +83,11 @@ def row_of(decision: Decision) -> dict[str, Any]:
 def folded(text: str) -> str:
     """Text as searches compare it: without case or full-width forms."""
     return unicodedata.normalize("NFKC", text).casefold().replace("\0", "")
+
+
+@cache
+def _adding(insert: Insert) -> Executable:
+    return insert(decisions).on_conflict_do_nothing(index_elements=["delivery"])
 
 
 def _search_text(decision: Decision) -> str:

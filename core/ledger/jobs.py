@@ -5,12 +5,18 @@ last request, so many requests merge into one more run and the last is never mis
 """
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import ColumnElement, and_, delete, func, select, update
+from sqlalchemy import Executable, and_, bindparam, delete, func, select, update
 
-from core.ledger.database import Transaction
+from core.ledger.database import Insert, Transaction
 from core.ledger.tables import jobs
+
+_THE_JOB = and_(jobs.c.kind == bindparam("its_kind"), jobs.c.subject == bindparam("its_subject"))
+_GENERATION = select(jobs.c.generation).where(_THE_JOB)
+_CLOSE = delete(jobs).where(_THE_JOB, jobs.c.generation == bindparam("generation"))
+_FAIL = update(jobs).where(_THE_JOB).values(failures=jobs.c.failures + 1)
 
 
 @dataclass(frozen=True)
@@ -23,24 +29,19 @@ class Job:
 
 async def request(tx: Transaction, job: Job) -> bool:
     """Return whether the job is new, in which case nobody is running it yet."""
-    insert = tx.insert(jobs).values(**asdict(job), generation=1, failures=0)
-    upsert = insert.on_conflict_do_update(
-        index_elements=["kind", "subject"], set_={"generation": jobs.c.generation + 1}
-    )
-    generation: int = (await tx.execute(upsert.returning(jobs.c.generation))).scalar_one()
+    generation: int = (await tx.execute(_requesting(tx.insert), vars(job))).scalar_one()
     return generation == 1
 
 
 async def finish(tx: Transaction, job: Job, generation: int) -> int | None:
     """Close the job, or return the later generation that it still has to run for."""
-    if (await tx.execute(delete(jobs).where(_is(job), jobs.c.generation == generation))).rowcount:
+    if (await tx.execute(_CLOSE, {**_which(job), "generation": generation})).rowcount:
         return None
-    return (await tx.execute(select(jobs.c.generation).where(_is(job)))).scalar()
+    return (await tx.execute(_GENERATION, _which(job))).scalar()
 
 
 async def count_failure(tx: Transaction, job: Job) -> int:
-    counted = update(jobs).where(_is(job)).values(failures=jobs.c.failures + 1)
-    return (await tx.execute(counted.returning(jobs.c.failures))).scalar() or 0
+    return (await tx.execute(_FAIL.returning(jobs.c.failures), _which(job))).scalar() or 0
 
 
 async def count(tx: Transaction) -> int:
@@ -52,5 +53,14 @@ async def unfinished(tx: Transaction, platforms: Collection[str]) -> list[Job]:
     return [Job(*row) for row in await tx.execute(query.where(jobs.c.platform.in_(platforms)))]
 
 
-def _is(job: Job) -> ColumnElement[bool]:
-    return and_(jobs.c.kind == job.kind, jobs.c.subject == job.subject)
+def _which(job: Job) -> dict[str, str]:
+    return {"its_kind": job.kind, "its_subject": job.subject}
+
+
+@cache
+def _requesting(insert: Insert) -> Executable:
+    first = insert(jobs).values(generation=1, failures=0)
+    upsert = first.on_conflict_do_update(
+        index_elements=["kind", "subject"], set_={"generation": jobs.c.generation + 1}
+    )
+    return upsert.returning(jobs.c.generation)

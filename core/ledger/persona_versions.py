@@ -3,21 +3,26 @@
 from dataclasses import dataclass
 
 from pydantic import AwareDatetime, Field
-from sqlalchemy import ColumnElement, and_, exists, select
+from sqlalchemy import exists, select
 
 from core.council.personas import Source
 from core.ledger.database import Duplicate, Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
-from core.ledger.tables import in_workspace, persona_versions
+from core.ledger.tables import GIVEN_SCOPE, in_workspace, persona_versions
 from core.records import Scope, Scoped, new_key, now
 
-_BODY = select(persona_versions.c.body)
+_REACHING = select(persona_versions.c.body).where(
+    in_workspace(persona_versions, GIVEN_SCOPE),
+    persona_versions.c.channel.in_((WHOLE_WORKSPACE, GIVEN_SCOPE.channel)),
+)
 _later = persona_versions.alias("later")
 _IS_LATEST = ~exists().where(
     *(_later.c[name] == persona_versions.c[name] for name in ("platform", "workspace", "channel")),
     _later.c.name == persona_versions.c.name,
     _later.c.number > persona_versions.c.number,
 )
+# The channel's own version comes last, and wins.
+_IN_FORCE = _REACHING.where(_IS_LATEST).order_by(persona_versions.c.channel)
 
 
 class PersonaVersion(Scoped):
@@ -61,23 +66,18 @@ async def add(tx: Transaction, version: PersonaVersion) -> None:
 
 
 async def in_force(tx: Transaction, scope: Scope) -> dict[str, PersonaVersion]:
-    query = _BODY.where(_reaches(scope), _IS_LATEST)
-    query = query.order_by(persona_versions.c.channel)  # the channel's own comes last, and wins
-    return {each.name: each for each in await tx.records(PersonaVersion, query) if each.text}
+    versions = await tx.records(PersonaVersion, _IN_FORCE, **scope.model_dump())
+    return {each.name: each for each in versions if each.text}
 
 
 async def edits(tx: Transaction, scope: Scope, name: str) -> Edits:
-    query = _BODY.where(_reaches(scope), persona_versions.c.name == name, _IS_LATEST)
-    return Edits({each.source: each for each in await tx.records(PersonaVersion, query)})
+    query = _REACHING.where(persona_versions.c.name == name, _IS_LATEST)
+    versions = await tx.records(PersonaVersion, query, **scope.model_dump())
+    return Edits({each.source: each for each in versions})
 
 
 async def newest_first(tx: Transaction, scope: Scope, name: str) -> list[PersonaVersion]:
     """The channel's versions and its workspace's, together."""
-    query = _BODY.where(_reaches(scope), persona_versions.c.name == name)
-    versions = await tx.records(PersonaVersion, query)
+    query = _REACHING.where(persona_versions.c.name == name)
+    versions = await tx.records(PersonaVersion, query, **scope.model_dump())
     return sorted(versions, key=lambda each: (each.created_at, each.number), reverse=True)
-
-
-def _reaches(scope: Scope) -> ColumnElement[bool]:
-    channels = persona_versions.c.channel.in_((WHOLE_WORKSPACE, scope.channel))
-    return and_(in_workspace(persona_versions, scope), channels)

@@ -1,18 +1,20 @@
 """The ledger in PostgreSQL, which replicas share. Needs the postgres extra."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from urllib.parse import parse_qsl, urlencode
 
 import asyncpg
 from pgqueuer import AsyncpgDriver, Queries
-from sqlalchemy import func, select
+from sqlalchemy import Executable, func, select
+from sqlalchemy.dialects import postgresql
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from core.findings import Loggable, SetupError
 from core.ledger import formats
-from core.ledger.database import Ledger
+from core.ledger.database import Ledger, Parameters, Rows, Transaction
 
 # Advisory locks. Each connection of a serving process shares the second, which an upgrade needs.
 _SETTING_UP, _SERVING = 0x4D414749_01, 0x4D414749_02
@@ -28,6 +30,54 @@ class Unusable(Loggable, ConnectionError):
     """The server cannot be used, for a reason that quotes nothing stored."""
 
 
+class PostgresTransaction(Transaction):
+    insert = staticmethod(postgresql.insert)
+
+    def __init__(self, connection: AsyncConnection) -> None:
+        super().__init__()
+        self.connection = connection
+
+    async def execute(self, statement: Executable, parameters: Parameters = None) -> Rows:
+        return await self.connection.execute(statement, parameters)
+
+    async def lock(self, name: str) -> None:
+        await self.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
+
+
+@dataclass(frozen=True)
+class PostgresDatabase:
+    engine: AsyncEngine
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Transaction]:
+        async with self.engine.connect() as connection:
+            yield PostgresTransaction(connection)
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Transaction]:
+        async with self.engine.begin() as connection:
+            tx = PostgresTransaction(connection)
+            yield tx
+        for callback in tx.after_commit:
+            callback()
+
+    @asynccontextmanager
+    async def own_queue(self) -> AsyncIterator[Queries]:
+        """PgQueuer outside any transaction, on a connection that may be kept and listened on."""
+        async with self.engine.connect() as connection:
+            try:
+                async with _queue_on(connection) as queue:
+                    yield queue
+            finally:
+                await connection.invalidate()
+
+
+def queue_in(tx: Transaction) -> AbstractAsyncContextManager[Queries]:
+    """PgQueuer inside a transaction that has written already."""
+    assert isinstance(tx, PostgresTransaction)
+    return _queue_on(tx.connection)
+
+
 @asynccontextmanager
 async def open_postgres(url: str, serving: bool) -> AsyncIterator[Ledger]:
     async with _engine(partial(_connect, url)) as engine, engine.connect() as connection:
@@ -35,15 +85,14 @@ async def open_postgres(url: str, serving: bool) -> AsyncIterator[Ledger]:
     async with _engine(partial(_connect_to_serve if serving else _connect, url)) as engine:
         async with engine.connect():
             pass
-        yield Ledger(engine)
+        yield Ledger(PostgresDatabase(engine))
 
 
 @asynccontextmanager
-async def driver_of(connection: AsyncConnection) -> AsyncIterator[AsyncpgDriver]:
-    """The connection as PgQueuer uses it, in the transaction that it is in, if any."""
+async def _queue_on(connection: AsyncConnection) -> AsyncIterator[Queries]:
     raw = (await connection.get_raw_connection()).driver_connection
     with _as_storage_errors():
-        yield AsyncpgDriver(raw)
+        yield Queries(AsyncpgDriver(raw))
 
 
 async def _set_up(connection: AsyncConnection, with_queue: bool) -> None:
@@ -54,8 +103,7 @@ async def _set_up(connection: AsyncConnection, with_queue: bool) -> None:
         await connection.run_sync(formats.migrate)
     await connection.commit()
     if with_queue:
-        async with driver_of(connection) as driver:
-            queue = Queries(driver)
+        async with _queue_on(connection) as queue:
             if not await queue.schema_is_installed():
                 await queue.install()
             elif (await queue.plan_upgrade()).statements:
@@ -92,7 +140,7 @@ async def _engine(
 
 
 async def _connect(url: str, statement_seconds: float | None = None) -> asyncpg.Connection:
-    """asyncpg reads the URL, so `sslmode` and its kin mean what they mean to `psql`."""
+    """asyncpg reads the URL, so it takes `sslmode` and its kin, which SQLAlchemy would not."""
     address, _, query = url.partition("://")[2].partition("?")
     options = dict(parse_qsl(query))
     try:

@@ -4,11 +4,18 @@ from sqlalchemy import delete, select
 
 from core.council.personas import PersonaSet
 from core.ledger.database import Transaction
-from core.ledger.tables import in_scope, in_workspace, preferences
+from core.ledger.tables import GIVEN_SCOPE, in_scope, in_workspace, preferences
 from core.records import Record, Scope
 
 WHOLE_WORKSPACE = ""
 """The channel of a row that applies to every channel."""
+
+_CHOSEN = (
+    select(preferences.c.name, preferences.c.value)
+    .where(in_workspace(preferences, GIVEN_SCOPE))
+    .where(preferences.c.channel.in_((WHOLE_WORKSPACE, GIVEN_SCOPE.channel)))
+    .order_by(preferences.c.channel)  # the channel's own choice comes last, and wins
+)
 
 
 class Preferences(Record):
@@ -18,13 +25,8 @@ class Preferences(Record):
 
 
 async def of(tx: Transaction, scope: Scope) -> Preferences:
-    query = (
-        select(preferences.c.name, preferences.c.value)
-        .where(in_workspace(preferences, scope))
-        .where(preferences.c.channel.in_((WHOLE_WORKSPACE, scope.channel)))
-        .order_by(preferences.c.channel)  # the channel's own choice comes last, and wins
-    )
-    return Preferences.model_validate({row.name: row.value for row in await tx.execute(query)})
+    chosen = await tx.execute(_CHOSEN, scope.model_dump())
+    return Preferences.model_validate({row.name: row.value for row in chosen})
 
 
 async def choose(tx: Transaction, scope: Scope, name: str, value: str | bool) -> None:

@@ -3,31 +3,38 @@
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import AsyncFileLock, FileLock, Timeout
-from sqlalchemy import URL, Connection, event, text
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy import URL, Connection, NullPool, create_engine, text
 
 from core.findings import SetupError
 from core.ledger import formats
 from core.ledger.database import Ledger
+from core.ledger.sqlite_transactions import BUSY_SECONDS, SqliteDatabase
 from core.records import now
 
 
 @asynccontextmanager
 async def open_sqlite(file: Path, serving: bool) -> AsyncIterator[Ledger]:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    engine = _engine(file)
-    try:
-        with ExitStack() as ownership:
-            async with AsyncFileLock(f"{file}.upgrade.lock"), engine.connect() as connection:
-                if serving:
-                    ownership.enter_context(_owning(file, "Run one, or share a PostgreSQL ledger."))
-                await connection.run_sync(_bring_up_to_date, file, serving)
-            yield Ledger(engine)
-    finally:
-        await engine.dispose()
+    engine = create_engine(
+        URL.create("sqlite", database=str(file)),
+        poolclass=NullPool,
+        isolation_level="AUTOCOMMIT",  # we say BEGIN and COMMIT ourselves
+        hide_parameters=True,
+        connect_args={"timeout": BUSY_SECONDS, "check_same_thread": False},
+    )
+    with ExitStack() as ownership:
+        async with AsyncFileLock(f"{file}.upgrade.lock"):
+            if serving:
+                ownership.enter_context(_owning(file, "Run one, or share a PostgreSQL ledger."))
+            with engine.connect() as connection:
+                _bring_up_to_date(connection, file, owned=serving)
+        database = SqliteDatabase(engine)
+        try:
+            yield Ledger(database)
+        finally:
+            await database.close()
 
 
 def _bring_up_to_date(connection: Connection, file: Path, owned: bool) -> None:
@@ -42,7 +49,7 @@ def _bring_up_to_date(connection: Connection, file: Path, owned: bool) -> None:
         connection.execute(text("PRAGMA journal_mode=WAL"))
         connection.execute(text("BEGIN IMMEDIATE"))
         formats.migrate(connection)
-        connection.commit()
+        connection.execute(text("COMMIT"))
 
 
 @contextmanager
@@ -56,20 +63,3 @@ def _owning(file: Path, advice: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _engine(file: Path) -> AsyncEngine:
-    engine = create_async_engine(
-        URL.create("sqlite+aiosqlite", database=str(file)),
-        pool_size=1,
-        max_overflow=0,
-        pool_timeout=None,
-        hide_parameters=True,
-        connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"},
-    )
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def make_commits_durable(connection: Any, _: object) -> None:
-        connection.execute("PRAGMA synchronous=FULL")
-
-    return engine

@@ -11,6 +11,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     and_,
+    bindparam,
 )
 
 from core.records import Scope
@@ -143,9 +144,19 @@ working_notes = Table(
 )
 
 
-def in_workspace(table: Table, scope: Scope) -> ColumnElement[bool]:
+class _ScopeParameters:
+    platform: ColumnElement[str] = bindparam("platform")
+    workspace: ColumnElement[str] = bindparam("workspace")
+    channel: ColumnElement[str] = bindparam("channel")
+
+
+GIVEN_SCOPE = _ScopeParameters()
+"""For a statement that is built once, and given a scope's fields each time it runs."""
+
+
+def in_workspace(table: Table, scope: Scope | _ScopeParameters) -> ColumnElement[bool]:
     return and_(table.c.platform == scope.platform, table.c.workspace == scope.workspace)
 
 
-def in_scope(table: Table, scope: Scope) -> ColumnElement[bool]:
+def in_scope(table: Table, scope: Scope | _ScopeParameters) -> ColumnElement[bool]:
     return and_(in_workspace(table, scope), table.c.channel == scope.channel)

@@ -33,6 +33,15 @@ async def run_sql(url, statement):
         await connection.close()
 
 
+async def set_read_only(url, value):
+    """As a failover to a standby does: it ends every connection."""
+    name = URL(url).name
+    await run_sql(SERVER, f"ALTER DATABASE {name} SET default_transaction_read_only = {value}")
+    await run_sql(
+        SERVER, f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
+    )
+
+
 class Cable:
     """A way to a database that can be cut. To a client, that is the server restarting."""
 

@@ -9,6 +9,7 @@ from sqlalchemy import text
 from bot.chat.cards import Colour
 from tests.rig.discord.api import EXPIRED_AS_REPORTED, EXPIRED_AS_UNKNOWN
 from tests.rig.model import UNITS
+from tests.rig.postgres import set_read_only
 from tests.rig.team import discord_only, slack_only
 from tests.scenarios import plans
 
@@ -33,8 +34,10 @@ def broken(*_):
 @asynccontextmanager
 async def unwritable_ledger(team):
     async def read_only(value):
-        async with team.ledger.read() as tx:
-            await tx.execute(text(f"PRAGMA query_only={value}"))
+        if url := team.bot.settings.database_url:
+            await set_read_only(url.get_secret_value(), value)
+        else:
+            team.ledger.database.writer.execute(text(f"PRAGMA query_only={value}"))
 
     await read_only(1)
     yield

@@ -108,7 +108,7 @@ async def test_the_server_waits_out_a_full_disk_but_not_a_bad_write(ledger):
 
         return save
 
-    patient = PatientLedger(ledger.engine, Outage(hold))
+    patient = PatientLedger(ledger.database, Outage(hold))
     saves = (patient.insist(failing(OperationalError, 9)) for _ in range(2))
     assert await asyncio.gather(*saves) == ["saved"] * 2
     with pytest.raises(IntegrityError):

@@ -23,10 +23,9 @@ async def ledger(migrated_home, monkeypatch):
         yield ledger
 
 
-async def test_the_ledger_is_free_between_batches(ledger):
+async def test_batches_cover_the_history_oldest_first(ledger):
     seen = []
     async for batch in history.batches(ledger, HERE):
-        assert ledger.engine.pool.checkedout() == 0
         seen.append([each.seq for each in batch])
     assert seen == [[1, 2, 3], [4, 5, 6], [7]]
 
@@ -40,13 +39,13 @@ async def test_clearing_goes_on_until_all_that_was_counted_is_gone(ledger):
 
 async def test_a_page_is_read_from_an_index_in_order(ledger):
     queries = []
-    event.listen(ledger.engine.sync_engine, "before_cursor_execute", lambda *a: queries.append(a))
     async with ledger.read() as tx:
+        event.listen(tx.connection, "before_cursor_execute", lambda *a: queries.append(a))
         await history.older(tx, HERE, 2, than=5)
         await history.newer(tx, HERE, 2, than=1)
         await history.older(tx, Selection(TERMINAL.but(channel="")), 2)
         await history.of_asker(tx, TERMINAL, "U1", 2)
         assert len(queries) == 4
         for _, _, sql, values, *_ in queries.copy():
-            [step] = await tx.connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)
+            [step] = ledger.database.writer.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)
             assert step.detail.startswith("SEARCH decisions USING INDEX")

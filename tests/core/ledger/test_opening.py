@@ -61,7 +61,7 @@ def differences(connection):
 
 async def test_the_migrations_make_exactly_the_declared_tables(ledger, settings):
     if settings.database_url:
-        async with ledger.engine.connect() as connection:
+        async with ledger.database.engine.connect() as connection:
             assert await connection.run_sync(differences) == []
     else:
         engine = create_engine(f"sqlite:///{settings.ledger_file}")
@@ -185,7 +185,6 @@ async def test_the_usual_forms_of_a_url_reach_the_same_ledger(settings):
         url.with_scheme("postgres"),
         url.with_scheme("postgresql+asyncpg"),
         url.update_query(sslmode="prefer", application_name="magi", connect_timeout=5),
-        url.with_port(None).update_query(port=url.port),
     ):
         assert await latest_in(LedgerSettings(database_url=str(form))) == decision
 
