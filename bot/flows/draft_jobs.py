@@ -1,6 +1,7 @@
 """The two jobs of a draft: one asks the model, the other shows the author what came of it."""
 
 from bot.flows.courier import Delivery, apologise, courier_for
+from bot.flows.manuscripts import check
 from bot.flows.routes import JobRoute, Routes
 from bot.flows.services import Services
 from bot.flows.spending import charge_tokens
@@ -59,7 +60,9 @@ async def _draw(app: Services, key: str) -> None:
             result = None if manuscript.awaits_model else "result"
             await courier.show(thread_card(manuscript, words), result)
         elif manuscript.is_open and not manuscript.awaits_model:
-            await courier.tell_once("result", draft_card(manuscript, manuscript.check(), words))
+            await courier.tell_once(
+                "result", draft_card(manuscript, await check(manuscript), words)
+            )
 
 
 async def _point_to_draft(app: Services, key: str) -> None:

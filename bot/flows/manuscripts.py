@@ -1,5 +1,6 @@
 """Finding, storing and showing the actor's own unposted plans."""
 
+import asyncio
 import hashlib
 
 from bot.flows.plan_review import find_plan
@@ -79,9 +80,14 @@ async def unfinished(turn: Turn) -> list[Manuscript]:
         return await manuscripts.unfinished(tx, turn.scope, turn.actor)
 
 
+async def check(manuscript: Manuscript) -> Checked:
+    """In a thread, since a large file of junk takes seconds and acknowledgements cannot wait."""
+    return await asyncio.to_thread(manuscript.check)
+
+
 async def hand_in(turn: Turn, manuscript: Manuscript) -> tuple[Manuscript, Checked]:
     """Check and store what the actor submitted. Raises Duplicate for a repeated delivery."""
-    manuscript, checked = manuscript.judged(turn.delivery)
+    manuscript, checked = await asyncio.to_thread(manuscript.judged, turn.delivery)
     async with turn.app.ledger.write() as tx:
         stored = await manuscripts.get(tx, manuscript.key, lock=True)
         if stored and stored.delivery == turn.delivery:

@@ -1,5 +1,6 @@
 """`/method`, and the ways to a draft other than the form: a task, a file or a message."""
 
+import asyncio
 from pathlib import PurePath
 
 from bot.chat.commands import Command, MessageAction, Option
@@ -7,6 +8,7 @@ from bot.chat.events import Invoked, Said, Submitted, Upload
 from bot.flows.courier import Delivery, post_in
 from bot.flows.draft_jobs import DRAFT, DRAW_DRAFT
 from bot.flows.manuscripts import (
+    check,
     delivered_manuscript,
     hand_in,
     keep,
@@ -109,7 +111,7 @@ async def draft_in_thread(turn: Turn, message: Said) -> None:
 async def redraft(turn: Turn, key: str) -> None:
     manuscript = await own_manuscript(turn, key)
     if manuscript.error is None:
-        await show_draft(turn, manuscript, manuscript.check())
+        await show_draft(turn, manuscript, await check(manuscript))
     else:
         await _ask_model(turn, manuscript.but(error=None))
 
@@ -129,11 +131,12 @@ async def _read_document(turn: Turn, manuscript: Manuscript, text: str) -> None:
     if not text.strip():
         raise Refusal(phrase("plan.empty"))
     turn.answer_in_language_of(text)
-    if not is_our_notation(text):
+    if not await asyncio.to_thread(is_our_notation, text):
         await _ask_model(turn, manuscript.but(stage=Stage.MAPPING, source=text, error=None))
         return
-    manuscript = manuscript.written(split_fields(text), turn.language).but(source=text)
-    earlier = [each for each in await unfinished(turn) if manuscript.supersedes(each)]
+    fields = await asyncio.to_thread(split_fields, text)
+    manuscript = manuscript.written(fields, turn.language).but(source=text)
+    earlier = await asyncio.to_thread(manuscript.superseded, await unfinished(turn))
     refused = (*manuscript.refused, *(criterion for each in earlier for criterion in each.refused))
     manuscript, checked = await hand_in(turn, manuscript.but(refused=refused))
     for each in earlier:

@@ -9,6 +9,7 @@ from bot.chat.text import Person, Strong, line
 from bot.flows import plan_posting
 from bot.flows.manuscripts import (
     blank_manuscript,
+    check,
     hand_in,
     keep,
     manuscript_for,
@@ -41,7 +42,7 @@ async def start_writing(turn: Turn) -> None:
         await open_blank_form(turn)
         return
     turn.language = latest.language
-    card = draft_card(latest, latest.check(), turn.words)
+    card = draft_card(latest, await check(latest), turn.words)
     await turn.interaction.tell(
         Card(
             line(turn.words("method.unfinished")),
@@ -71,7 +72,9 @@ async def revise(turn: Turn, seq: int, revision: int) -> None:
     if manuscript.base == base:
         await _open_editor(turn, manuscript)
     else:
-        await turn.interaction.tell(await _overtaken_card(turn, manuscript, manuscript.check()))
+        await turn.interaction.tell(
+            await _overtaken_card(turn, manuscript, await check(manuscript))
+        )
 
 
 async def _open_editor(turn: Turn, manuscript: Manuscript) -> None:
@@ -117,7 +120,7 @@ async def _refuse(turn: Turn, manuscript: Manuscript, checked: Checked) -> None:
 @routes.click("plan.post")
 async def post(turn: Turn, key: str, seq: int = 0, revision: int = 0) -> None:
     manuscript = await own_manuscript(turn, key, seq, revision)
-    await turn.interaction.replace(await _post(turn, manuscript, manuscript.check()))
+    await turn.interaction.replace(await _post(turn, manuscript, await check(manuscript)))
 
 
 async def _post(turn: Turn, manuscript: Manuscript, checked: Checked) -> Card:
@@ -160,7 +163,7 @@ async def _overtaken_card(turn: Turn, manuscript: Manuscript, checked: Checked) 
 @routes.click("plan.draft")
 async def open_draft(turn: Turn, key: str) -> None:
     manuscript = await own_manuscript(turn, key)
-    await show_draft(turn, manuscript, manuscript.check())
+    await show_draft(turn, manuscript, await check(manuscript))
 
 
 @routes.click("plan.draft-file")

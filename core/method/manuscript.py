@@ -1,6 +1,6 @@
 """Someone's work on a plan that is not posted yet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Self
 
@@ -88,13 +88,16 @@ class Manuscript(Scoped):
         )
         return judged, checked
 
-    def supersedes(self, other: "Manuscript") -> bool:
-        """Whether both are uploads of the same plan, so that the file itself is the newer copy."""
-        uploads = other.key != self.key and other.stage is Stage.WRITING and other.source != ""
-        return uploads and other.base == self.base and other._goal() == self._goal()
-
-    def _goal(self) -> str:
-        return self.check().draft.goal.statement
+    def superseded(self, others: Iterable[Self]) -> list[Self]:
+        """The earlier uploads of this same plan, of which the author has the newer copy."""
+        goal = self.check().draft.goal.statement
+        return [
+            other
+            for other in others
+            if other.key != self.key and other.base == self.base
+            if other.source and other.stage is Stage.WRITING
+            if other.check().draft.goal.statement == goal
+        ]
 
     def as_text(self) -> str:
         """The plan as a file, exactly as it was written, faults and all."""
