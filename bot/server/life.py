@@ -13,6 +13,7 @@ from bot.chat.adapter import Adapter
 from bot.platforms import Platforms
 from bot.server.housekeeping import housekeeping
 from bot.server.http import Monitor, listening
+from bot.server.warming import warm_up
 from bot.settings import Settings
 from core.locales import Language
 
@@ -43,6 +44,7 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
     monitor.add_routes(site)
     await running.enter_async_context(listening(site, settings))
     await council.models.start()
+    warm_up(council)
     for adapter in adapters:
         running.push_async_callback(adapter.close)
         await adapter.start()

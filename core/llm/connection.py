@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
+import anyio
 import httpx2
 import openai
 
@@ -32,6 +33,10 @@ class Connection:
                 trust_env=urlsplit(base_url).hostname not in _LOOPBACK,  # no proxy for those
             ),
         )
+
+    async def warm_up(self) -> None:
+        """The client's first request would otherwise wait for anyio to import its backend."""
+        await anyio.sleep(0)
 
     async def send(self, body: Mapping[str, Any]) -> Answer:
         """Return the answer, or raise a Failure."""

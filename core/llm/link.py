@@ -42,6 +42,7 @@ class Link:
         module = await asyncio.to_thread(importlib.import_module, "core.llm.connection")
         connection: Connection = await asyncio.to_thread(module.Connection, *address)
         self._opened.push_async_callback(connection.close)
+        await connection.warm_up()
         return connection
 
     async def _address(self) -> tuple[str, str]:

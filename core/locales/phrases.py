@@ -54,6 +54,13 @@ def template(code: str, language: Language, count: object = None) -> str:
     return (count == 1 and wordings.get(f"{language}_one")) or wordings[language]
 
 
+def read_all() -> None:
+    """Otherwise each subject's file is read when it is first needed."""
+    for file in files("core.locales").iterdir():
+        if file.name.endswith(".toml"):
+            _catalogue(file.name.removesuffix(".toml"))
+
+
 @cache
 def _catalogue(subject: str) -> dict[str, dict[str, str]]:
     return tomllib.loads((files("core.locales") / f"{subject}.toml").read_text("utf-8"))
