@@ -85,6 +85,10 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+)(?:[_./-]|(?=[A-Z])|$))++")
+_TERM_PART = r"\d?(?:(?:[A-Z]{0,2}[a-z]{2,14}){0,2}[A-Z]{0,6}|[a-z])(?:\d\d?(?:\.\d\d?){0,2})?"
+_TERM = re.compile(rf"{_TERM_PART}(?:[/-]{_TERM_PART}){{0,2}}")  # E-mail, OAuth2.0, S3-backed
+_NUMBER = re.compile(r"\d[\d.]*+")
+_MORE_WORDS = re.compile(r",? [A-Za-z]| ?[\u3040-\u9fff]")
 _QUANTITY = re.compile(r"[\d.]+[km]?(?:[+-]|-[a-z]+)|\d{4}-\d\d-\d\d\S*")
 _NOT_A_PASSWORD = {"required", "optional", "password", "string", "hidden", "default"}
 _TRAILING = ".,:;?)]}>"
@@ -110,13 +114,27 @@ def _masked(match: re.Match[str], secret: str) -> str:
 
 def _masked_if_secret(match: re.Match[str]) -> str:
     value = match["secret"].rstrip(_TRAILING)
-    if _PLACEHOLDER.search(value) or _QUANTITY.fullmatch(value):
+    if _PLACEHOLDER.search(value) or _QUANTITY.fullmatch(value) or _opens_prose(match, value):
         return match[0]
     if match.groupdict().get("password"):
         is_secret = _looks_like_password(value, in_code=match["sign"] == "=")
     else:
         is_secret = _looks_like_key(value)
     return _masked(match, value) if is_secret else match[0]
+
+
+def _opens_prose(match: re.Match[str], value: str) -> bool:
+    """Tell the title of a task such as `reset-password: E-mail every user` from a setting."""
+    text, end = match.string, match.start("secret") + len(value)
+    follows_colon = match.groupdict().get("sign", "").strip(" \t*`") in (":", "：")
+    if not (follows_colon and _TERM.fullmatch(value) and _MORE_WORDS.match(text, end)):
+        return False
+    numbers = len(_NUMBER.findall(value))
+    if numbers != 1:
+        return not numbers
+    # `PostgreSQL16` is shaped like `Summer24`, so a plain `password:` keeps its word.
+    ends_an_id = "-" in text[max(match.start() - 1, 0) : match.start("sign")]
+    return not value.islower() and (ends_an_id or not match["password"])
 
 
 def _looks_like_password(value: str, *, in_code: bool) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 
 from core.locales import phrase
 from core.method.limits import MAX_NAME, MAX_PROSE
+from core.method.notation.words import NOTHING
 from core.method.observable.criteria import is_observable
 from core.method.order import circles
 from core.method.plan import WHOLE_PLAN, Draft, DraftAlternatives, DraftTask, DraftVerification
@@ -26,13 +27,14 @@ def content_problems(draft: Draft) -> Problems:
 
 def _goal(draft: Draft) -> Problems:
     yield from _text("goal.statement", draft.goal.statement)
-    yield from _at_least(1, "goal.nonGoals", draft.goal.non_goals)
+    yield from _something("goal.nonGoals", draft.goal.non_goals)
     yield from _texts("goal.nonGoals", draft.goal.non_goals)
 
 
 def _constraints(draft: Draft) -> Problems:
-    yield from _at_least(1, "constraints", draft.constraints)
-    yield from _texts("constraints", [each.text for each in draft.constraints], key=".text")
+    texts = [each.text for each in draft.constraints]
+    yield from _something("constraints", texts)
+    yield from _texts("constraints", texts, key=".text")
 
 
 def _alternatives(alternatives: DraftAlternatives) -> Problems:
@@ -71,7 +73,7 @@ def _task(path: str, task: DraftTask) -> Problems:
     if folded(task.id) and not TASK_ID.fullmatch(task.id):
         yield problem(f"{path}.id", Rule.BAD_ID, phrase("plan.bad_id", id=quote(task.id)))
     yield from _text(f"{path}.title", task.title, MAX_NAME)
-    yield from _at_least(1, f"{path}.assumeReasons", task.assume_reasons)
+    yield from _something(f"{path}.assumeReasons", task.assume_reasons)
     yield from _texts(f"{path}.assumeReasons", task.assume_reasons)
     faults = list(_text(f"{path}.doneWhen", task.done_when))
     yield from faults or _observable(f"{path}.doneWhen", task.done_when)
@@ -128,6 +130,11 @@ def _observable(path: str, criterion: str) -> Problems:
 def _at_least(count: int, path: str, items: Sequence[object]) -> Problems:
     if len(items) < count:
         yield gap(path, Rule.TOO_FEW)
+
+
+def _something(path: str, texts: Sequence[str]) -> Problems:
+    """Ask for at least one item, where "none" and "TBD" do not count."""
+    yield from _at_least(1, path, [t for t in texts if not (folded(t) and NOTHING.meaning(t))])
 
 
 def _text(path: str, text: str, limit: int = MAX_PROSE) -> Problems:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from core.locales import Language, say
 from core.method.notation import heads, words
+from core.method.notation.clauses import clauses
 from core.method.notation.lines import (
     escape,
     is_json_member,
@@ -14,6 +15,7 @@ from core.method.notation.lines import (
     without_bold,
 )
 from core.method.notation.outline import SECTIONS
+from core.method.notation.references import OptionIndex
 from core.method.plan import (
     WHOLE_PLAN,
     Draft,
@@ -24,7 +26,6 @@ from core.method.plan import (
     DraftVerification,
     Plan,
 )
-from core.method.text import folded
 
 _Item = TypeVar("_Item")
 
@@ -85,8 +86,8 @@ class _Writer:
     def _choice(self, alternatives: DraftAlternatives) -> Iterator[str]:
         chosen, reason = _name(alternatives.chosen), escape(alternatives.reason)
         line = f"{chosen}: {reason}"
-        names = {folded(option.name) for option in alternatives.options}
-        is_clear = heads.split_choice(line, names) == (alternatives.chosen, alternatives.reason)
+        options = OptionIndex([option.name for option in alternatives.options])
+        is_clear = options.split_choice(line) == (alternatives.chosen, alternatives.reason)
         if chosen and reason and is_clear and _is_plain(line, words.CHOICE_LABELS):
             yield line
         else:
@@ -96,7 +97,7 @@ class _Writer:
     def _task(self, task: DraftTask) -> Iterator[str]:
         labels = words.TASK_LABELS
         name = f"{escape(task.id)}: " if task.id else ""
-        yield f"- [{words.BOXES.get(task.status, ' ')}] {name}{escape(task.title)}"
+        yield f"- [{words.BOXES.get(task.status, ' ')}] {_clause(name, escape(task.title), labels)}"
         if task.status not in words.BOXES:
             yield self._labelled(labels, "status", escape(task.status))
         if task.depends_on:
@@ -106,13 +107,14 @@ class _Writer:
         yield self._labelled(labels, "done_when", escape(task.done_when))
         if task.artifacts:
             listed = ", ".join(escape(name, also=heads.COMMAS) for name in task.artifacts)
-            means_none = words.NOTHING.meaning(listed) is not None
+            means_none = words.NOTHING.meaning(listed) == "none"
             yield self._labelled(labels, "artifacts", _disarmed(listed) if means_none else listed)
 
     def _verification(self) -> Iterator[str]:
         for entry in _padded(self._draft.verification, DraftVerification()):
-            yield f"- {self._scope(entry.task)}: {escape(entry.check)}"
-            yield self._labelled(words.VERIFICATION_LABELS, "expect", escape(entry.expected))
+            labels = words.VERIFICATION_LABELS
+            yield "- " + _clause(f"{self._scope(entry.task)}: ", escape(entry.check), labels)
+            yield self._labelled(labels, "expect", escape(entry.expected))
 
     def _scope(self, task: str) -> str:
         if task == WHOLE_PLAN:
@@ -129,7 +131,7 @@ class _Writer:
 
     def _labelled(self, labels: words.Words, label: str, value: str, indent: str = "  ") -> str:
         colon = ": " if self._language is Language.EN else "："
-        return f"{indent}- {self._word(labels, label)}{colon}{value}"
+        return f"{indent}- {_clause(self._word(labels, label) + colon, value, labels)}"
 
     def _word(self, vocabulary: words.Words, meaning: str) -> str:
         return vocabulary.spelling(meaning, self._language)
@@ -139,9 +141,16 @@ def _padded(items: Sequence[_Item], blank: _Item, least: int = 1) -> list[_Item]
     return [*items, *[blank] * (least - len(items))]
 
 
+def _clause(start: str, value: str, labels: words.Words) -> str:
+    """Keep a label within the value from being read as one."""
+    if clauses(start + value, labels)[1:]:
+        value = value.replace(":", reference(":")).replace("：", reference("："))
+    return start + value
+
+
 def _name(name: str) -> str:
     """Write an option's name, from which a reader takes bold marks and a closing colon."""
-    text = escape(name)
+    text = _clause("", escape(name), words.OPTION_LABELS)
     if text.endswith((":", "：")):
         text = text[:-1] + reference(text[-1])
     is_safe = _is_plain(text, words.OPTION_LABELS) and without_bold(text) == text
@@ -157,7 +166,9 @@ def _is_plain(text: str, *labels: words.Words) -> bool:
     """Whether the text, first on its line or after a dash, is read as text and nothing else."""
     is_whole = all(parse_line(line).text == text for line in (text, f"- {text}"))
     return (
-        is_whole and not is_json_member(text) and not any(labelled(text, each) for each in labels)
+        is_whole
+        and not is_json_member(text)
+        and not any(labelled(text, each) or clauses(text, each)[1:] for each in labels)
     )
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from core.locales import phrase
 from core.method.limits import limit_tasks
 from core.method.notation import heads, words
-from core.method.notation.entries import Entry, Value, entries, plain_items, unwrap
 from core.method.notation.clauses import parted
-from core.method.notation.references import OptionIndex, TaskIndex, TaskName
+from core.method.notation.entries import Entry, Value, entries, plain_items, unwrap
 from core.method.notation.lines import Line, is_json_member, labelled, unescape, with_list_numbers
 from core.method.notation.outline import Role, Row
 from core.method.notation.reading import Reading
+from core.method.notation.references import OptionIndex, TaskIndex, TaskName
 from core.method.problems import Problem, Rule, problem, quote
 from core.method.text import new_id
 

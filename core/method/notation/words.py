@@ -107,7 +107,9 @@ CONFIDENCES = Words(
     medium="medium|中|中|med|moderate|中等|一般|适中|中程度|中くらい|普通",
     low="low|低|低|低い|very low|fairly low|较低|很低|偏低|比较低|低め|やや低い",
 )
-SCOPES = Words(all="all|全部|全体|overall|all tasks|everything|whole plan|整体|全局|所有|整體|すべて|全て")
+SCOPES = Words(
+    all="all|全部|全体|overall|all tasks|everything|whole plan|整体|全局|所有|整體|すべて|全て"
+)
 NOTHING = Words(
     none="none|无|なし|nothing|n/a|na|nil|not applicable|none known|没有|暂无|不适用|無|無し"
     "|ない|特になし|特にない|該当なし|ありません|-|—|/",

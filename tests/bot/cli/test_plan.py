@@ -105,6 +105,19 @@ async def test_our_own_notation_needs_no_model(model):
     assert (DRAFT_FILE.read_text(), model.requests("plan")) == (MARKDOWN, [])
 
 
+def test_a_mistyped_key_is_reported_and_saved():
+    Path("typo.json").write_text(json.dumps(plan_json()).replace("dependsOn", "depends"))
+    result = plan("draft", "--from", "typo.json")
+    assert result.exit_code == 1
+    assert plan("check", "typo.json").stdout in result.stderr
+    assert '"tasks[1].depends": ["copy"]' in DRAFT_FILE.read_text()
+
+
+def test_a_chinese_plan_keeps_chinese_headings():
+    text = plan("template", "--language", "zh").stdout
+    assert "## 目标" in plan("draft", "--from", "-", stdin=text).stdout
+
+
 @pytest.mark.parametrize("arguments", [(), ("Move billing", "--from", "good.md")])
 def test_draft_takes_a_task_or_a_file(arguments):
     assert plan("draft", *arguments).exit_code == 2

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from core.locales import Language, say
 from core.method.checking import check_fields, check_json, check_text, split_fields
+from core.method.notation.words import NOTHING
 from core.method.plan import Draft, Plan, Status
 from core.method.problems import FORM_FIELDS
 from core.method.text import folded
@@ -14,13 +15,27 @@ TRAPS = [
     *"aB: ：,，、\n\r\t*`#-\\\x1b\x85\xa0\u2028\u3000\u200b\ufeff_/1字",
     *("- ", "1. ", "[x] ", "## ", "**", "```", "---", "<br>", "&#10;", "&", " - ", " because "),
     *("Goal", "Tasks", "pros: ", "done when: ", "reason: ", "hard: ", "(soft)", "none", "all"),
+    *(
+        "; cons: ",
+        ", expect: ",
+        " soft: ",
+        "(after: ",
+        "，理由：",
+        "3、4",
+        "\\[ \\] ",
+        "✅",
+        "。",
+        ")",
+    ),
+    *("Option A", "Goal and non-goals", "> ", '"a": 1', "hard", "pros"),
 ]
 TEXT = st.lists(st.sampled_from(TRAPS), min_size=1, max_size=4).map("".join).filter(folded)
 IDS = ["all", "a-l-l", "none", "1", "2", "task-1", "after", "expect", "confidence", "tasks", "and"]
 
 
 def texts(least, most=2):
-    return st.lists(TEXT, min_size=least, max_size=most, unique_by=folded)
+    text = TEXT.filter(lambda text: not NOTHING.meaning(text)) if least == 1 else TEXT
+    return st.lists(text, min_size=least, max_size=most, unique_by=folded)
 
 
 @st.composite
