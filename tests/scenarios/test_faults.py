@@ -160,7 +160,7 @@ async def test_results_outlive_discords_tokens(team, model, error):
     model.release()
     await team.settle()
     assert card.colours == APPROVED and len(card.thread) == 3 and len(team.messages()) == 1
-    assert "Post" in team.messages("dm")[-1].controls
+    assert "Your draft passes" in team.messages("dm")[-1].headline
 
 
 @discord_only

@@ -97,6 +97,15 @@ async def test_drafts_and_reviews_count_and_a_refused_plan_is_not_lost(team, mod
     assert "MAGI-PLAN No.0001" in card.headline
 
 
+async def test_a_plan_written_in_the_form_outlasts_a_refusal(team):
+    await team.restart(MAGI_PERSON_HOURLY_LIMIT=1)
+    await team.alice.magi(QUESTION)
+    outcome = await plans.submit_plan(team.alice)
+    shown = [*outcome.inline_problems.values(), *(seen.text for seen in outcome.private)]
+    assert any("Try again" in text for text in shown) and len(team.messages()) == 1
+    assert outcome.inline_problems or any(seen.controls for seen in outcome.private)
+
+
 async def test_a_draft_spends_the_days_tokens(team, model):
     await team.restart(MAGI_DAILY_TOKEN_BUDGET=TOKENS_PER_CALL)
     model.answers(plan=plans.JSON)
