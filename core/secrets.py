@@ -85,7 +85,9 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+)(?:[_./-]|(?=[A-Z])|$))++")
-_TERM_PART = r"\d?(?:(?:[A-Z]{0,2}[a-z]{2,14}){0,2}[A-Z]{0,6}|[a-z])(?:\d\d?(?:\.\d\d?){0,2})?"
+_TERM_PART = (
+    r"\d?(?:(?:[A-Z]{0,2}[a-z]{2,14}){0,2}[A-Z]{0,6}|[A-Z]?[a-z])(?:\d\d?(?:\.\d\d?){0,2})?"
+)
 _TERM = re.compile(rf"{_TERM_PART}(?:[/-]{_TERM_PART}){{0,2}}")  # E-mail, OAuth2.0, S3-backed
 _NUMBER = re.compile(r"\d[\d.]*+")
 _MORE_WORDS = re.compile(r",? [A-Za-z]| ?[\u3040-\u9fff]")

@@ -190,7 +190,7 @@ class _Reader:
         """Sort lines into the value of each label, and those with no label."""
         tagged: dict[str, str] = {}
         untagged = []
-        label = None
+        label = ""
         for line in parted((line for line in lines if line.text), labels):
             match labelled(line.text, labels):
                 case label, _ if tagged.get(label):

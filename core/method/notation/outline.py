@@ -135,9 +135,9 @@ def _headings(lines: Sequence[Line], expected: Collection[str]) -> dict[int, _He
     headings = {number: h for number, h in found.items() if h.clarity is plainest[h.section]}
     # The label of a field stands above its sections' headings, and does not compete with them.
     for line in lines:
-        section = FIELD_HEADINGS.meaning(line.text.rstrip(":："))
-        if section in expected and (line.level or plainest.get(section) is not _Clarity.MARKED):
-            headings[line.number] = _Heading(section, "", _Clarity.MARKED)
+        first = FIELD_HEADINGS.meaning(line.text.rstrip(":：")) or ""
+        if first in expected and (line.level or plainest.get(first) is not _Clarity.MARKED):
+            headings[line.number] = _Heading(first, "", _Clarity.MARKED)
     return headings
 
 
