@@ -36,8 +36,9 @@ def history(
     from bot.settings import load_settings
     from bot.views.history import entry
     from bot.views.words import Words
+    from core.council.history import Page
     from core.council.report import decision_json
-    from core.ledger.history import SEARCH_LIMIT, Page, Selection, older
+    from core.ledger.history import SEARCH_LIMIT, Selection, older
     from core.ledger.opening import open_ledger
     from core.locales import Language
 

@@ -27,8 +27,8 @@ def show(
     from bot.settings import load_settings
     from bot.views.personas import facts, heading
     from bot.views.words import Words
-    from core.council.seating import seating_in
     from core.ledger.opening import open_ledger
+    from core.ledger.persona_versions import seating_in
     from core.locales import Language
 
     settings = load_settings()

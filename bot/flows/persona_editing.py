@@ -12,9 +12,9 @@ from bot.views import persona_editing as views
 from bot.views.persona_editing import Change
 from bot.views.personas import overview
 from core.council.personas import PersonaSet, Source
+from core.council.seating import Edits, PersonaVersion
 from core.ledger import persona_versions, preferences
 from core.ledger.database import Duplicate, Transaction
-from core.ledger.persona_versions import Edits, PersonaVersion
 from core.ledger.preferences import WHOLE_WORKSPACE
 from core.locales import Refusal, phrase
 from core.records import Scope

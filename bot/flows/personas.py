@@ -9,9 +9,8 @@ from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.views import personas as views
 from core.council.personas import NAMES
-from core.council.seating import Seating, seating_in
+from core.council.seating import PersonaVersion, Seating
 from core.ledger import persona_versions
-from core.ledger.persona_versions import PersonaVersion
 from core.locales import Refusal, phrase
 
 routes = Routes()
@@ -70,7 +69,7 @@ async def open_version(turn: Turn, name: str, source: str, number: int) -> None:
 
 async def seating(turn: Turn) -> Seating:
     async with turn.app.ledger.read() as tx:
-        return await seating_in(tx, turn.scope, turn.app.settings.personas_dir)
+        return await persona_versions.seating_in(tx, turn.scope, turn.app.settings.personas_dir)
 
 
 async def find_version(turn: Turn, name: str, source: str, number: int) -> PersonaVersion:

@@ -5,8 +5,8 @@ from bot.chat.text import Line, Strong, Time, line
 from bot.views.council import verdict_word
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision, State
+from core.council.history import Clearing, Page
 from core.council.units import Tier
-from core.ledger.history import Clearing, Page
 
 _QUESTION_SHOWN = 80
 

@@ -8,7 +8,7 @@ from bot.chat.text import Person, Strong, line
 from bot.views.personas import REACHES, SETS, title_of, version_parts
 from bot.views.words import Words
 from core.council.personas import CONTRACT, PersonaSet, Source
-from core.ledger.persona_versions import PersonaVersion
+from core.council.seating import PersonaVersion
 
 
 class Change(StrEnum):

@@ -8,9 +8,8 @@ from bot.views.council import role_word
 from bot.views.paging import page_buttons
 from bot.views.words import Words, brief, dotted
 from core.council.personas import CONTRACT, NAMES, Persona, PersonaSet, Source
-from core.council.seating import Seating
+from core.council.seating import Edits, PersonaVersion, Seating
 from core.council.units import Unit
-from core.ledger.persona_versions import Edits, PersonaVersion
 
 REACHES = {Source.CHANNEL: "persona.this_channel", Source.WORKSPACE: "persona.whole_workspace"}
 SETS = {PersonaSet.CLASSIC: "persona.classic", PersonaSet.WORKPLACE: "persona.workplace"}

@@ -12,8 +12,8 @@ from pydantic import Field, field_validator, model_validator
 from core.council.decision import Decision
 from core.council.personas import NAMES
 from core.council.report import decision_json
+from core.council.seating import PersonaVersion
 from core.ledger.counters import Series
-from core.ledger.persona_versions import PersonaVersion
 from core.ledger.preferences import Preferences
 from core.method.manuscript import Manuscript
 from core.method.review import PostedPlan, Revision

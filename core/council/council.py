@@ -13,12 +13,12 @@ from core.council.keywords import Keywords
 from core.council.matter import Ruling
 from core.council.motions import CONTEXT_LIMIT
 from core.council.personas import Personas
-from core.council.seating import seating_in
 from core.council.settings import CouncilSettings
 from core.council.tally import Weights
 from core.council.units import Unit
 from core.ledger import counters, decisions
 from core.ledger.database import Ledger, Transaction
+from core.ledger.persona_versions import seating_in
 from core.llm.model import ModelKind
 from core.llm.pool import Models
 from core.locales import Phrase, Refusal, phrase

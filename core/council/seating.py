@@ -1,14 +1,44 @@
-"""Who sits on the council in one channel."""
+"""Who sits on the council in one channel, and the versions that were written in chat."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
-from core.council.personas import Persona, Personas, PersonaSet, load_personas
-from core.ledger import persona_versions, preferences
-from core.ledger.database import Transaction
-from core.ledger.persona_versions import PersonaVersion
-from core.records import Scope
+from pydantic import AwareDatetime, Field
+
+from core.council.personas import Personas, PersonaSet, Source
+from core.records import Scoped, new_key, now
+
+
+class PersonaVersion(Scoped):
+    key: str = Field(default_factory=new_key)
+    name: str
+    number: int
+    text: str
+    """Empty for a reset, after which the next wider source applies again."""
+    author: str
+    created_at: AwareDatetime = Field(default_factory=now)
+
+    @property
+    def source(self) -> Source:
+        return Source.CHANNEL if self.channel else Source.WORKSPACE
+
+
+@dataclass(frozen=True)
+class Edits:
+    """One persona's latest version for a channel, and for its workspace."""
+
+    latest: dict[Source, PersonaVersion]
+
+    @property
+    def count(self) -> int:
+        """Grows with every change, so an editor can tell that someone else was first."""
+        return sum(version.number for version in self.latest.values())
+
+    def text_of(self, source: Source) -> str:
+        return self.latest[source].text if source in self.latest else ""
+
+    def next_number(self, source: Source) -> int:
+        return self.latest[source].number + 1 if source in self.latest else 1
 
 
 @dataclass(frozen=True)
@@ -17,11 +47,3 @@ class Seating:
     versions: Mapping[str, PersonaVersion]
     """For those personas that were edited in chat."""
     persona_set: PersonaSet
-
-
-async def seating_in(tx: Transaction, scope: Scope, folder: Path | None) -> Seating:
-    """The texts in force: the channel's, else the workspace's, else a file, else built in."""
-    chosen = (await preferences.of(tx, scope)).persona_set
-    versions = await persona_versions.in_force(tx, scope)
-    edited = {name: Persona(name, each.text, each.source) for name, each in versions.items()}
-    return Seating({**load_personas(folder, chosen), **edited}, versions, chosen)

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, and_, delete, func, select
 
 from core.council.decision import Decision
+from core.council.history import Clearing, Page
 from core.ledger.database import Ledger, Transaction
 from core.ledger.decisions import folded
 from core.ledger.tables import decisions, in_scope, in_workspace, jobs, working_notes
-from core.records import Record, Scope
+from core.records import Scope
 
 SEARCH_LIMIT = 200
 _BATCH = 200
@@ -35,23 +36,6 @@ class Selection:
         words = folded(self.words).split()
         holds = (decisions.c.search.contains(word, autoescape=True) for word in words)
         return and_(place(decisions, self.scope), *holds)
-
-
-@dataclass(frozen=True)
-class Page:
-    decisions: list[Decision]
-    """Newest first."""
-    has_newer: bool
-    has_older: bool
-
-
-class Clearing(Record):
-    """Exactly the decisions that someone was asked about."""
-
-    count: int
-    last_seq: int
-    spared: tuple[int, ...]
-    """The numbers of votes whose work was unfinished. Deleting them would freeze their cards."""
 
 
 async def older(tx: Transaction, selection: Selection, size: int, than: int | None = None) -> Page:

@@ -1,15 +1,16 @@
 """Personas edited in chat. Every version is kept."""
 
-from dataclasses import dataclass
+from pathlib import Path
 
-from pydantic import AwareDatetime, Field
 from sqlalchemy import exists, select
 
-from core.council.personas import Source
+from core.council.personas import Persona, load_personas
+from core.council.seating import Edits, PersonaVersion, Seating
+from core.ledger import preferences
 from core.ledger.database import Duplicate, Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
 from core.ledger.tables import GIVEN_SCOPE, in_workspace, persona_versions
-from core.records import Scope, Scoped, new_key, now
+from core.records import Scope
 
 _REACHING = select(persona_versions.c.body).where(
     in_workspace(persona_versions, GIVEN_SCOPE),
@@ -25,38 +26,6 @@ _IS_LATEST = ~exists().where(
 _IN_FORCE = _REACHING.where(_IS_LATEST).order_by(persona_versions.c.channel)
 
 
-class PersonaVersion(Scoped):
-    key: str = Field(default_factory=new_key)
-    name: str
-    number: int
-    text: str
-    """Empty for a reset, after which the next wider source applies again."""
-    author: str
-    created_at: AwareDatetime = Field(default_factory=now)
-
-    @property
-    def source(self) -> Source:
-        return Source.WORKSPACE if self.channel == WHOLE_WORKSPACE else Source.CHANNEL
-
-
-@dataclass(frozen=True)
-class Edits:
-    """One persona's latest version for a channel, and for its workspace."""
-
-    latest: dict[Source, PersonaVersion]
-
-    @property
-    def count(self) -> int:
-        """Grows with every change, so an editor can tell that someone else was first."""
-        return sum(version.number for version in self.latest.values())
-
-    def text_of(self, source: Source) -> str:
-        return self.latest[source].text if source in self.latest else ""
-
-    def next_number(self, source: Source) -> int:
-        return self.latest[source].number + 1 if source in self.latest else 1
-
-
 async def add(tx: Transaction, version: PersonaVersion) -> None:
     """Raises Duplicate if the key or the number is taken."""
     columns = version.model_dump(include=set(persona_versions.c.keys()))
@@ -68,6 +37,14 @@ async def add(tx: Transaction, version: PersonaVersion) -> None:
 async def in_force(tx: Transaction, scope: Scope) -> dict[str, PersonaVersion]:
     versions = await tx.records(PersonaVersion, _IN_FORCE, **scope.model_dump())
     return {each.name: each for each in versions if each.text}
+
+
+async def seating_in(tx: Transaction, scope: Scope, folder: Path | None) -> Seating:
+    """The texts in force: the channel's, else the workspace's, else a file, else built in."""
+    chosen = (await preferences.of(tx, scope)).persona_set
+    versions = await in_force(tx, scope)
+    edited = {name: Persona(name, each.text, each.source) for name, each in versions.items()}
+    return Seating({**load_personas(folder, chosen), **edited}, versions, chosen)
 
 
 async def edits(tx: Transaction, scope: Scope, name: str) -> Edits:

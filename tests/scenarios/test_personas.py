@@ -5,8 +5,8 @@ from sqlalchemy import select
 from bot.chat.cards import PAGE_SIZE, Action
 from bot.chat.ports import Standing
 from core.council.personas import built_in
+from core.council.seating import PersonaVersion
 from core.ledger import persona_versions, tables
-from core.ledger.persona_versions import PersonaVersion
 
 AUDITOR = "# Auditor\n\nYou trust *only* <ledgers> & receipts, @everyone."
 POET = "# Poet\n\nYou judge by beauty."

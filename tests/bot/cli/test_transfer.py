@@ -6,10 +6,10 @@ import pytest
 from bot.settings import load_settings
 from core.council.decision import Decision, Relation, State, TeamNote
 from core.council.opinion import Opinion, ToolCall
+from core.council.seating import PersonaVersion
 from core.council.units import Stance, Unit, Verdict
 from core.ledger import counters, decisions, manuscripts, persona_versions, plans, preferences
 from core.ledger.opening import open_ledger
-from core.ledger.persona_versions import PersonaVersion
 from core.locales import Language, phrase
 from core.method.manuscript import Base, Manuscript, Stage
 from core.method.plan import Plan
