@@ -119,7 +119,7 @@ class Server:
             return response.status, await response.text()
 
     async def metric(self, sample):
-        """The value of a sample such as `magi_connected{platform="slack"}`, or 0 if there is none."""
+        """A sample such as `magi_connected{platform="slack"}`, or 0 if there is none."""
         found = re.search(rf"^{re.escape(sample)} (\S+)$", (await self.get("/metrics"))[1], re.M)
         return float(found[1]) if found else 0
 
