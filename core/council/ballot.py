@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from core.abilities.ability import Ability
 from core.council.briefing import OPINION_TOKENS, briefing, opinion_schema
+from core.council.coaching import split_cue
 from core.council.matter import Matter
 from core.council.opinion import Opinion, ToolCall
 from core.council.personas import CONTRACT, Personas
@@ -43,8 +44,10 @@ def ballot_fits(
 def ballot_prompt(
     unit: Unit, matter: Matter, personas: Personas, model: Model, ability: Ability | None
 ) -> Prompt:
-    role = f"{personas[unit.slug].text}\n\n{personas[CONTRACT].text}"
-    return briefing(role, matter, ability, coached=model.kind is ModelKind.EMBEDDED)
+    persona, cue = personas[unit.slug].text, ""
+    if model.kind is ModelKind.EMBEDDED:
+        persona, cue = split_cue(persona)
+    return briefing(f"{persona}\n\n{personas[CONTRACT].text}", matter, ability, cue=cue)
 
 
 async def hear(

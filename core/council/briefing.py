@@ -32,8 +32,6 @@ _WORRIES = (
     'The context is a plan. Add "worries" to your reply: the ids of the tasks that worry you.'
 )
 
-_NUDGE = "Is that a good idea?"
-
 _WRITE_IN = {
     Language.EN: "Write in the question's language.",
     Language.ZH: "请用中文写。",
@@ -43,10 +41,8 @@ _WRITE_IN = {
 _TEXT = {"type": "string"}
 
 
-def briefing(
-    role: str, matter: Matter, ability: Ability | None = None, *, coached: bool = False
-) -> Prompt:
-    """Ask for an opinion. `role` says who the model is; a small one is `coached` by example."""
+def briefing(role: str, matter: Matter, ability: Ability | None = None, *, cue: str = "") -> Prompt:
+    """Ask the model that `role` describes. With a `cue` to end on, it gets example turns too."""
     instructions = [role, _FORMAT]
     schema = opinion_schema(matter)
     if ability:
@@ -56,9 +52,11 @@ def briefing(
         # Strict structured output allows no choice at the root.
         schema = object_schema(reply={"anyOf": [schema, _request_schema(ability)]})
     messages = [Message("system", "\n\n".join(instructions))]
-    for example, reply in EXAMPLES if coached else ():
-        messages += [_put(example, coached), Message("assistant", as_json(reply))]
-    messages.append(_put(matter, coached))
+    for example, reply in EXAMPLES if cue else ():
+        messages += [Message("user", _material(example)), Message("assistant", as_json(reply))]
+    worries = _WORRIES if matter.task_ids else ""
+    request = (_material(matter), worries, _WRITE_IN[_reply_language(matter)], cue)
+    messages.append(Message("user", "\n".join(filter(None, request))))
     return Prompt("opinion", messages, schema, ABILITY_TOKENS if ability else OPINION_TOKENS)
 
 
@@ -84,15 +82,9 @@ def _request_schema(ability: Ability) -> dict[str, Any]:
     )
 
 
-def _put(matter: Matter, coached: bool) -> Message:
-    parts = [
-        matter.context and quoted("context", matter.context),
-        quoted("question", matter.question),
-        _WORRIES if matter.task_ids else "",
-        _NUDGE if coached else "",
-        _WRITE_IN[_reply_language(matter)],
-    ]
-    return Message("user", "\n".join(filter(None, parts)))
+def _material(matter: Matter) -> str:
+    question = quoted("question", matter.question)
+    return f"{quoted('context', matter.context)}\n{question}" if matter.context else question
 
 
 def _reply_language(matter: Matter) -> Language:

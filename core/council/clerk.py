@@ -90,9 +90,10 @@ async def consult_clerk(matter: Matter, model: Model) -> Ruling:
     try:
         async with model.sitting():
             answer = await model.complete(clerk_prompt(matter, model.kind))
-        return _ruling(read_object(answer)).but(tokens=answer.tokens)
+        ruling = _ruling(read_object(answer)).but(tokens=answer.tokens)
     except (ModelError, Unreadable) as failure:
         return Ruling(error=failure.reason)
+    return _trusted_part(ruling) if model.kind is ModelKind.EMBEDDED else ruling
 
 
 def clerk_prompt(matter: Matter, kind: ModelKind) -> Prompt:
@@ -117,6 +118,15 @@ def _ruling(reply: dict[str, Any]) -> Ruling:
         suggestions=() if kind is MessageKind.VOTABLE else _suggestions(reply.get("suggestions")),
         critical=critical,
         reason=_STAKES.get(_word(reply.get("stakes")), phrase("clerk.grave")) if critical else None,
+    )
+
+
+def _trusted_part(ruling: Ruling) -> Ruling:
+    """A small model sorts well, but names the wrong stakes, and its rewordings stay unvotable."""
+    has_options = ruling.kind is MessageKind.EITHER_OR and len(ruling.suggestions) > 1
+    return ruling.but(
+        suggestions=ruling.suggestions if has_options else (),
+        reason=phrase("clerk.grave") if ruling.critical else None,
     )
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from core.abilities.settings import AbilitySettings
 from core.abilities.toolbox import Toolbox
 from core.council.ballot import ballot_fits, ballot_prompt, cast_ballot
+from core.council.coaching import DEFAULT_CUE
 from core.council.matter import Matter
 from core.council.personas import NAMES, Persona, PersonaSet, Source, built_in, load_personas
 from core.council.prompting import quoted
@@ -133,6 +134,16 @@ class TestPrompt:
         other = Matter("养猫吗？", "背景", Language.ZH, ("a",))
         first, second = (prompt_for(each, kind=ModelKind.EMBEDDED) for each in (CAT, other))
         assert first.messages[:-1] == second.messages[:-1]
+
+    @pytest.mark.parametrize(
+        ("text", "cue"), [("# Poet\r\n\r\nDoes it sing?", "Does it sing?"), ("# Poet", DEFAULT_CUE)]
+    )
+    def test_a_small_model_reads_the_personas_closing_question_last(self, text, cue):
+        personas = PERSONAS | {"casper": Persona("casper", text, Source.FILE)}
+        model = ScriptedModel(kind=ModelKind.EMBEDDED)
+        prompt = ballot_prompt(Unit.CASPER, CAT, personas, model, None)
+        assert prompt.messages[0].content.startswith("# Poet\n")
+        assert prompt.messages[-1].content.endswith(f"\n{cue}")
 
     def test_only_a_small_model_gets_examples(self):
         assert len(prompt_for().messages) == 2

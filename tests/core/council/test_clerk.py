@@ -60,3 +60,13 @@ def test_a_small_model_reads_only_the_two_ends_of_a_long_context():
     assert len(heard) < 600
     assert all(part in heard for part in ("First.", "Last.", "Go?"))
     assert list(strict_problems(prompt.schema)) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "offered", "kept"),
+    [("either_or", ["A?", "B?"], 2), ("either_or", ["A or B?"], 0), ("open", ["How?", "Why?"], 0)],
+)
+async def test_a_small_model_may_offer_only_the_options_of_an_either_or(kind, offered, kept):
+    reply = {"kind": kind, "critical": True, "stakes": "secrets", "suggestions": offered}
+    ruling = await consult_clerk(TEA, ScriptedModel(reply, kind=ModelKind.EMBEDDED))
+    assert (len(ruling.suggestions), ruling.reason) == (kept, phrase("clerk.grave"))
