@@ -134,7 +134,7 @@ async def _read_document(turn: Turn, manuscript: Manuscript, text: str) -> None:
     if not await asyncio.to_thread(is_our_notation, text):
         await _ask_model(turn, manuscript.but(stage=Stage.MAPPING, source=text, error=None))
         return
-    fields = await asyncio.to_thread(split_fields, text)
+    fields = await asyncio.to_thread(split_fields, text, turn.language)
     manuscript = manuscript.written(fields, turn.language).but(source=text)
     earlier = await asyncio.to_thread(manuscript.superseded, await unfinished(turn))
     refused = (*manuscript.refused, *(criterion for each in earlier for criterion in each.refused))
