@@ -52,12 +52,14 @@ async def _post_first(turn: Turn, tx: Transaction, revision: Revision) -> Posted
     posted = PostedPlan(
         **turn.scope.model_dump(),
         key=revision.plan_key,
-        seq=await counters.next_number(tx, "plan", turn.scope),
+        seq=0,
         author=turn.actor,
         language=language_of(goal, turn.language),
         goal=goal,
     )
     posted = await _under_review(turn, tx, posted, revision)
+    # After the review's number, as an import takes them, or the two could deadlock.
+    posted = posted.but(seq=await counters.next_number(tx, "plan", turn.scope))
     await plans.add(tx, posted)
     card = post_in(turn, turn.interaction.place).but(language=posted.language)
     await working_notes.put(tx, posted.key, card)

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 _BATCH = 10
 _BEATS_PER_TAKEOVER = 6
 _RECONNECT_SECONDS = 1
-_HAND_BACK_SECONDS = 3
+_PARTING_SECONDS = 2
 _NEVER = timedelta(days=36500)
 _UNLIMITED = EntrypointExecutionParameter(concurrency_limit=0)
 
@@ -49,7 +49,7 @@ class PostgresQueue:
         self._held: dict[JobId, tuple[Entry, asyncio.Task[None]]] = {}
         self._news = asyncio.Event()
         self._tending: asyncio.Task[None] | None = None
-        self._draining = False
+        self._draining = self._out_of_time = False
 
     async def request(self, tx: Transaction, job: Job) -> None:
         if await jobs.request(tx, job):
@@ -68,6 +68,10 @@ class PostgresQueue:
         self._draining = True
         self._news.set()
         await asyncio.wait([self._tending], timeout=seconds)
+        # Asked before it is cancelled, or entries that it is taking just now would be left taken.
+        self._out_of_time = True
+        self._news.set()
+        await asyncio.wait([self._tending], timeout=_PARTING_SECONDS)
         unfinished = list(self._held.values())
         tasks = [self._tending, *(task for _, task in unfinished)]
         for task in tasks:
@@ -77,9 +81,9 @@ class PostgresQueue:
 
     async def _tend(self, work: Runner) -> None:
         """Until drained. Jobs in hand run on while the connection is away."""
-        while True:
+        while not self._out_of_time:
             try:
-                async with self._database.own_queue() as queue:
+                async with self._database.own_queue(self._news.set) as queue:
                     await self._take_jobs(queue, work)
                 return
             except Exception:
@@ -89,10 +93,9 @@ class PostgresQueue:
                 await asyncio.sleep(_RECONNECT_SECONDS)
 
     async def _take_jobs(self, queue: Queries, work: Runner) -> None:
-        await queue.driver.add_listener(queue.qbe.settings.channel, lambda _: self._news.set())
         beat = self._takeover / _BEATS_PER_TAKEOVER
         next_beat = connected = monotonic()
-        while True:
+        while not self._out_of_time:
             self._news.clear()
             was_idle = not self._held
             if monotonic() >= next_beat:
@@ -138,8 +141,13 @@ class PostgresQueue:
 
     async def _hand_back(self, entries: list[Entry]) -> None:
         """Spare the other replicas the wait for a takeover, if the database can be reached."""
+        if not entries:
+            return
         with suppress(*STORAGE_ERRORS):
-            async with asyncio.timeout(_HAND_BACK_SECONDS), self._database.own_queue() as queue:
+            async with (
+                asyncio.timeout(_PARTING_SECONDS),
+                self._database.own_queue(self._news.set) as queue,
+            ):
                 for entry in entries:
                     await queue.retry_job(entry, timedelta(0), None)
                 await queue.driver.notify(queue.qbe.settings.channel, "")

@@ -62,14 +62,16 @@ class PostgresDatabase:
             callback()
 
     @asynccontextmanager
-    async def own_queue(self) -> AsyncIterator[Queries]:
-        """PgQueuer outside any transaction, on a connection that may be kept and listened on."""
+    async def own_queue(self, wake: Callable[[], None]) -> AsyncIterator[Queries]:
+        """PgQueuer outside any transaction. It wakes you if it changes, or the connection ends."""
         async with self.engine.connect() as connection:
             try:
+                (await _raw(connection)).add_termination_listener(lambda _: wake())
                 async with _queue_on(connection) as queue:
+                    await queue.driver.add_listener(queue.qbe.settings.channel, lambda _: wake())
                     yield queue
             finally:
-                await connection.invalidate()
+                await connection.invalidate()  # it listens, so it cannot go back to the pool
 
 
 def queue_in(tx: Transaction) -> AbstractAsyncContextManager[Queries]:
@@ -90,9 +92,12 @@ async def open_postgres(url: str, serving: bool) -> AsyncIterator[Ledger]:
 
 @asynccontextmanager
 async def _queue_on(connection: AsyncConnection) -> AsyncIterator[Queries]:
-    raw = (await connection.get_raw_connection()).driver_connection
     with _as_storage_errors():
-        yield Queries(AsyncpgDriver(raw))
+        yield Queries(AsyncpgDriver(await _raw(connection)))
+
+
+async def _raw(connection: AsyncConnection) -> asyncpg.Connection:
+    return (await connection.get_raw_connection()).driver_connection
 
 
 async def _set_up(connection: AsyncConnection, with_queue: bool) -> None:

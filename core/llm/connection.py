@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
-import anyio
+import anyio.lowlevel
 import httpx2
 import openai
 
@@ -36,7 +36,7 @@ class Connection:
 
     async def warm_up(self) -> None:
         """The client's first request would otherwise wait for anyio to import its backend."""
-        await anyio.sleep(0)
+        await anyio.lowlevel.checkpoint()
 
     async def send(self, body: Mapping[str, Any]) -> Answer:
         """Return the answer, or raise a Failure."""

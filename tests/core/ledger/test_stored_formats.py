@@ -1,0 +1,104 @@
+"""A ledger that any release has written opens whole. A new format needs `stored/record.py` run."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import select, text
+
+from bot.app import open_council
+from bot.flows.courier import Delivery
+from bot.flows.forms import StashedForm
+from bot.flows.persona_news import News
+from bot.flows.plan_jobs import state_of
+from bot.settings import Settings
+from bot.views.decision import decision_card
+from core.council.decision import Decision, State
+from core.council.deliberation import deliberate
+from core.ledger import formats, jobs, tables, working_notes
+from core.ledger.opening import open_ledger
+from core.ledger.persona_versions import PersonaVersion
+from core.method.manuscript import Manuscript
+from core.method.review import PostedPlan, Revision
+from tests.rig.model import UNITS
+
+RECORDS = {
+    "decisions": Decision,
+    "plans": PostedPlan,
+    "revisions": Revision,
+    "manuscripts": Manuscript,
+    "persona_versions": PersonaVersion,
+}
+NOTES = {note.kind: note for note in (Delivery, StashedForm, News)}
+
+
+@pytest.fixture(params=formats.FORMATS)
+async def stored(request, settings):
+    """Puts the format's ledger in the database, and returns its rows by table."""
+    dump = (Path(__file__).parent / "stored" / f"{request.param}.sql").read_text("utf-8")
+    settings.home.mkdir()
+    with closing(sqlite3.connect(settings.ledger_file)) as file:
+        file.executescript(f"PRAGMA journal_mode=WAL; {dump}")
+        file.row_factory = sqlite3.Row
+        names = file.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        rows = {name: [*map(dict, file.execute(f"SELECT * FROM {name}"))] for (name,) in names}
+    assert rows.pop("alembic_version") == [{"version_num": request.param}]
+    if settings.database_url:
+        await copy_to_postgres(rows, request.param, settings)
+    return rows
+
+
+async def copy_to_postgres(rows, version, settings):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(formats, "FORMATS", (version,))
+        async with open_ledger(settings) as ledger, ledger.write() as tx:
+            for table, its_rows in rows.items():
+                names = list(its_rows[0])
+                insert = f"INSERT INTO {table} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
+                await tx.execute(text(insert), its_rows)
+
+
+def leaves(value, path=()):
+    if not isinstance(value, dict | list):
+        return {(path, value)}
+    if path == ("done",):  # a set, stored in any order
+        return {(path, each) for each in value}
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    return {leaf for name, child in children for leaf in leaves(child, (*path, name))}
+
+
+async def test_every_row_is_there_and_every_stored_value_is_read(stored, settings):
+    async with open_ledger(settings) as ledger, ledger.read() as tx:
+        for name, before in stored.items():
+            rows = (await tx.execute(select(tables.metadata.tables[name]))).mappings().all()
+            assert len(rows) == len(before) > 0, name
+            for row in rows if "body" in before[0] else ():
+                record = (RECORDS.get(name) or NOTES[row["kind"]]).model_validate_json(row["body"])
+                assert leaves(json.loads(row["body"])) <= leaves(record.model_dump(mode="json"))
+
+
+async def test_its_cards_can_be_drawn(stored, settings):
+    async with open_ledger(settings) as ledger, ledger.read() as tx:
+        decisions = await tx.records(Decision, select(tables.decisions.c.body))
+        (plan,) = await tx.records(PostedPlan, select(tables.plans.c.body))
+
+        assert "Revision 2" in str((await state_of(tx, plan)).card)
+    assert any(decision.failed_units for decision in decisions)
+    assert all(each.number in str(decision_card(each)) for each in decisions)
+
+
+async def test_its_unfinished_vote_goes_on_from_where_it_was(stored, settings, model, monkeypatch):
+    async def unobserved(*_):
+        pass
+
+    for name, value in model.env.items():
+        monkeypatch.setenv(name, value)
+    async with open_council(Settings(database_url=settings.database_url)) as council:
+        async with council.ledger.read() as tx:
+            (key,) = {job.subject for job in await jobs.unfinished(tx, ["slack"])}
+            assert (await working_notes.get(tx, Delivery, key)).posted
+
+        assert (await deliberate(council, key, unobserved)).state is State.DECIDED
+    assert [len(model.requests(unit)) for unit in UNITS] == [0, 0, 1]
