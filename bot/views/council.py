@@ -5,6 +5,7 @@ from bot.chat.text import Line, Strong, line
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision, State
 from core.council.opinion import Opinion
+from core.council.report import tally_of, unanimity_of
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 
 _REASON_LENGTH = 220
@@ -23,6 +24,11 @@ def verdict_word(decision: Decision, words: Words) -> str:
     if decision.verdict:
         return f"{decision.verdict.label} {decision.verdict}"
     return words("council.no_verdict" if decision.closed else "council.deliberating")
+
+
+def verdict_with_tally(decision: Decision, words: Words) -> str:
+    word, tally = verdict_word(decision, words), tally_of(decision)
+    return f"{word} {tally}" if tally and decision.state is State.DECIDED else word
 
 
 def verdict_meaning(decision: Decision, words: Words) -> str:
@@ -102,15 +108,16 @@ def stance_word(opinion: Opinion | None, words: Words) -> str:
 
 
 def figures(decision: Decision) -> Line:
-    if decision.verdict is None:
+    if decision.verdict is None or (tally := tally_of(decision)) is None:
         return ()
-    vote = f"VOTE {decision.approvals}:{decision.rejections}"
+    vote = f"VOTE {tally}"
     if not decision.closed:
         return line(vote)
+    confidence = decision.confidence_avg
     return dotted(
         vote,
-        f"UNANIMOUS {'YES' if decision.unanimous else 'NO'}",
-        f"CONF AVG {decision.confidence_avg or 0:.2f}",
+        f"UNANIMOUS {'YES' if unanimity_of(decision) else 'NO'}",
+        None if confidence is None else f"CONF AVG {confidence:.2f}",
         f"ELAPSED {decision.elapsed_ms / 1000:.1f}s",
     )
 

@@ -47,9 +47,7 @@ def decision_card(decision: Decision) -> Card:
 
 
 def headline(decision: Decision, words: Words) -> Line:
-    decided = decision.state is State.DECIDED
-    tally = f" {decision.approvals}:{decision.rejections}" if decided else ""
-    verdict = Strong(council.verdict_word(decision, words) + tally)
+    verdict = Strong(council.verdict_with_tally(decision, words))
     return dotted(verdict, council.verdict_meaning(decision, words), decision.id)
 
 

@@ -2,7 +2,7 @@
 
 from bot.chat.cards import Action, Button, Card, Menu, Small, Style
 from bot.chat.text import Line, Strong, Time, line
-from bot.views.council import verdict_word
+from bot.views.council import verdict_with_tally
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision, State
 from core.council.history import Clearing, Page
@@ -36,11 +36,9 @@ def history_card(page: Page, search: str, search_key: str, words: Words) -> Card
 def entry(decision: Decision, words: Words, question_shown: int = _QUESTION_SHOWN) -> Line:
     """The figures on one line, and the question below them."""
     stub = any(note.code == "note.stub" for note in decision.notes)
-    counted = decision.verdict and decision.opinions
-    tally = f" {decision.approvals}:{decision.rejections}" if counted else ""
     critical = decision.criticality is Tier.CRITICAL
     figures = dotted(
-        Strong(f"{decision.number} {verdict_word(decision, words)}{tally}"),
+        Strong(f"{decision.number} {verdict_with_tally(decision, words)}"),
         words("history.stub") if stub else None,
         _team_choice(decision, words),
         words("history.critical" if critical else "history.normal"),

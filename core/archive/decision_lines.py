@@ -14,9 +14,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from core.archive.entries import HIGHEST_NUMBER
 from core.council.decision import Decision, State
+from core.council.report import Tally, tally_of
 from core.council.tally import settled_verdict
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 from core.locales import Language, Phrase, language_of, phrase, verbatim
+from core.records import Record
 
 Json = dict[str, Any]
 
@@ -24,6 +26,10 @@ _NUMBER_IN_ID = re.compile(r"No\.\s?(\d{1,9})\b")
 _UNITS = {name: unit for unit in Unit for name in (unit.value, unit.name)}
 _VERDICTS = {name: verdict for verdict in Verdict for name in (verdict.value, verdict.label)}
 _MOMENT = TypeAdapter(datetime)
+
+
+class _StatedTally(Record):
+    tally: Tally | None = None
 
 
 def read_decision(given: Json) -> Decision:
@@ -39,7 +45,10 @@ def read_decision(given: Json) -> Decision:
     if len({opinion.unit for opinion in decision.opinions}) < len(decision.opinions):
         raise ValueError("opinions: a unit votes twice")
     if "state" not in fields:
-        decision = _concluded(decision, fields.get("tally"))
+        decision = _concluded(decision, fields)
+    if decision.state is State.DECIDED and not decision.verdict:
+        raise ValueError("verdict: a decided vote needs one")
+    tally_of(decision)  # a tally in a note must be readable now, not when a card is drawn
     if decision.closed:
         return decision
     # No job comes with an imported vote, so nothing else would ever close it.
@@ -127,16 +136,15 @@ def _fingerprint(given: object) -> Json | None:
     return {"source": "", "sha256": ""} | fields
 
 
-def _concluded(decision: Decision, tally: object) -> Decision:
+def _concluded(decision: Decision, fields: Json) -> Decision:
     """Give a state to a line that has none. A verdict that it states is never recounted."""
     if not decision.verdict and not decision.opinions:
         raise ValueError("the decision has neither a verdict nor opinions")
-    if not decision.opinions and isinstance(tally, dict):
-        votes = f"{tally.get('approve', 0)}:{tally.get('reject', 0)}"
-        decision = decision.noting(phrase("transfer.tally_alone", tally=votes))
     counted = settled_verdict(decision.opinions, decision.criticality, decision.weights)
     if verdict := decision.verdict or counted:
-        return decision.but(state=State.DECIDED, verdict=verdict)
+        decided = decision.but(state=State.DECIDED, verdict=verdict)
+        stated = _StatedTally.model_validate(fields).tally if decided.awaited else None
+        return decided.noting(stated.as_note) if stated else decided
     return decision if decision.awaited else decision.but(state=State.FAILED)
 
 

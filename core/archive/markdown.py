@@ -7,6 +7,7 @@ from datetime import datetime
 from core.archive.entries import Entry, PersonaEntry, PlanEntry
 from core.council.decision import Decision, TeamNote, number_of
 from core.council.opinion import Opinion
+from core.council.report import tally_of
 from core.council.units import Stance, Tier
 from core.locales import Language, say
 from core.method.writing import to_markdown
@@ -38,13 +39,13 @@ def _decision(decision: Decision, language: Language) -> Iterator[str]:
     missing = say(language, "council.no_verdict" if decision.closed else "council.deliberating")
     verdict = f"{decision.verdict.label} {decision.verdict}" if decision.verdict else missing
     critical = decision.criticality is Tier.CRITICAL
-    tally = f"{decision.approvals}:{decision.rejections}" if decision.opinions else ""
+    tally = tally_of(decision) if decision.verdict else None
     links = filter(None, (decision.origin, *decision.sequels))
     yield f"## {decision.id} · {verdict}"
     yield _facts(
         language,
         ("form.question", decision.question),
-        ("transfer.tally", tally),
+        ("transfer.tally", str(tally or "")),
         (
             "form.tier",
             say(language, "council.tier_critical" if critical else "council.tier_normal"),

@@ -135,10 +135,6 @@ class Decision(Scoped):
         return len(self.opinions) - self.approvals
 
     @property
-    def unanimous(self) -> bool:
-        return len(Unit) in (self.approvals, self.rejections) and not self.failed_units
-
-    @property
     def confidence_avg(self) -> float | None:
         confidences = [each.confidence for each in self.opinions if not each.failed]
         return round(fmean(confidences), 2) if confidences else None

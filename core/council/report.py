@@ -1,8 +1,41 @@
-"""A decision as the JSON that `--json` and exports offer."""
+"""A decision's tally, and the JSON that `--json` and exports offer."""
 
 from typing import Any
 
-from core.council.decision import Decision
+from pydantic import Field
+
+from core.council.decision import Decision, State
+from core.council.units import Unit
+from core.locales import Phrase, phrase
+from core.records import Record
+
+_STATED_TALLY = "transfer.tally_alone"
+
+
+class Tally(Record):
+    approve: int = Field(ge=0, le=len(Unit))
+    reject: int = Field(ge=0, le=len(Unit))
+
+    def __str__(self) -> str:
+        return f"{self.approve}:{self.reject}"
+
+    @property
+    def as_note(self) -> Phrase:
+        """For a decision that is imported without the opinions to count."""
+        return phrase(_STATED_TALLY, **self.model_dump())
+
+
+def tally_of(decision: Decision) -> Tally | None:
+    """None for a decision that was imported with neither all of its opinions nor a tally."""
+    if decision.state is not State.DECIDED or not decision.awaited:
+        return Tally(approve=decision.approvals, reject=decision.rejections)
+    stated = (note.args for note in decision.notes if note.code == _STATED_TALLY)
+    return next(map(Tally.model_validate, stated), None)
+
+
+def unanimity_of(decision: Decision) -> bool | None:
+    tally = tally_of(decision)
+    return tally and len(Unit) in (tally.approve, tally.reject) and not decision.failed_units
 
 
 def decision_json(decision: Decision) -> dict[str, Any]:
@@ -11,13 +44,14 @@ def decision_json(decision: Decision) -> dict[str, Any]:
     for opinion, fields in zip(decision.opinions, record["opinions"], strict=True):
         fields["errorCode"] = fields["error"]
         fields["error"] = opinion.error and opinion.error.say(decision.language)
+    tally = tally_of(decision)
     return {
         "key": decision.key,
         "id": decision.id,
         **record,
-        "tally": {"approve": decision.approvals, "reject": decision.rejections},
+        "tally": tally and tally.model_dump(),
         "verdictLabel": decision.verdict and decision.verdict.label,
-        "unanimity": decision.unanimous,
+        "unanimity": unanimity_of(decision),
         "confidenceAvg": decision.confidence_avg,
         "tokens": decision.tokens,
         "notes": [note.say(decision.language) for note in decision.notes],

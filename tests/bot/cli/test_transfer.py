@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -46,9 +47,10 @@ async def fill_ledger(tag):
     first = Decision(**PLACE, seq=1, question=f"{tag}?", opinions=opinions, state=State.DECIDED)
     first = first.but(verdict=Verdict.APPROVE, notes=(phrase("note.stub"),))
     first = first.with_team_note(TeamNote(went_ahead=True, why="Cheap.", by="U1"))
-    second = first.but(key=f"{tag}-2", seq=2, origin=first.link(Relation.APPEAL))
+    second = first.but(key=f"{tag}-2", seq=2, origin=first.link(Relation.APPEAL), change="News.")
     plan = PostedPlan(**PLACE, seq=1, author="U1", language=Language.EN, goal=tag, revision=2)
     draft = Manuscript(**PLACE, key=f"{tag}-draft", author="U1", language=Language.JA)
+    draft = draft.but(fields={"goal": "x"})
     async with open_ledger(load_settings()) as ledger, ledger.write() as tx:
         await counters.add(tx, counters.series_name("decision", HERE), 3)
         await decisions.add(tx, first.but(sequels=(second.link(Relation.APPEAL),)), f"{tag}/1")
@@ -59,7 +61,7 @@ async def fill_ledger(tag):
             content = Plan.model_validate(JSON)
             revision = Revision(plan_key=plan.key, number=number, writer="U1", plan=content)
             await plans.add_revision(tx, revision)
-        await manuscripts.add(tx, draft.but(fields={"goal": "x"}, base=Base(seq=1, revision=2)))
+        await manuscripts.add(tx, draft.but(base=Base(seq=1, revision=2), delivery="slack/T01/9.9"))
         for number, text in enumerate((f"# {tag}", ""), 1):
             version = PersonaVersion(**PLACE, name="casper", number=number, text=text, author="U1")
             await persona_versions.add(tx, version.but(channel=preferences.WHOLE_WORKSPACE))
@@ -82,7 +84,7 @@ async def load(content, *options):
 async def test_the_whole_ledger_moves_without_loss_and_only_once(move_house):
     await fill_ledger("ours")
     before = await export()
-    assert "ours/1" not in before
+    assert "ours/1" not in before and '"change": "News."' in before
     move_house()
     assert (await load(before)).stdout == (
         "Imported 2 decisions, 1 plan, 1 draft, 2 persona versions, 1 preference.\n"
@@ -147,6 +149,29 @@ async def test_the_plugins_ledger_imports_as_windows_saves_it():
     assert "我想要它" in (await run_magi("show", "1")).stdout
 
 
+@pytest.mark.parametrize("opinions", [[], [{"unit": "CASPER-3", "stance": "approve"}]])
+@pytest.mark.parametrize(
+    ("tally", "unanimity", "shown"),
+    [
+        ({"approve": 3, "reject": 0}, True, {"3:0"}),
+        ({"approve": 2, "reject": 1}, False, {"2:1"}),
+        (None, None, set()),
+    ],
+)
+async def test_missing_opinions_never_give_a_false_tally(
+    opinions, tally, unanimity, shown, move_house
+):
+    line = {"question": "Go?", "verdict": "APPROVE", "opinions": opinions, "tally": tally}
+    await load(json.dumps(line))
+    before = await export()
+    move_house()
+    await load(before)
+    [decision] = await records()
+    assert (decision["tally"], decision["unanimity"]) == (tally, unanimity)
+    for command in (["show", "1"], ["history"], ["export", "--format", "md"]):
+        assert set(re.findall(r"\b\d:\d\b", (await run_magi(*command)).stdout)) == shown
+
+
 async def test_records_without_a_place_go_where_they_are_told():
     await load(PLUGIN_LEDGER.read_bytes(), "--workspace", "T01", "--channel", "C01")
     assert all(PLACE.items() <= each.items() for each in await records())
@@ -175,6 +200,8 @@ async def test_imported_text_is_masked():
         (b'{"question": "Go?", "verdict": "VETO", "createdAt": "1/2/26"}', "createdAt:"),
         (b'{"question": "Go?", "verdict": "VETO", "key": "a1"}', "another decision"),
         (b'{"record": "preference", "name": "terminal", "value": "x"}', "valid boolean"),
+        (b'{"question": "Go?", "verdict": "VETO", "tally": {"approve": 1}}', "tally.reject"),
+        (b'{"question": "Go?", "state": "decided"}', "a decided vote needs one"),
         (b'{"record": "job"}', "record: must be one of"),
         (b"[" * 100_000, "nested too deeply"),
     ],
