@@ -140,6 +140,8 @@ async def _offer_again(turn: Turn, submitted: Submitted, name: str) -> None:
     form = views.edit_form(name, edits.count, turn.words).filled(submitted.values)
     key = await stash(turn, StashedForm(scope=turn.scope, person=turn.actor, form=form))
     theirs = max(edits.latest.values(), key=lambda each: (each.created_at, bool(each.text)))
+    # The button that reopens it is lost if the answer has to go by direct message.
+    await turn.interaction.tell(views.handed_back(submitted.values["text"], turn.words))
     await turn.interaction.tell(views.overtaken(theirs, key, turn.words))
 
 

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bot.chat.cards import Action, Card, Small, Style
+from bot.chat.cards import Action, Card, Preformatted, Small, Style
 from bot.chat.forms import Choice, Field, Form
 from bot.chat.text import Person, Strong, line
 from bot.views.personas import REACHES, SETS, title_of, version_parts
@@ -44,6 +44,10 @@ def too_long(name: str, length: int, limit: int, words: Words) -> Card:
             words.button("persona.write_anew", "persona.edit", name, 1),
         ),
     )
+
+
+def handed_back(text: str, words: Words) -> Card:
+    return Card(line(Strong(words("persona.your_text"))), (Preformatted(text),))
 
 
 def overtaken(theirs: PersonaVersion, form_key: str, words: Words) -> Card:

@@ -140,6 +140,7 @@ async def test_the_second_of_two_editors_is_told_and_keeps_their_text(team):
     await eve.submit(hers, text=POET)
     warning = eve.told
     assert "Not saved" in warning.headline and AUDITOR in warning.text and "@ada" in warning.text
+    assert any(POET in seen.text and not seen.controls for seen in eve.inbox())
     assert AUDITOR in (await personas(team.bob)).text
     await team.restart()
     again = (await eve.click(warning, "Reopen my text")).form
