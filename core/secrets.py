@@ -95,9 +95,15 @@ _QUANTITY = re.compile(r"[\d.]+[km]?(?:[+-]|-[a-z]+)|\d{4}-\d\d-\d\d\S*")
 _NOT_A_PASSWORD = {"required", "optional", "password", "string", "hidden", "default"}
 _TRAILING = ".,:;?)]}>"
 
+# Whatever the patterns above can find holds one of these cues, or a word this long.
+_CUE = re.compile(r"pass|pwd|key|secret|token|credential|sig|bearer|auth|://|[\u3040-\u9fff]")
+_SHORTEST_KEY = 15
+
 
 def mask_secrets(text: str) -> str:
     """Replace each key, token and password with the mask, and leave the rest as it is."""
+    if _is_plain_prose(text):
+        return text
     for pattern in _CERTAIN:
         text = pattern.sub(lambda match: _masked(match, match["secret"]), text)
     for pattern in (_AUTHORIZATION, _ASSIGNMENT):
@@ -107,6 +113,12 @@ def mask_secrets(text: str) -> str:
 
 def holds_mask(text: str) -> bool:
     return MASK in text
+
+
+def _is_plain_prose(text: str) -> bool:
+    """True of most text, and many times quicker than the patterns."""
+    longest_word = max(map(len, text.split()), default=0)
+    return longest_word < _SHORTEST_KEY and not _CUE.search(text.lower())
 
 
 def _masked(match: re.Match[str], secret: str) -> str:

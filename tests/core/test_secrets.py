@@ -66,6 +66,17 @@ def test_a_value_is_masked_for_what_stands_before_it(sentence, secret):
 
 
 @pytest.mark.parametrize(
+    "name",
+    [
+        *("Passwd:", "PWD:", "db_pass:", "API key:", "Secret:", "Token:", "credential:", "?sig:"),
+        *("Bearer", "Authorization: bot", "口令:", "トークン:"),
+    ],
+)
+def test_a_secret_among_short_words_is_not_taken_for_prose(name):
+    assert mask_secrets(f"{name} {NOISE[:10]}") == f"{name} {MASK}"
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
