@@ -8,10 +8,15 @@ from quickjs_rs import MarshalError, QuickJSError, Runtime
 
 _CONSOLE = """
 {
+    // JSON alone would give {} for a Map, null for Infinity, and an error for a BigInt.
+    const plain = (_, x) =>
+        x instanceof Map || x instanceof Set ? [...x]
+        : typeof x == "bigint" || (typeof x == "number" && !isFinite(x)) ? String(x)
+        : x;
     const show = (x) =>
-        typeof x == "object" && !(x instanceof Error) ? JSON.stringify(x) : String(x);
+        typeof x == "object" && !(x instanceof Error) ? JSON.stringify(x, plain) : String(x);
     const log = (...values) => __write(values.map(show).join(" ").toWellFormed());
-    globalThis.console = {log, info: log, warn: log, error: log, table: log};
+    globalThis.console = {log, debug: log, info: log, warn: log, error: log, table: log};
 }
 0
 """
@@ -31,7 +36,7 @@ def main() -> None:
             return
         except QuickJSError as error:
             sys.exit(str(error))
-    if isinstance(value, str | int | float):  # models often end on an expression
+    if isinstance(value, str | int | float | list | dict):  # models often end on an expression
         print(value)
 
 

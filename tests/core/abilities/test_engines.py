@@ -130,7 +130,13 @@ try { [Net.Sockets.TcpClient]::new('127.0.0.1', PORT) } catch { 'no network' }
 }
 
 
-@pytest.fixture(scope="module", params=SCRIPTS)
+DEFAULT = {engine.language for engine in BUILT_IN}
+LANGUAGES = [
+    pytest.param(name, marks=() if name in DEFAULT else pytest.mark.slow) for name in SCRIPTS
+]
+
+
+@pytest.fixture(scope="module", params=LANGUAGES)
 def engine(request):
     engines = {engine.language: engine for engine in (*BUILT_IN, *bubblewrapped())}
     if request.param not in engines:
@@ -202,6 +208,7 @@ async def test_files_variables_and_the_network_are_out_of_reach(engine, scripts,
     assert CANARY not in call.output
 
 
+@pytest.mark.slow
 async def test_a_large_allocation_is_stopped(engine, scripts):
     async with leaving_no_process():
         call = await run(engine, scripts.allocate)
@@ -209,6 +216,7 @@ async def test_a_large_allocation_is_stopped(engine, scripts):
     assert "memory" in call.output.lower()
 
 
+@pytest.mark.slow
 async def test_a_flood_of_output_is_stopped(engine, scripts):
     async with leaving_no_process():
         call = await run(engine, scripts.flood)
@@ -217,6 +225,7 @@ async def test_a_flood_of_output_is_stopped(engine, scripts):
     assert "output limit" in call.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python", "bash"], indirect=True)
 async def test_a_cancelled_vote_takes_its_script_along(engine, scripts):
     async with leaving_no_process() as seen:
@@ -228,6 +237,7 @@ async def test_a_cancelled_vote_takes_its_script_along(engine, scripts):
             await vote
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["cpython"], indirect=True)
 async def test_the_number_of_processes_is_limited(engine):
     code = """
@@ -244,11 +254,14 @@ print(started)
     assert 0 < int(call.output) < MAX_TASKS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("engine", "code", "output"),
     [
         ("python", "print('旧表\\0')\n6 * 7", "旧表\ufffd\n42"),
         ("javascript", "console.log('旧表', {a: 1}, '\\ud800'); 42", '旧表 {"a":1} \ufffd\n42'),
+        ("javascript", "console.debug(new Map([[1, 2n]]), [1 / 0])", '[[1,"2"]] ["Infinity"]'),
+        ("javascript", "const result = {mean: 1.5}; result", "{'mean': 1.5}"),
         ("javascript", "(async () => console.log(await 42))()", "42"),
     ],
     indirect=["engine"],
@@ -258,6 +271,7 @@ async def test_any_text_and_the_last_value_come_back(engine, code, output):
     assert (call.ok, call.output) == (True, output)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python"], indirect=True)
 async def test_an_error_comes_back_with_its_line_and_the_output_so_far(engine):
     call = await run(engine, "print('so far')\nimport numpy")
