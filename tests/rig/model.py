@@ -126,6 +126,9 @@ class LoopbackModel:
     def requests(self, name):
         return list(self._requests[name])
 
+    def forget_requests(self):
+        self._requests.clear()
+
     async def asked(self, name, times=1):
         """Wait until this many requests have arrived from the caller, held or not."""
         while len(self._requests[name]) < times:
