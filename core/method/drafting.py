@@ -1,5 +1,6 @@
 """Having a model write a plan, or copy another kind of document into one."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -29,6 +30,7 @@ _SLIPS = {
     Rule.UNKNOWN_OPTION,
     Rule.UNKNOWN_TASK,
 }
+_PLACEHOLDER = re.compile(r"<[^<>]+ [^<>]+>")
 
 
 class Drafted(Record):
@@ -42,7 +44,8 @@ class Drafted(Record):
 async def draft_plan(task: str, language: Language, model: Model) -> Drafted:
     """Raises Refusal if the task is too long for the model, or no reply could be read."""
     _require_text(task)
-    drafted = await _submit(drafting_prompt(task, language), model, check_json, set(Rule))
+    check = _check_without_phantoms if model.kind is ModelKind.EMBEDDED else check_json
+    drafted = await _submit(drafting_prompt(task, language), model, check, set(Rule))
     guesses = (*invented_figures(drafted.checked.draft, task), *drafted.guesses)
     return drafted.but(guesses=tuple(dict.fromkeys(guesses)))
 
@@ -99,13 +102,24 @@ async def _submit(
     return min(reversed(attempts), key=lambda each: len(each.checked.problems)).but(tokens=tokens)
 
 
+def _check_without_phantoms(reply: object) -> Checked:
+    """A small model makes its first task wait for a `t0`, and mends that into a circle."""
+    draft = Draft.model_validate(reply)
+    ids = {task.id for task in draft.tasks}
+    tasks = tuple(
+        task.but(depends_on=tuple(other for other in task.depends_on if other in ids - {task.id}))
+        for task in draft.tasks
+    )
+    return check_json(draft.but(tasks=tasks).model_dump(exclude_none=True))
+
+
 async def _ask(model: Model, prompt: Prompt) -> Answer:
     async with model.sitting(patience=_PATIENCE):
         return await model.complete(prompt)
 
 
 def _without_filler(value: Any) -> Any:
-    """Made to fill a list that it would leave empty, a small model writes `["]"]` or `["..."]`."""
+    """Made to fill a list that it would leave empty, a small model writes `["]"]` or `["<a risk>"]`."""
     match value:
         case dict():
             return {key: _without_filler(item) for key, item in value.items()}
@@ -115,7 +129,9 @@ def _without_filler(value: Any) -> Any:
 
 
 def _is_filler(item: object) -> bool:
-    return isinstance(item, str) and not any(map(str.isalnum, item))
+    if not isinstance(item, str):
+        return False
+    return not any(map(str.isalnum, item)) or _PLACEHOLDER.fullmatch(item) is not None
 
 
 def _plan_and_guesses(reply: dict[str, Any]) -> tuple[object, tuple[str, ...]]:

@@ -76,6 +76,10 @@ class _Source:
     def mentions(self, subject: re.Pattern[str]) -> bool:
         return subject.search(self._text) is not None
 
+    def names(self, artifact: str) -> bool:
+        """A file name made of the document's words is still invented, unless it is there whole."""
+        return folded(artifact) in self._folded
+
     def kept(self, text: str) -> str:
         """Return the text if its numbers and most of its words are in the document, else ""."""
         terms = _terms(text)
@@ -119,7 +123,7 @@ def _tasks(tasks: Sequence[DraftTask], source: _Source) -> list[DraftTask]:
             status=(tracks_progress and task.status) or Status.PENDING.value,
             assume_reasons=source.each_kept(task.assume_reasons),
             done_when=source.kept(task.done_when),
-            artifacts=source.each_kept(task.artifacts),
+            artifacts=tuple(filter(source.names, source.each_kept(task.artifacts))),
         )
         for number, task in enumerate(tasks, 1)
         if source.kept(task.title)

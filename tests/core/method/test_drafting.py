@@ -6,6 +6,8 @@ import pytest
 from core.llm.model import Answer, ModelError, ModelKind
 from core.locales import Language, Refusal, verbatim
 from core.method.drafting import draft_plan, map_document
+from core.method.grounding import grounded
+from core.method.plan import Draft
 from tests.core.method.samples import MARKDOWN, PLAN, faults, plan_json
 from tests.rig.model import strict_problems
 
@@ -62,8 +64,15 @@ async def test_a_figure_that_nobody_gave_is_a_guess_even_if_the_model_does_not_s
     assert drafted.guesses == ("预算约 30 万元",)
 
 
-async def test_punctuation_does_not_fill_a_list():
-    drafted = await draft(ScriptedModel(plan_json(tasks__0__assumeReasons=["]"])))
+async def test_code_mends_the_embedded_models_wait_for_a_task_that_is_not_there():
+    model = ScriptedModel(plan_json(tasks__0__dependsOn=["t0"]))
+    model.kind = ModelKind.EMBEDDED
+    assert (await draft(model)).checked.plan == PLAN
+
+
+@pytest.mark.parametrize("filler", ["]", "<a risk of this task>"])
+async def test_filler_does_not_fill_a_list(filler):
+    drafted = await draft(ScriptedModel(plan_json(tasks__0__assumeReasons=[filler])))
     assert faults(drafted.checked) == [("tasks[0].assumeReasons", "too_few")]
 
 
@@ -145,3 +154,9 @@ async def test_a_document_too_long_for_the_model_is_refused_whole(model):
     with pytest.raises(Refusal) as refusal:
         await map_document(RUNBOOK, Language.EN, model)
     assert "MAGI_MODEL" in refusal.value.reason.say(Language.EN)
+
+
+def test_a_file_name_is_kept_only_if_the_document_has_it():
+    task = {"title": "Export the users", "artifacts": ["users_dump.sql", "export.sql"]}
+    kept = grounded(Draft(tasks=[task]), "Export the users with export.sql into a dump.")
+    assert kept.tasks[0].artifacts == ("export.sql",)
