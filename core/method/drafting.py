@@ -119,7 +119,7 @@ async def _ask(model: Model, prompt: Prompt) -> Answer:
 
 
 def _without_filler(value: Any) -> Any:
-    """Made to fill a list that it would leave empty, a small model writes `["]"]` or `["<a risk>"]`."""
+    """Made to fill a list, a small model writes `["]"]` or `["<a risk>"]`."""
     match value:
         case dict():
             return {key: _without_filler(item) for key, item in value.items()}
