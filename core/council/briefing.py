@@ -33,7 +33,7 @@ _WORRIES = (
 )
 
 _WRITE_IN = {
-    Language.EN: "Write in the question's language.",
+    Language.EN: "Write in English, unless the question is in another language.",
     Language.ZH: "请用中文写。",
     Language.JA: "日本語で書いてください。",
 }

@@ -154,8 +154,8 @@ class TestPrompt:
         [
             ("养猫吗？", Language.ZH, "中文"),
             ("猫を飼いますか？", Language.JA, "日本語"),
-            ("On adopte un chat ?", Language.EN, "question's language"),
-            ("고양이를 키울까요?", Language.ZH, "question's language"),
+            ("On adopte un chat ?", Language.EN, "another language"),
+            ("고양이를 키울까요?", Language.ZH, "another language"),
         ],
     )
     def test_the_reply_is_asked_for_in_the_askers_language(self, question, language, told):
