@@ -1,40 +1,52 @@
 """The ledger in a SQLite file."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
 
 from filelock import AsyncFileLock, FileLock, Timeout
-from sqlalchemy import URL, Connection, NullPool, create_engine, text
+from sqlalchemy import Connection, NullPool, text
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from core.findings import SetupError
-from core.ledger import formats
+from core.ledger import formats, sqlite_driver
 from core.ledger.database import Ledger
-from core.ledger.sqlite_transactions import BUSY_SECONDS, SqliteDatabase
+from core.ledger.sqlite_transactions import SqliteDatabase
 from core.records import now
+
+BUSY_SECONDS = 30
+"""How long to wait for another process that is writing."""
+
+_READERS = 2
+"""More than one, so that a long search keeps nothing else waiting."""
 
 
 @asynccontextmanager
 async def open_sqlite(file: Path, serving: bool) -> AsyncIterator[Ledger]:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    engine = create_engine(
-        URL.create("sqlite", database=str(file)),
-        poolclass=NullPool,
-        isolation_level="AUTOCOMMIT",  # we say BEGIN and COMMIT ourselves
-        hide_parameters=True,
-        connect_args={"timeout": BUSY_SECONDS, "check_same_thread": False},
-    )
-    with ExitStack() as ownership:
+    engine = _engine(file)
+    async with AsyncExitStack() as stack:
+        ownership = stack.enter_context(ExitStack())
         async with AsyncFileLock(f"{file}.upgrade.lock"):
             if serving:
                 ownership.enter_context(_owning(file, "Run one, or share a PostgreSQL ledger."))
-            with engine.connect() as connection:
-                _bring_up_to_date(connection, file, owned=serving)
-        database = SqliteDatabase(engine)
-        try:
-            yield Ledger(database)
-        finally:
-            await database.close()
+            writer = await stack.enter_async_context(engine.connect())
+            await writer.run_sync(_bring_up_to_date, file, owned=serving)
+        readers = [await stack.enter_async_context(engine.connect()) for _ in range(_READERS)]
+        database = SqliteDatabase(writer, readers)
+        stack.push_async_callback(database.finish)
+        yield Ledger(database)
+
+
+def _engine(file: Path) -> AsyncEngine:
+    return create_async_engine(
+        "sqlite+aiosqlite://",
+        async_creator=partial(sqlite_driver.connect, file, BUSY_SECONDS),
+        poolclass=NullPool,  # the connections stay open
+        isolation_level="AUTOCOMMIT",  # we say BEGIN and COMMIT ourselves
+        hide_parameters=True,
+    )
 
 
 def _bring_up_to_date(connection: Connection, file: Path, owned: bool) -> None:

@@ -37,7 +37,7 @@ async def unwritable_ledger(team):
         if url := team.bot.settings.database_url:
             await set_read_only(url.get_secret_value(), value)
         else:
-            team.ledger.database.writer.execute(text(f"PRAGMA query_only={value}"))
+            await team.ledger.database.writer.execute(text(f"PRAGMA query_only={value}"))
 
     await read_only(1)
     yield

@@ -40,12 +40,14 @@ async def test_clearing_goes_on_until_all_that_was_counted_is_gone(ledger):
 async def test_a_page_is_read_from_an_index_in_order(ledger):
     queries = []
     async with ledger.read() as tx:
-        event.listen(tx.connection, "before_cursor_execute", lambda *a: queries.append(a))
+        event.listen(
+            tx.connection.sync_connection, "before_cursor_execute", lambda *a: queries.append(a)
+        )
         await history.older(tx, HERE, 2, than=5)
         await history.newer(tx, HERE, 2, than=1)
         await history.older(tx, Selection(TERMINAL.but(channel="")), 2)
         await history.of_asker(tx, TERMINAL, "U1", 2)
         assert len(queries) == 4
         for _, _, sql, values, *_ in queries.copy():
-            [step] = ledger.database.writer.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)
+            [step] = await tx.connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)
             assert step.detail.startswith("SEARCH decisions USING INDEX")

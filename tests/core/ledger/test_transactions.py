@@ -61,18 +61,20 @@ async def test_a_name_is_locked_even_before_a_row_has_it(ledger):
 @sqlite_only
 async def test_writes_that_come_together_share_one_full_commit(ledger, settings):
     writer, sent = ledger.database.writer, []
-    event.listen(writer, "before_cursor_execute", lambda *call: sent.append(call[2]))
+    event.listen(
+        writer.sync_connection, "before_cursor_execute", lambda *call: sent.append(call[2])
+    )
 
     await asyncio.gather(*(write(ledger, counters.add, "a", 1) for _ in range(50)))
 
     assert sent.count("COMMIT") == 1 and await values(settings, "a") == [50]
-    assert writer.scalar(text("PRAGMA synchronous")) == 2
+    assert await writer.scalar(text("PRAGMA synchronous")) == 2
 
 
 @sqlite_only
 async def test_when_a_full_disk_drops_a_shared_commit_every_writer_hears_of_it(ledger, settings):
     writer = ledger.database.writer
-    writer.scalar(text("PRAGMA max_page_count = 1"))  # no more than it has
+    await writer.scalar(text("PRAGMA max_page_count = 1"))  # no more than it has
 
     async def overfill(tx):
         await tx.execute(text("INSERT INTO counters VALUES (hex(zeroblob(100000)), 0, 0)"))
@@ -89,13 +91,27 @@ async def test_when_a_full_disk_drops_a_shared_commit_every_writer_hears_of_it(l
 
 
 @sqlite_only
-async def test_a_write_gives_up_on_a_file_that_stays_locked(ledger, settings, monkeypatch):
-    monkeypatch.setattr("core.ledger.sqlite_transactions.BUSY_SECONDS", 0)
-    async with open_ledger(settings) as other, other.write():
-        with pytest.raises(OperationalError, match="locked"):
-            await write(ledger, counters.add, "a", 1)
+async def test_a_write_gives_up_on_a_file_that_stays_locked(settings, monkeypatch):
+    monkeypatch.setattr("core.ledger.sqlite.BUSY_SECONDS", 0)
+    async with open_ledger(settings) as ledger, open_ledger(settings) as other:
+        async with other.write():
+            with pytest.raises(OperationalError, match="locked"):
+                await write(ledger, counters.add, "a", 1)
 
-    assert await write(ledger, counters.add, "a", 1) == 1
+        assert await write(ledger, counters.add, "a", 1) == 1
+
+
+@pytest.mark.parametrize("passes", range(1, 40, 3))
+async def test_a_write_cancelled_at_any_moment_leaves_the_ledger_usable(ledger, passes):
+    others = asyncio.gather(write(ledger, counters.add, "b", 1), return_exceptions=True)
+    cancelled = asyncio.create_task(write(ledger, counters.add, "a", 1))
+    for _ in range(passes):
+        await asyncio.sleep(0)
+    cancelled.cancel()
+    [outcome] = await others
+    await asyncio.gather(cancelled, return_exceptions=True)
+
+    assert await write(ledger, counters.add, "b", 0) == (outcome == 1)
 
 
 async def test_a_long_read_keeps_nothing_else_waiting(ledger):
