@@ -34,8 +34,9 @@ def tally_of(decision: Decision) -> Tally | None:
 
 
 def unanimity_of(decision: Decision) -> bool | None:
-    tally = tally_of(decision)
-    return tally and len(Unit) in (tally.approve, tally.reject) and not decision.failed_units
+    if (tally := tally_of(decision)) is None:
+        return None
+    return len(Unit) in (tally.approve, tally.reject) and not decision.failed_units
 
 
 def decision_json(decision: Decision) -> dict[str, Any]:
