@@ -101,7 +101,8 @@ class _Marker:
         right = ruling.stops_vote != votable
         (self.scores.votable_passed if votable else self.scores.unvotable_stopped).add(right)
         if not right:
-            self.scores.miss(case.text, case.kind, ruling.kind)
+            got = ruling.kind if ruling.stops_vote else MessageKind.VOTABLE
+            self.scores.miss(case.text, case.kind, got)
 
     def _criterion(self, case: CriterionCase) -> None:
         scores, right = self.scores, is_observable(case.text) == case.observable

@@ -70,3 +70,17 @@ async def test_a_small_model_may_offer_only_the_options_of_an_either_or(kind, of
     reply = {"kind": kind, "critical": True, "stakes": "secrets", "suggestions": offered}
     ruling = await consult_clerk(TEA, ScriptedModel(reply, kind=ModelKind.EMBEDDED))
     assert (len(ruling.suggestions), ruling.reason) == (kept, phrase("clerk.grave"))
+
+
+@pytest.mark.parametrize(
+    ("question", "stopped"),
+    [
+        *[("Why tea?", True), ("喝什么茶？", True), ("どこで飲みますか？", True)],
+        *[("How about tea?", False), ("茶喝不喝？", False), ("お茶はどう？", False)],
+    ],
+)
+async def test_a_small_model_only_advises_that_a_question_with_no_question_word_is_open(
+    question, stopped
+):
+    model = ScriptedModel({"kind": "open"}, kind=ModelKind.EMBEDDED)
+    assert (await consult_clerk(Matter(question), model)).stops_vote is stopped
