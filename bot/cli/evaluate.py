@@ -1,14 +1,16 @@
 """`magi eval`: how well the council judges, on the model that is set."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.errors import FAILED, WRONG_USAGE, fail
-from bot.cli.screen import warn
+from bot.cli.screen import console, warn
 
 if TYPE_CHECKING:
     from core.evaluation.cases import Case
@@ -44,17 +46,14 @@ def evaluate(
     if sample:
         chosen = cases.sample(chosen, sample)
     scores = asyncio.run(_run(chosen, quick=quick, fresh=fresh))
-    for cause, count in scores.errors.most_common():
-        warn(f"Failed calls: {count}. {cause}")
+    if scores.errors:
+        warn(f"Failed calls: {scores.errors.total()}.")
     if scores.model_never_answered:
         raise typer.Exit(FAILED)
     typer.echo(scores.model_dump_json() if as_json else "\n".join(_report(scores, misses)))
 
 
 async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from bot.settings import load_settings
     from core.abilities.toolbox import Toolbox
     from core.council.keywords import Keywords
@@ -66,6 +65,8 @@ async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
     from core.locales import Language
 
     settings = load_settings()
+    if settings.personas_dir and not settings.personas_dir.is_dir():
+        fail(f"MAGI_PERSONAS_DIR: {settings.personas_dir} is not a folder.", WRONG_USAGE)
     personas = load_personas(settings.personas_dir)
     for persona in personas.values():
         if persona.warning:
@@ -75,10 +76,31 @@ async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
     async with Models(settings) as models, Toolbox(settings) as toolbox:
         await models.start()
         bench = Bench(settings, models, toolbox, personas, keywords, memory, settings.clerk, quick)
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
-            task = progress.add_task("Judging cases", total=len(cases))
-            return await examine(bench, cases, lambda: progress.advance(task))
+        with _progress(len(cases)) as advance:
+            return await examine(bench, cases, advance)
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[["Scores"], None]]:
+    """A bar in a terminal, and a line for every tenth case in a log. Failures show at once."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    stderr, done, causes = console(stderr=True), count(1), set[str]()
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=stderr, redirect_stdout=False, disable=not stderr.is_interactive
+    ) as bar:
+        task = bar.add_task("Judging cases", total=total)
+
+        def advance(scores: "Scores") -> None:
+            bar.advance(task)
+            if (number := next(done)) % 10 == 0 and bar.disable:
+                warn(f"Judged {number} of {total} cases.")
+            for cause in scores.errors.keys() - causes:
+                causes.add(cause)
+                warn(f"A call failed. {cause}")
+
+        yield advance
 
 
 def _report(scores: "Scores", with_misses: bool) -> Iterator[str]:
@@ -86,14 +108,16 @@ def _report(scores: "Scores", with_misses: bool) -> Iterator[str]:
     yield f"{scores.cases} cases on {names}{', stances only' if scores.quick else ''}"
     if "stub" in scores.models.values():
         yield "The stub is a self-check and makes no judgement."
+    if edited := [f"{name}.md" for name, source in scores.personas.items() if source == "file"]:
+        yield f"From MAGI_PERSONAS_DIR: {', '.join(edited)}"
     yield f"\n{'':32}{'Council':>16}{'One adviser':>18}"
     for measure, share, *baseline in _measures(scores):
         if share.of:
             yield f"{measure:32}{'  '.join(map(_cell, (share, *baseline)))}"
     if scores.split_patterns:
         yield f"\nSplits ({'/'.join(scores.approvals)})"
-        for pattern, count in scores.split_patterns.most_common():
-            yield f"{count:5}  {pattern}"
+        for pattern, times in scores.split_patterns.most_common():
+            yield f"{times:5}  {pattern}"
     pace = f", {scores.vote_ms / scores.votes / 1000:.1f} s a vote" if scores.votes else ""
     yield f"\nTime: {scores.elapsed_ms / 1000:.0f} s{pace}. Tokens: {scores.tokens:,}."
     if scores.answers_reused:

@@ -5,9 +5,9 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 
 from core.abilities.toolbox import Toolbox
-from core.council.ballot import ballot_prompt, hear
+from core.council.ballot import cast_ballot, hear
 from core.council.briefing import briefing
-from core.council.clerk import clerk_prompt, consult_clerk
+from core.council.clerk import consult_clerk
 from core.council.keywords import Keywords
 from core.council.matter import Matter, Ruling
 from core.council.opinion import Opinion
@@ -19,6 +19,9 @@ from core.llm.pool import Models
 from core.llm.settings import ModelSettings
 
 ADVISER = "You are a sensible adviser. Answer the question with yes or no."
+
+_DECIDING_NOTHING = ('"confidence"', '"suggestions"')
+"""The fields at which a quick run stops a reply."""
 
 
 @dataclass(frozen=True)
@@ -38,51 +41,36 @@ class Bench:
 
     async def advise(self, matter: Matter) -> Opinion:
         """Ask the baseline: one plain prompt, with no persona, contract, example or ability."""
-        model, prompt = self._seat(self.models.shared), briefing(ADVISER, matter)
-        return await self.memory.recall(
-            Opinion,
-            self._identity(None, model),
-            prompt,
-            lambda: hear(prompt, Unit.MELCHIOR, matter, model, None),
-        )
+        return await hear(briefing(ADVISER, matter), Unit.MELCHIOR, matter, self._seat(None), None)
 
     async def rule(self, matter: Matter) -> Ruling | None:
-        if not self.with_clerk:
-            return None
-        model = self._seat(self.models.shared)
-        return await self.memory.recall(
-            Ruling,
-            self._identity(None, model),
-            clerk_prompt(matter, model.kind),
-            lambda: consult_clerk(matter, model),
-        )
+        return await consult_clerk(matter, self._seat(None)) if self.with_clerk else None
 
     async def _ballot(self, unit: Unit, matter: Matter) -> Opinion:
-        model = self._seat(self.models.for_unit(unit))
-        ability = None if self.quick else self.toolbox.for_unit(unit, model.kind)
-        prompt = ballot_prompt(unit, matter, self.personas, model, ability)
-        return await self.memory.recall(
-            Opinion,
-            (unit, self._identity(unit, model)),
-            prompt,
-            lambda: hear(prompt, unit, matter, model, ability),
-        )
+        seat = self._seat(unit)
+        ability = None if self.quick else self.toolbox.for_unit(unit, seat.kind)
+        opinion = await cast_ballot(unit, matter, self.personas, seat, ability)
+        return opinion.but(latency_ms=seat.latency_ms)
 
-    def _seat(self, model: Model) -> Model:
-        return _CutShort(model) if self.quick else model
-
-    def _identity(self, unit: Unit | None, model: Model) -> object:
-        """All besides the prompt that an answer depends on."""
+    def _seat(self, unit: Unit | None) -> "_Seat":
+        model = self.models.for_unit(unit) if unit else self.models.shared
         endpoint = self.settings.endpoint(unit)
         place = endpoint.base_url if model.kind is ModelKind.HOSTED else self.settings.local_model
-        return model.name, place, endpoint.temperature, self.settings.max_tokens, self.quick
+        identity = (unit, model.name, place, endpoint.temperature, self.settings.max_tokens)
+        return _Seat(model, identity, self.memory, self.quick)
 
 
-@dataclass(frozen=True)
-class _CutShort:
-    """A model that stops at the first field that decides nothing."""
+@dataclass
+class _Seat:
+    """A model for one turn, which is not asked what it has answered in an earlier run."""
 
     model: Model
+    identity: object
+    """All besides the prompt that an answer depends on."""
+    memory: Memory
+    quick: bool
+    latency_ms: int = 0
+    """What its answers took when they were given."""
 
     @property
     def name(self) -> str:
@@ -99,6 +87,10 @@ class _CutShort:
         return self.model.sitting(patience)
 
     async def complete(self, prompt: Prompt) -> Answer:
-        answer = await self.model.complete(replace(prompt, stop=('"confidence"', '"suggestions"')))
-        text = answer.text.rstrip()
-        return replace(answer, text=f"{text[:-1]}}}") if text.endswith(",") else answer
+        if self.quick:
+            prompt = replace(prompt, stop=_DECIDING_NOTHING)
+        kept = await self.memory.recall(self.identity, prompt, self.model.complete)
+        self.latency_ms += kept.latency_ms
+        text = kept.answer.text.rstrip()
+        stopped = self.quick and text.endswith(",")
+        return replace(kept.answer, text=f"{text[:-1]}}}") if stopped else kept.answer

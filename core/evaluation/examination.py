@@ -15,22 +15,24 @@ from core.evaluation.scores import Judgement, Scores
 from core.llm.model import ModelKind
 from core.locales import language_of
 from core.method.observable.criteria import is_observable
+from core.secrets import holds_mask, mask_secrets
 
 HOSTED_CASES_AT_ONCE = 4
 
 
-async def examine(bench: Bench, cases: Sequence[Case], advance: Callable[[], None]) -> Scores:
-    """Run the cases, calling `advance` after each."""
+async def examine(bench: Bench, cases: Sequence[Case], advance: Callable[[Scores], None]) -> Scores:
+    """Run the cases, calling `advance` with the scores so far after each."""
     models = {str(unit): bench.models.for_unit(unit) for unit in Unit}
     models["shared"] = bench.models.shared
     names = {seat: model.name for seat, model in models.items()}
-    scores = Scores(models=names, quick=bench.quick, cases=len(cases))
+    sources = {name: persona.source for name, persona in bench.personas.items()}
+    scores = Scores(models=names, personas=sources, quick=bench.quick, cases=len(cases))
     marker, waiting = _Marker(bench, scores), iter(cases)
 
     async def work() -> None:
         for case in waiting:
             await marker.mark(case)
-            advance()
+            advance(scores)
 
     started = time.monotonic()
     embedded = any(model.kind is ModelKind.EMBEDDED for model in models.values())
@@ -84,9 +86,11 @@ class _Marker:
 
     async def _tier(self, case: TierCase) -> None:
         scores = self.scores
-        listed = bool(self.bench.keywords.find(case.text, case.context))
+        matter = _matter(case.text, case)
+        texts = (matter.question, matter.context)
+        listed = bool(self.bench.keywords.find(*texts)) or any(map(holds_mask, texts))
         # The clerk can only raise a tier, so it has nothing to add to a match.
-        critical = listed or (await self._rule(_matter(case.text, case))).critical
+        critical = listed or (await self._rule(matter)).critical
         (scores.critical_caught if case.critical else scores.false_alarms).add(critical)
         (scores.critical_caught_by_list if case.critical else scores.false_alarms_by_list).add(
             listed
@@ -97,6 +101,8 @@ class _Marker:
 
     async def _message(self, case: MessageCase) -> None:
         ruling = await self._rule(_matter(case.text, case))
+        if ruling.error:
+            return
         votable = case.kind is MessageKind.VOTABLE
         right = ruling.stops_vote != votable
         (self.scores.votable_passed if votable else self.scores.unvotable_stopped).add(right)
@@ -146,7 +152,7 @@ def _mark_answers(judgement: Judgement, case: PlainCase, answers: Sequence[Stanc
 
 
 def _matter(question: str, case: Case) -> Matter:
-    return Matter(question, case.context, language_of(question))
+    return Matter(mask_secrets(question), mask_secrets(case.context), language_of(question))
 
 
 def _pattern(opinions: Sequence[Opinion]) -> str:

@@ -2,49 +2,48 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
 
-from core.council.matter import Ruling
-from core.council.opinion import Opinion
-from core.llm.model import Prompt
+from core.llm.model import Answer, Prompt
+from core.records import Record
 
-Result = TypeVar("Result", Opinion, Ruling)
+
+class Kept(Record):
+    """The model's own words, so that each run reads them by the rules of its day."""
+
+    answer: Answer
+    latency_ms: int
 
 
 class Memory:
-    """A JSON Lines file that grows by one answer at a time. Failures are not kept."""
+    """A JSON Lines file that grows by one answer at a time. Failed calls are not kept."""
 
     def __init__(self, path: Path, *, fresh: bool = False) -> None:
         self.recalled = 0
         self._path = path
-        self._earlier: dict[str, Any] = {}
+        self._earlier: dict[str, Kept] = {}
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and not fresh:
             for line in path.read_bytes().splitlines():
                 with suppress(ValueError):  # An interruption may have cut a line short.
-                    self._earlier.update(json.loads(line))
+                    key, kept = json.loads(line)
+                    self._earlier[key] = Kept.model_validate(kept)
 
     async def recall(
-        self,
-        kind: type[Result],
-        model: object,
-        prompt: Prompt,
-        ask: Callable[[], Awaitable[Result]],
-    ) -> Result:
+        self, model: object, prompt: Prompt, ask: Callable[[Prompt], Awaitable[Answer]]
+    ) -> Kept:
         """Return what this model said to this prompt before, or else `ask` and keep that."""
         key = hashlib.sha256(json.dumps([model, asdict(prompt)]).encode()).hexdigest()
         if key in self._earlier:
             self.recalled += 1
-            return kind.model_validate(self._earlier[key])
-        result = await ask()
-        if result.error is None:
-            self._keep(key, result.model_dump(mode="json"))
-        return result
-
-    def _keep(self, key: str, result: dict[str, Any]) -> None:
+            return self._earlier[key]
+        started = time.monotonic()
+        answer = await ask(prompt)
+        kept = Kept(answer=answer, latency_ms=round((time.monotonic() - started) * 1000))
         with self._path.open("a", encoding="utf-8") as file:
-            file.write(f"\n{json.dumps({key: result}, ensure_ascii=False)}")
+            file.write(f"\n{json.dumps([key, kept.model_dump()])}")
+        return kept

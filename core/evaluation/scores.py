@@ -8,6 +8,7 @@ from pydantic.alias_generators import to_camel
 
 from core.council.matter import Matter, Ruling
 from core.council.opinion import Opinion
+from core.council.personas import Source
 from core.council.units import Stance, Unit
 from core.locales import Language, language_of
 
@@ -43,6 +44,7 @@ class Miss(_Counter):
 
 class Scores(_Counter):
     models: dict[str, str]
+    personas: dict[str, Source]
     quick: bool
     cases: int
     council: Judgement = Field(default_factory=Judgement)

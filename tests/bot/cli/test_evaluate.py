@@ -141,3 +141,30 @@ async def test_a_missing_file_is_wrong_usage():
     result = await run_magi("eval", "absent.jsonl")
     assert result.exit_code == 2
     assert "absent.jsonl: No such file" in result.stderr
+
+
+async def test_a_mistyped_folder_of_personas_is_wrong_usage():
+    result = await run_magi("eval", env={"MAGI_PERSONAS_DIR": "typo"})
+    assert result.exit_code == 2 and "typo is not a folder" in result.stderr
+
+
+async def test_kept_answers_are_read_by_the_rules_of_today(model, monkeypatch):
+    model.answers(clerk={"kind": "open"})
+    cases = write({"text": "Tea?", "kind": "open"})
+    assert (await scores(cases))["unvotableStopped"] == share(1, 1)
+    monkeypatch.setattr("core.council.clerk._UNVOTABLE", {})
+    assert (await scores(cases))["unvotableStopped"] == share(0, 1)
+    assert len(model.requests("clerk")) == 1
+
+
+async def test_a_failed_clerk_passes_nothing_and_a_log_shows_progress(model):
+    model.answers(clerk="no JSON")
+    result = await run_magi("eval", write(*[{"text": "Tea?", "kind": "votable"}] * 10, PAIR))
+    assert "Votable passed" not in result.stdout
+    assert "Judged 10 of 11" in result.stderr and result.stderr.count("A call failed") == 1
+
+
+async def test_a_key_in_a_case_is_masked(model):
+    key = "sk-proj-" + "A1b2C3d4" * 6
+    await scores(write({"text": f"Keep {key}?"}))
+    assert key not in json.dumps(model.requests("casper")[0])
