@@ -4,8 +4,7 @@ import time
 from dataclasses import dataclass, field, replace
 
 from core.abilities.ability import Ability
-from core.council.briefing import OPINION_TOKENS, briefing, opinion_schema
-from core.council.coaching import split_cue
+from core.council.briefing import OPINION_TOKENS, briefing, coached_briefing, opinion_schema
 from core.council.matter import Matter
 from core.council.opinion import Opinion, ToolCall
 from core.council.personas import CONTRACT, Personas
@@ -44,10 +43,10 @@ def ballot_fits(
 def ballot_prompt(
     unit: Unit, matter: Matter, personas: Personas, model: Model, ability: Ability | None
 ) -> Prompt:
-    persona, cue = personas[unit.slug].text, ""
+    persona, contract = personas[unit.slug].text, personas[CONTRACT].text
     if model.kind is ModelKind.EMBEDDED:
-        persona, cue = split_cue(persona)
-    return briefing(f"{persona}\n\n{personas[CONTRACT].text}", matter, ability, cue=cue)
+        return coached_briefing(persona, contract, matter, ability)
+    return briefing(f"{persona}\n\n{contract}", matter, ability)
 
 
 async def hear(

@@ -7,7 +7,7 @@ replies. All that varies with the matter comes last, so that a server can cache 
 from typing import Any
 
 from core.abilities.ability import Ability
-from core.council.coaching import EXAMPLES
+from core.council.coaching import EXAMPLES, split_cue
 from core.council.matter import Matter
 from core.council.prompting import as_json, choice_schema, list_schema, object_schema, quoted
 from core.llm.model import Message, Prompt
@@ -41,23 +41,27 @@ _WRITE_IN = {
 _TEXT = {"type": "string"}
 
 
-def briefing(role: str, matter: Matter, ability: Ability | None = None, *, cue: str = "") -> Prompt:
-    """Ask the model that `role` describes. With a `cue` to end on, it gets example turns too."""
-    instructions = [role, _FORMAT]
-    schema = opinion_schema(matter)
-    if ability:
-        instructions.append(
-            _ABILITY.format(calls=ability.max_calls, name=ability.name, manual=ability.manual)
-        )
-        # Strict structured output allows no choice at the root.
-        schema = object_schema(reply={"anyOf": [schema, _request_schema(ability)]})
-    messages = [Message("system", "\n\n".join(instructions))]
-    for example, reply in EXAMPLES if cue else ():
+def briefing(role: str, matter: Matter, ability: Ability | None = None) -> Prompt:
+    """Ask the model that `role` describes."""
+    instructions = _joined(role, _FORMAT, _offer(ability), by="\n\n")
+    request = _joined(_material(matter), _demands(matter))
+    return _prompt([Message("system", instructions), Message("user", request)], matter, ability)
+
+
+def coached_briefing(
+    persona: str, contract: str, matter: Matter, ability: Ability | None = None
+) -> Prompt:
+    """Ask a small model, with example turns and the persona last.
+
+    It heeds most what it read last. And it reads slowly, so what all three units share comes
+    first, where one reading serves them all.
+    """
+    messages = [Message("system", _joined(contract, _FORMAT, by="\n\n"))]
+    for example, reply in EXAMPLES:
         messages += [Message("user", _material(example)), Message("assistant", as_json(reply))]
-    worries = _WORRIES if matter.task_ids else ""
-    request = (_material(matter), worries, _WRITE_IN[_reply_language(matter)], cue)
-    messages.append(Message("user", "\n".join(filter(None, request))))
-    return Prompt("opinion", messages, schema, ABILITY_TOKENS if ability else OPINION_TOKENS)
+    outlook, cue = split_cue(persona)
+    request = _joined(_material(matter), outlook, _offer(ability), _demands(matter), cue)
+    return _prompt([*messages, Message("user", request)], matter, ability)
 
 
 def opinion_schema(matter: Matter) -> dict[str, Any]:
@@ -74,6 +78,28 @@ def opinion_schema(matter: Matter) -> dict[str, Any]:
     if matter.task_ids:
         fields["worries"] = list_schema(choice_schema(*matter.task_ids), most=3)
     return object_schema(**fields)
+
+
+def _prompt(messages: list[Message], matter: Matter, ability: Ability | None) -> Prompt:
+    if ability is None:
+        return Prompt("opinion", messages, opinion_schema(matter), OPINION_TOKENS)
+    # Strict structured output allows no choice at the root.
+    schema = object_schema(reply={"anyOf": [opinion_schema(matter), _request_schema(ability)]})
+    return Prompt("opinion", messages, schema, ABILITY_TOKENS)
+
+
+def _offer(ability: Ability | None) -> str:
+    if ability is None:
+        return ""
+    return _ABILITY.format(calls=ability.max_calls, name=ability.name, manual=ability.manual)
+
+
+def _demands(matter: Matter) -> str:
+    return _joined(_WORRIES if matter.task_ids else "", _WRITE_IN[_reply_language(matter)])
+
+
+def _joined(*parts: str, by: str = "\n") -> str:
+    return by.join(filter(None, parts))
 
 
 def _request_schema(ability: Ability) -> dict[str, Any]:

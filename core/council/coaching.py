@@ -16,7 +16,7 @@ _PIPE = "水管在漏水，修一下很便宜。"
 
 
 def split_cue(persona: str) -> tuple[str, str]:
-    """Take off a persona's closing question. A small model heeds most what it read last."""
+    """Take off a persona's closing question, so that the prompt can end on it."""
     body, _, last_line = persona.strip().rpartition("\n")
     if body and last_line.endswith(("?", "？")):
         return body.rstrip(), last_line

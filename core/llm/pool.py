@@ -7,7 +7,6 @@ from typing import Self
 from core.council.units import Unit
 from core.findings import Finding, SetupError
 from core.llm.client import ChatModel
-from core.llm.embedded.server import SLOTS
 from core.llm.embedded.source import source_of
 from core.llm.link import Link
 from core.llm.model import Message, Model, ModelError, ModelKind, Prompt
@@ -38,7 +37,8 @@ class Models:
         self._links: dict[object, Link] = {}
         self._slots = {
             ModelKind.HOSTED: asyncio.Semaphore(settings.max_calls),
-            ModelKind.EMBEDDED: asyncio.Semaphore(min(SLOTS, settings.max_calls)),
+            # In turns, so that each unit reuses what was read for the one before.
+            ModelKind.EMBEDDED: asyncio.Semaphore(1),
         }
         self._units = {unit: self._model(settings.endpoint(unit)) for unit in Unit}
         self._shared = (
@@ -70,16 +70,15 @@ class Models:
     async def diagnose(self) -> list[Finding]:
         """Ask each hosted model one tiny question."""
         models = {f"{unit} model": model for unit, model in self._units.items()}
-        if self._shared.name not in {model.name for model in models.values()}:
+        addresses = {_address(self._settings.endpoint(unit)) for unit in Unit}
+        if self._settings.model and _address(self._settings.endpoint()) not in addresses:
             models["Shared model"] = self._shared
         return await asyncio.gather(*(self._examine(*entry) for entry in models.items()))
 
     def _model(self, endpoint: Endpoint) -> Model:
         if endpoint.kind is ModelKind.STUB:
             return StubModel()
-        hosted = endpoint.kind is ModelKind.HOSTED
-        address = (endpoint.base_url, endpoint.api_key, endpoint.model) if hosted else None
-        link = self._links.setdefault(address, Link(endpoint, self._settings))
+        link = self._links.setdefault(_address(endpoint), Link(endpoint, self._settings))
         return ChatModel(endpoint, self._settings, link, self._slots[endpoint.kind])
 
     async def _examine(self, subject: str, model: Model) -> Finding:
@@ -102,3 +101,9 @@ class Models:
         except SetupError as error:
             return Finding(subject, f"{model.name} cannot be loaded", str(error))
         return Finding(subject, f"{model.name}, embedded, since MAGI_MODEL names no other")
+
+
+def _address(endpoint: Endpoint) -> object:
+    """The same for endpoints that reach the same model."""
+    hosted = endpoint.kind is ModelKind.HOSTED
+    return (endpoint.base_url, endpoint.api_key, endpoint.model) if hosted else endpoint.kind

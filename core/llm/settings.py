@@ -99,7 +99,7 @@ class ModelSettings(SettingsGroup):
     max_tokens: int | None = Field(None, ge=1)
     """The longest reply, reasoning included. By default it follows the task."""
     max_calls: int = Field(512, ge=1)
-    """How many model calls may run at once. A vote makes up to four."""
+    """How many calls to hosted models may run at once. A vote makes up to four."""
 
     @property
     def weights(self) -> dict[Unit, float] | None:

@@ -15,6 +15,16 @@ from numpy.typing import NDArray
 _TINY_MODEL_WEIGHTS = 500_000_000
 _ROWS_AT_ONCE = 128
 
+# SmolLM3's own template starts with the date, which would change close votes from day to day.
+_ANSWER = "<|im_start|>assistant\n<think>\n\n</think>\n"
+_WITHOUT_THINKING = (
+    "{% for message in messages %}"
+    "{{ ANSWER if message.role == 'assistant' else '<|im_start|>' + message.role + '\n' }}"
+    "{{ message.content + '<|im_end|>\n' }}"
+    "{% endfor %}"
+    "{{ ANSWER if add_generation_prompt else '' }}"
+).replace("ANSWER", repr(_ANSWER))
+
 
 class Unconvertible(Exception):
     """The weights are not of a kind that we know how to convert."""
@@ -24,6 +34,7 @@ class Unconvertible(Exception):
 class Family:
     architecture: gguf.MODEL_ARCH
     pre_tokenizer: str
+    chat_template: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,7 @@ def family_of(config: dict[str, Any]) -> Family:
     """Recognise a model by its config.json. Other Llamas split text differently from SmolLM2."""
     match config:
         case {"model_type": "smollm3"}:
-            return Family(gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe")
+            return Family(gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe", _WITHOUT_THINKING)
         case {"model_type": "llama", "vocab_size": 49152}:
             return Family(gguf.MODEL_ARCH.LLAMA, "smollm")
     raise Unconvertible("only SmolLM2 and SmolLM3 can be converted")
@@ -113,9 +124,7 @@ def _describe_tokenizer(
     writer.add_add_bos_token(False)
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(tokens.index(options["eos_token"]))
-    writer.add_chat_template(
-        options.get("chat_template") or (folder / "chat_template.jinja").read_text("utf-8")
-    )
+    writer.add_chat_template(family.chat_template or options["chat_template"])
 
 
 def _tensors_in(shard: Path) -> Iterator[Tensor]:

@@ -16,8 +16,8 @@ from core.llm.embedded.source import DEFAULT_REPOSITORY, HubModel, source_of
 CONTEXT_TOKENS = 4096
 """The room in one slot for a prompt and its reply."""
 
-SLOTS = 4
-"""One for each unit and one for the clerk, so that each keeps its prompt's start cached."""
+_SLOTS = 2
+"""One for the units and one for the clerk, so that each keeps its prompt's start cached."""
 
 
 class EmbeddedServer:
@@ -90,7 +90,7 @@ def _load(path: Path, threads: int) -> EmbeddedServer:
     params.model.path = str(path)
     params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [api_key]
     params.ui, params.endpoint_slots, params.verbosity = False, False, 1
-    params.n_parallel, params.n_ctx = SLOTS, SLOTS * CONTEXT_TOKENS
+    params.n_parallel, params.n_ctx = _SLOTS, _SLOTS * CONTEXT_TOKENS
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.cache_ram_mib = 512
     try:

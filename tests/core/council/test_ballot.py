@@ -142,8 +142,13 @@ class TestPrompt:
         personas = PERSONAS | {"casper": Persona("casper", text, Source.FILE)}
         model = ScriptedModel(kind=ModelKind.EMBEDDED)
         prompt = ballot_prompt(Unit.CASPER, CAT, personas, model, None)
-        assert prompt.messages[0].content.startswith("# Poet\n")
+        assert "</question>\n# Poet\n" in prompt.messages[-1].content
         assert prompt.messages[-1].content.endswith(f"\n{cue}")
+
+    def test_a_small_models_units_share_all_up_to_the_end_of_the_question(self):
+        prompts = [prompt_for(unit=unit, kind=ModelKind.EMBEDDED) for unit in Unit]
+        texts = ["".join(message.content for message in each.messages) for each in prompts]
+        assert len({text.rpartition("</question>")[0] for text in texts}) == 1
 
     def test_only_a_small_model_gets_examples(self):
         assert len(prompt_for().messages) == 2

@@ -7,7 +7,6 @@ import pytest
 
 from core.council.units import Unit
 from core.findings import SetupError
-from core.llm.embedded.server import SLOTS
 from core.llm.model import ModelKind
 from core.llm.reading import read_object
 from tests.core.llm.asking import SCHEMA, ask, complaint, prompt
@@ -53,11 +52,11 @@ async def test_only_a_small_context_refuses_long_text(pool):
     assert hosted.fits(prompt("旧表" * 20_000))
 
 
-@pytest.mark.parametrize(("model", "at_once"), [("", SLOTS), ("hosted", 400)])
+@pytest.mark.parametrize(("model", "at_once"), [("", 1), ("hosted", 400)])
 async def test_how_many_calls_run_at_once(pool, provider, embedded, model, at_once):
     shared = (await pool(MAGI_MODEL=model)).shared
     provider.hold("casper")
-    calls = asyncio.gather(*(ask(shared) for _ in range(400 if model else SLOTS + 2)))
+    calls = asyncio.gather(*(ask(shared) for _ in range(400 if model else 3)))
     await provider.asked("casper", times=at_once)
     assert len(provider.requests("casper")) == at_once
     provider.release()

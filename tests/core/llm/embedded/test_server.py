@@ -32,6 +32,19 @@ async def test_the_first_use_fetches_converts_and_serves_behind_a_key(hub, capfd
     assert not list(hub.cache.rglob("*.safetensors"))
 
 
+async def test_the_model_reads_the_turns_and_nothing_that_changes_by_the_day(hub):
+    server = await start_embedded(None, 1)
+    roles = ("system", "user", "assistant", "user")
+    request = {"messages": [{"role": role, "content": "hi"} for role in roles]}
+    url = server.base_url.replace("/v1", "/apply-template")
+    async with aiohttp.ClientSession(headers={"Authorization": f"Bearer {server.api_key}"}) as http:
+        rendered = await (await http.post(url, json=request)).json()
+    server.close()
+    user, answer = "<|im_start|>user\n", "<|im_start|>assistant\n<think>\n\n</think>\n"
+    turns = ("<|im_start|>system\n", user, answer, user, answer)
+    assert rendered["prompt"] == "hi<|im_end|>\n".join(turns)
+
+
 async def test_two_first_uses_at_once_fetch_once(hub):
     arguments = (HubModel("some/model"), hub.cache / "model.gguf")
     await asyncio.gather(*(asyncio.to_thread(fetch, *arguments) for _ in range(2)))
