@@ -9,9 +9,9 @@ from bot.chat.adapter import Adapter
 from bot.chat.commands import Catalogue
 from bot.chat.ports import Dispatch
 from bot.discord.settings import DiscordSettings
-from bot.settings import load
+from bot.settings import Settings, load, unknown_variables
 from bot.slack.settings import SlackSettings
-from core.findings import SetupError
+from core.findings import Finding, SetupError
 from core.locales import Language
 
 HOW_TO_CONNECT = (
@@ -19,6 +19,13 @@ HOW_TO_CONNECT = (
     "(HTTP). For Discord, set DISCORD_TOKEN. `magi manifest slack` and `magi manifest discord` "
     "help to create the apps."
 )
+
+
+def check_setting_names() -> Finding:
+    """A misspelt limit or allow-list is silently off."""
+    if unknown := unknown_variables(Settings, SlackSettings, DiscordSettings):
+        return Finding("Settings", f"Not known: {', '.join(unknown)}.", "Correct or remove them.")
+    return Finding("Settings", "All are valid.")
 
 
 @dataclass(frozen=True)

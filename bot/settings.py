@@ -1,7 +1,10 @@
 """Every setting but the platforms' own, in one object."""
 
+import os
+from difflib import get_close_matches
 from typing import Literal, TypeVar
 
+from dotenv import dotenv_values
 from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -106,6 +109,17 @@ def _explain(group: type[SettingsGroup], problem: ErrorDetails) -> str:
         return message
     name = str(problem["loc"][0])
     return f"{variable_name(group, name) if name in group.model_fields else name}: {message}"
+
+
+def unknown_variables(*groups: type[SettingsGroup]) -> list[str]:
+    """Those that look like ours and are not, each with the name that may be meant."""
+    known = [variable_name(group, field) for group in groups for field in group.model_fields]
+    given = {name.upper() for name in (*os.environ, *dotenv_values(".env", encoding="utf-8-sig"))}
+    return [
+        name + "".join(f" (perhaps {meant})" for meant in get_close_matches(name, known, 1, 0.8))
+        for name in sorted(given.difference(known))
+        if name.startswith("MAGI_")
+    ]
 
 
 def variable_name(group: type[SettingsGroup], field: str) -> str:

@@ -7,7 +7,7 @@ from aiohttp import web
 from bot.chat.events import Event
 from bot.chat.ports import Interaction
 from bot.flows.catalogue import catalogue
-from bot.platforms import HOW_TO_CONNECT, Platforms
+from bot.platforms import HOW_TO_CONNECT, Platforms, check_setting_names
 from bot.settings import Settings, load_settings
 from bot.views.samples import sample_cards
 from core.abilities.toolbox import Toolbox
@@ -26,7 +26,7 @@ async def examine() -> AsyncIterator[Finding]:
     except SetupError as error:
         yield Finding("Settings", "Nothing else can be checked until they are valid.", str(error))
         return
-    yield Finding("Settings", "All are valid.")
+    yield check_setting_names()
     yield await _ledger(settings)
     yield _personas(settings)
     async with Models(settings) as models, Toolbox(settings) as toolbox:

@@ -1,9 +1,10 @@
 """The HTTP listener, with `/healthz` and `/metrics`."""
 
+import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from typing import Literal
 
 from aiohttp import web
@@ -18,14 +19,18 @@ from core.ledger.database import STORAGE_ERRORS
 
 log = logging.getLogger(__name__)
 
+PROBE_SECONDS = 3.0
 _BACKLOG = 2048
 
+_Probe = Callable[[], Coroutine[None, None, bool]]
 
-@dataclass
+
+@dataclass(eq=False)
 class Monitor:
     bot: Bot
     adapters: Sequence[Adapter]
     phase: Literal["starting", "ok", "stopping"] = "starting"
+    _probes: dict[_Probe, asyncio.Task[bool]] = field(init=False, default_factory=dict)
 
     def add_routes(self, site: web.Application) -> None:
         site.router.add_get("/healthz", self._healthz)
@@ -33,7 +38,7 @@ class Monitor:
 
     async def _healthz(self, _: web.Request) -> web.Response:
         platforms = {adapter.platform: adapter.connected for adapter in self.adapters}
-        parts = {"ledger": await self._ledger_takes_writes(), **platforms}
+        parts = {"ledger": await self._in_time(self._ledger_takes_writes), **platforms}
         status = "degraded" if self.phase == "ok" and not all(parts.values()) else self.phase
         return web.json_response({"status": status, **parts}, status=200 if status == "ok" else 503)
 
@@ -42,10 +47,23 @@ class Monitor:
         metrics.held_writes.set(self.bot.outage.waiting)
         for adapter in self.adapters:
             metrics.connected.labels(adapter.platform).set(adapter.connected)
-        with suppress(*STORAGE_ERRORS):
-            async with self.bot.services.ledger.read() as tx:
-                metrics.open_jobs.set(await jobs.count(tx))
+        await self._in_time(self._count_jobs)
         return await make_aiohttp_handler(metrics.registry)(request)
+
+    async def _in_time(self, probe: _Probe) -> bool:
+        """A stalled probe is left to run, and shared: cancelling it could undo others' writes."""
+        if probe not in self._probes or self._probes[probe].done():
+            self._probes[probe] = asyncio.create_task(probe())
+        done, _ = await asyncio.wait([self._probes[probe]], timeout=PROBE_SECONDS)
+        return any(task.result() for task in done)
+
+    async def _count_jobs(self) -> bool:
+        try:
+            async with self.bot.services.ledger.read() as tx:
+                self.bot.services.metrics.open_jobs.set(await jobs.count(tx))
+        except STORAGE_ERRORS:
+            return False
+        return True
 
     async def _ledger_takes_writes(self) -> bool:
         try:

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from bot.app import Bot, open_council
 from bot.chat.adapter import Adapter
-from bot.platforms import Platforms
+from bot.platforms import Platforms, check_setting_names
 from bot.server.housekeeping import housekeeping
 from bot.server.http import Monitor, listening
 from bot.server.warming import warm_up
@@ -36,6 +36,8 @@ async def serve(settings: Settings, platforms: Platforms) -> None:
 
 async def _start(settings: Settings, platforms: Platforms, running: AsyncExitStack) -> None:
     """Leave on `running` all that must be undone."""
+    if not (names := check_setting_names()).ok:
+        log.warning("%s: %s %s", names.subject, names.detail, names.fix)
     council = await running.enter_async_context(open_council(settings, serving=True))
     bot, site = Bot(settings, council), web.Application()
     language = settings.language or Language.EN
@@ -53,8 +55,8 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
     await bot.start_jobs()
     await running.enter_async_context(housekeeping(council.ledger, settings.retention_days))
     monitor.phase = "ok"
-    names = " and ".join(adapter.platform.title() for adapter in adapters)
-    log.info("Ready on %s, with the model %s", names, council.models.shared.name)
+    served = " and ".join(adapter.platform.title() for adapter in adapters)
+    log.info("Ready on %s, with the model %s", served, council.models.shared.name)
 
 
 async def _drain(bot: Bot, adapters: Sequence[Adapter], monitor: Monitor) -> None:

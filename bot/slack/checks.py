@@ -10,7 +10,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from bot.chat.cards import Card
 from bot.chat.text import plain
 from bot.slack import cards
-from bot.slack.api import Api, OutcomeUnknown, Request, SlackError
+from bot.slack.api import Api, OutcomeUnknown, RateLimited, Request, SlackError
 from bot.slack.manifest import HISTORY_SCOPES, SCOPES
 from bot.slack.settings import SlackSettings
 from core.findings import Finding, SetupError
@@ -102,6 +102,9 @@ async def check_cards(api: Api, samples: Sequence[Card]) -> Finding:
     for card in samples:
         try:
             await api.call_repeatable(_validation(card))
+        except (OutcomeUnknown, RateLimited) as error:
+            detail = f"blocks.validate did not answer ({error.code})."
+            return Finding("Slack cards", detail, "Try again in a minute.")
         except SlackError as error:
             detail = f"blocks.validate refused “{plain(card.headline)}” ({error.code})."
             return Finding("Slack cards", detail, "Upgrade MAGI, or report this as a bug.")

@@ -2,7 +2,7 @@ import pytest
 
 from bot.server.checkup import examine
 from tests.rig.discord.stage import TOKEN, DiscordStage
-from tests.rig.model import API_KEY, error
+from tests.rig.model import API_KEY, UNITS, error
 from tests.rig.slack.server import BOT_TOKEN
 from tests.rig.slack.stage import SlackStage
 from tests.rig.terminal import run_magi
@@ -75,3 +75,24 @@ async def test_discord_is_checked_too(configure):
         assert "Reset Token" in (await failures())["Discord login"]
         configure(DISCORD_TOKEN=TOKEN)
         assert "magi serve" in (await failures())["Discord commands"]
+
+
+async def test_a_misspelt_setting_is_named_with_the_nearest(configure, tmp_path):
+    configure(MAGI_ALLOWED_WORKSPACE="T1")
+    (tmp_path / ".env").write_text("MAGI_DAILY_TOKEN_BUGDET=5\nmagi_port=0\n", "utf-8-sig")
+    assert (await failures())["Settings"].startswith(
+        "Not known: MAGI_ALLOWED_WORKSPACE (perhaps MAGI_ALLOWED_WORKSPACES), "
+        "MAGI_DAILY_TOKEN_BUGDET (perhaps MAGI_DAILY_TOKEN_BUDGET)."
+    )
+
+
+async def test_the_clerks_address_is_checked_where_no_unit_uses_it(configure, model):
+    configure(**model.env)
+    configure(**{f"MAGI_{unit.upper()}_BASE_URL": model.url for unit in UNITS})
+    configure(MAGI_BASE_URL=f"{model.url}/wrong")
+    assert list(await failures()) == ["Shared model"]
+
+
+async def test_a_fault_at_slack_is_not_blamed_on_the_cards(slack):
+    slack.fail("blocks.validate", status=503, times=2)
+    assert "Try again" in (await failures())["Slack cards"]
