@@ -5,6 +5,7 @@ from functools import partial
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from core.council.decision import Decision
+from core.council.units import Unit
 
 _VOTE_SECONDS = (1, 2, 5, 10, 20, 45, 90, 180, 600)
 
@@ -19,6 +20,7 @@ class Metrics:
         self.events = counter("events", "Commands, clicks and so on.", ["platform"])
         self.decisions = counter("decisions", "Closed votes and reviews.", ["platform", "result"])
         self.unit_failures = counter("unit_failures", "Units that gave no vote.", ["unit"])
+        self.clerk_failures = counter("clerk_failures", "Votes that went on without the clerk.")
         self.tokens = counter("model_tokens", "Tokens used by votes, reviews and drafts.")
         self.limit_refusals = counter("limit_refusals", "Requests over a limit.", ["limit"])
         self.job_failures = counter("job_failures", "Failed attempts at a job.", ["kind"])
@@ -32,6 +34,8 @@ class Metrics:
             buckets=_VOTE_SECONDS,
             registry=self.registry,
         )
+        for unit in Unit:  # a series that is born at 1 shows no rise
+            self.unit_failures.labels(unit.slug)
 
     def count_decision(self, decision: Decision) -> None:
         result = decision.verdict or decision.state
@@ -39,3 +43,5 @@ class Metrics:
         self.vote_seconds.observe(decision.elapsed_ms / 1000)
         for unit in decision.failed_units:
             self.unit_failures.labels(unit.slug).inc()
+        if decision.ruling and decision.ruling.error:
+            self.clerk_failures.inc()

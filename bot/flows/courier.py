@@ -171,15 +171,22 @@ class Courier:
         self.delivery = self.delivery.but(done=self.delivery.done | {step})
 
 
-async def apologise(app: Services, key: str, card: Card) -> None:
-    """Tell the asker that a job gives up. A passing failure is raised, so the job stays open."""
+async def apologise(app: Services, key: str, card: Card, *, once: str | None = None) -> None:
+    """Tell the asker that a job gives up. A passing failure is raised, so the job stays open.
+
+    A card's job may give up several times over one result, which `once` names.
+    """
     async with app.ledger.read() as tx:
         delivery = await working_notes.get(tx, Delivery, key)
+    if delivery is None or once in delivery.done:
+        return
     try:
-        if delivery:
-            await app.chats[delivery.place.scope.platform].tell(delivery.reply, card)
+        await app.chats[delivery.place.scope.platform].tell(delivery.reply, card)
     except Undeliverable as error:
         log.warning("Nobody can be told that this was given up: %s", error.reason.code)
+    if once:
+        told = delivery.but(done=delivery.done | {once})
+        await app.ledger.insist(lambda tx: working_notes.put(tx, key, told))
 
 
 async def give_up(app: Services, flow: JobFlow, key: str) -> None:

@@ -10,7 +10,7 @@ from bot.views.words import Words
 from core.ledger import manuscripts, working_notes
 from core.ledger.database import Transaction
 from core.locales import Refusal, phrase
-from core.method.drafting import draft_plan, map_document
+from core.method.drafting import NoDraft, draft_plan, map_document
 from core.method.manuscript import Manuscript, Stage
 from core.method.writing import to_fields
 
@@ -25,7 +25,8 @@ async def _draft(app: Services, key: str) -> None:
     try:
         drafted = await write(manuscript.source, manuscript.language, app.council.models.shared)
     except Refusal as refusal:
-        await _store(app, manuscript.but(error=refusal.reason))
+        tokens = refusal.tokens if isinstance(refusal, NoDraft) else 0
+        await _store(app, manuscript.but(error=refusal.reason), tokens)
         return
     fields = to_fields(drafted.checked.draft, manuscript.language)
     written = manuscript.written(fields, manuscript.language).but(guesses=drafted.guesses)

@@ -30,6 +30,13 @@ class PlanState:
     def card(self) -> Card:
         return plan_card(self.posted, self.revision, self.review)
 
+    @property
+    def result(self) -> str | None:
+        """Names this revision's review, unless it is still open."""
+        if self.review and not self.review.closed:
+            return None
+        return f"result-{self.posted.revision}-{self.posted.review_key}"
+
 
 async def state_of(tx: Transaction, posted: PostedPlan) -> PlanState:
     review = await decisions.get(tx, posted.review_key) if posted.review_key else None
@@ -59,11 +66,8 @@ async def _draw(app: Services, key: str) -> None:
     log_as(posted, posted.id)
     review, words = state.review, Words(posted.language)
     title = brief(f"{posted.id} {posted.goal}", 90)
-    result = (
-        None if review and not review.closed else f"result-{posted.revision}-{posted.review_key}"
-    )
     async with courier_for(app, key, delivery) as courier:
-        if not await courier.show(state.card, result):
+        if not await courier.show(state.card, state.result):
             return
         for number in range(1, posted.revision + 1):
             if _file_step(number) not in delivery.done:
@@ -97,9 +101,11 @@ async def _send_privately(app: Services, key: str) -> None:
     async with app.ledger.read() as tx:
         if (posted := await plans.get(tx, key)) is None:
             return
-        card = (await state_of(tx, posted)).card
-    sorry = Words(posted.language)("vote.could_not_finish", number=posted.id)
-    await apologise(app, key, replace(card, body=(*card.body, line(sorry))))
+        state = await state_of(tx, posted)
+    if state.result:  # the card is drawn again when an open review closes
+        card, sorry = state.card, Words(posted.language)("vote.could_not_finish", number=posted.id)
+        card = replace(card, body=(*card.body, line(sorry)))
+        await apologise(app, key, card, once=f"apology-{state.result}")
 
 
 def _file_step(revision: int) -> str:

@@ -55,6 +55,8 @@ async def _deliberate(app: Services, key: str) -> None:
         for opinion in decision.opinions:
             if opinion.error:
                 log.warning("%s failed: %s", opinion.unit, opinion.error.code)
+        if decision.ruling and decision.ruling.error:
+            log.warning("The clerk failed: %s", decision.ruling.error.code)
 
 
 async def _changed(app: Services, tx: Transaction, decision: Decision) -> None:
@@ -94,10 +96,10 @@ async def _draw(app: Services, key: str) -> None:
 async def _send_privately(app: Services, key: str) -> None:
     async with app.ledger.read() as tx:
         decision = await decisions.get(tx, key)
-    if decision:
+    if decision and decision.closed:  # an open one is drawn again when it closes
         card = decision_card(decision)
         sorry = Words(decision.language)("vote.could_not_finish", number=decision.number)
-        await apologise(app, key, replace(card, body=(*card.body, line(sorry))))
+        await apologise(app, key, replace(card, body=(*card.body, line(sorry))), once="apology")
 
 
 routes = Routes(

@@ -43,6 +43,11 @@ class Worker:
     metrics: Metrics
     pauses: Sequence[float] = RETRY_PAUSES
 
+    def __post_init__(self) -> None:
+        for kind in self.handlers:  # a series that is born at 1 shows no rise
+            self.metrics.job_failures.labels(kind)
+            self.metrics.jobs_given_up.labels(kind)
+
     async def work(self, job: Job, closing: Closing | None = None) -> None:
         log_as(job, job.subject)
         generation: int | None = 1

@@ -7,7 +7,7 @@ from bot.views.board import readout
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision, Link, Relation, State, number_of
 from core.council.matter import MessageKind
-from core.council.units import Unit
+from core.council.units import TierSource, Unit
 
 _QUESTION_SHOWN = 500
 NOTE_SHOWN = 300
@@ -53,15 +53,13 @@ def headline(decision: Decision, words: Words) -> Line:
 
 def about(decision: Decision, words: Words) -> tuple[Part, ...]:
     """Who asked, the tier, related decisions, notes, and what the team did."""
-    doubt = _doubt(decision, words)
     change = brief(decision.change, NOTE_SHOWN)
-    advice = doubt and decision.state is not State.UNVOTABLE
     return (
         *_asked(decision, words),
         Small(council.tier_line(decision, words)),
         *_links(decision, words),
         *([dotted(Strong(words("vote.change")), change)] if change else []),
-        *([Small(line(words("vote.clerk_advice", doubt=doubt)))] if advice else []),
+        *_advice(decision, words),
         *council.note_lines(decision, words),
         *_team_lines(decision, words),
     )
@@ -123,11 +121,14 @@ def _board_card(decision: Decision, words: Words) -> Card:
         for unit in Unit
     )
     meaning = council.verdict_meaning(decision, words) if decision.decided_by_failure else ""
+    raised_by_clerk = decision.criticality_source is TierSource.CLERK
     return Card(
         headline=dotted(Strong(council.verdict_word(decision, words)), meaning, decision.id),
         body=(
             Small(line(brief(decision.question, _QUESTION_SHOWN))),
             Preformatted("\n".join(readout(decision))),
+            *([Small(council.tier_line(decision, words))] if raised_by_clerk else []),
+            *_advice(decision, words),
             *_links(decision, words),
             *council.note_lines(decision, words),
             *_team_lines(decision, words),
@@ -153,6 +154,12 @@ def _asked(decision: Decision, words: Words) -> tuple[Small, ...]:
 def _doubt(decision: Decision, words: Words) -> str:
     code = decision.ruling and _DOUBTS.get(decision.ruling.kind)
     return words(code) if code else ""
+
+
+def _advice(decision: Decision, words: Words) -> tuple[Small, ...]:
+    """The clerk's doubt about a vote that went on."""
+    doubt = decision.state is not State.UNVOTABLE and _doubt(decision, words)
+    return (Small(line(words("vote.clerk_advice", doubt=doubt))),) if doubt else ()
 
 
 def _links(decision: Decision, words: Words) -> tuple[Small, ...]:

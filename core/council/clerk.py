@@ -99,8 +99,10 @@ async def consult_clerk(matter: Matter, model: Model) -> Ruling:
         async with model.sitting():
             answer = await model.complete(clerk_prompt(matter, model.kind))
         ruling = _ruling(read_object(answer)).but(tokens=answer.tokens)
-    except (ModelError, Unreadable) as failure:
+    except ModelError as failure:
         return Ruling(error=failure.reason)
+    except Unreadable as failure:
+        return Ruling(error=failure.reason, tokens=answer.tokens)
     return _trusted_part(ruling, matter) if model.kind is ModelKind.EMBEDDED else ruling
 
 

@@ -186,8 +186,8 @@ class Decision(Scoped):
         return self.but(team_notes=(*self.team_notes, note))
 
     def abandoned(self, cause: Phrase, at: datetime) -> Self:
-        """Close the vote now: the units that have not answered have failed."""
-        decision = self.with_ruling(Ruling(), at)
+        """Close the vote now: the clerk and the units that have not answered have failed."""
+        decision = self.with_ruling(Ruling(error=cause), at)
         for unit in self.awaited:
             failure = Opinion(unit=unit, stance=Stance.REJECT, error=cause)
             decision = decision.with_opinion(failure, at)

@@ -6,7 +6,7 @@ from typing import Any
 
 from core.llm.model import Answer, Model, ModelError, ModelKind, Prompt
 from core.llm.reading import Unreadable, read_object
-from core.locales import Language, Refusal, phrase
+from core.locales import Language, Phrase, Refusal, phrase
 from core.method.checking import Checked, check_json
 from core.method.grounding import grounded, invented_figures
 from core.method.limits import MAX_NAME, limit_size
@@ -41,8 +41,16 @@ class Drafted(Record):
     tokens: int
 
 
+class NoDraft(Refusal):
+    """The text is too long for the model, or none of its replies could be read."""
+
+    def __init__(self, reason: Phrase, tokens: int) -> None:
+        super().__init__(reason)
+        self.tokens = tokens
+
+
 async def draft_plan(task: str, language: Language, model: Model) -> Drafted:
-    """Raises Refusal if the task is too long for the model, or no reply could be read."""
+    """Raises NoDraft, or Refusal if the task is blank or past the size limit."""
     _require_text(task)
     check = _check_without_phantoms if model.kind is ModelKind.EMBEDDED else check_json
     drafted = await _submit(drafting_prompt(task, language), model, check, set(Rule))
@@ -71,14 +79,14 @@ async def _submit(
 ) -> Drafted:
     prompt, tokens = first, 0
     attempts: list[Drafted] = []
-    failure = _too_long(model)
+    failure = phrase("plan.too_long_for_model", model=model.name)
     for _ in range(1 + MAX_REPAIRS):
         if not model.fits(prompt):
             break
         try:
             answer = await _ask(model, prompt)
         except ModelError as error:
-            failure = error
+            failure = error.reason
             break
         tokens += answer.tokens
         try:
@@ -86,7 +94,7 @@ async def _submit(
         except Unreadable as error:
             if answer.cut and not may_shorten:
                 break  # a part of a document must never pass for the whole
-            failure, following = error, retry_prompt(first, cut=answer.cut)
+            failure, following = error.reason, retry_prompt(first, cut=answer.cut)
         else:
             checked = check(plan)
             attempts.append(Drafted(checked=checked, guesses=guesses, tokens=0))
@@ -98,7 +106,7 @@ async def _submit(
             break  # it would take minutes to say the same again
         prompt = following
     if not attempts:
-        raise failure
+        raise NoDraft(failure, tokens)
     return min(reversed(attempts), key=lambda each: len(each.checked.problems)).but(tokens=tokens)
 
 
@@ -149,7 +157,3 @@ def _require_text(text: str) -> None:
     limit_size(text)
     if not folded(text):
         raise Refusal(phrase("plan.empty"))
-
-
-def _too_long(model: Model) -> Refusal:
-    return Refusal(phrase("plan.too_long_for_model", model=model.name))

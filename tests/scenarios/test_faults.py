@@ -8,7 +8,7 @@ from sqlalchemy import text
 
 from bot.chat.cards import Colour
 from tests.rig.discord.api import EXPIRED_AS_REPORTED, EXPIRED_AS_UNKNOWN
-from tests.rig.model import UNITS
+from tests.rig.model import TOKENS_PER_CALL, UNITS
 from tests.rig.postgres import set_read_only
 from tests.rig.team import discord_only, slack_only
 from tests.scenarios import plans
@@ -90,7 +90,46 @@ async def test_a_card_that_cannot_be_updated_gives_up_and_sends_the_result(team,
     await team.settle()
     assert "承認" in team.alice.told.headline and "could not finish No.0001" in team.alice.told.text
     assert "Refresh" in card.controls
-    assert counted(team, "magi_jobs_given_up_total", kind="draw-decision") >= 1
+    assert len(team.alice.inbox()) == 1
+
+
+@slack_only
+async def test_a_vote_that_is_still_open_is_not_reported_as_unfinished(team, model):
+    model.hold()
+    card = await team.alice.magi(QUESTION)
+    fault = fail_edits(team, 500, times=None)
+    model.release("melchior")
+    await team.until(lambda: counted(team, "magi_jobs_given_up_total", kind="draw-decision"))
+    fault.times = 0
+    model.release()
+    await team.settle()
+    assert card.colours == APPROVED and team.alice.inbox() == []
+
+
+async def test_a_retry_asks_the_clerk_who_never_answered(team, model, monkeypatch):
+    model.answers(clerk={"kind": "either_or", "suggestions": ["Use Postgres?", "Use DynamoDB?"]})
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.flows.vote_jobs.deliberate", broken)
+        failed = await team.alice.magi("Postgres or DynamoDB?")
+    retry = next(label for label in failed.controls if "Retry" in label)
+    card = await team.alice.card_after(team.alice.click(failed, retry))
+    assert "承認" not in card.headline and "Use Postgres?" in card.controls
+
+
+@slack_only
+async def test_unreadable_replies_are_counted_as_spent(team, model):
+    model.answers(clerk="no JSON", plan="no JSON")
+    await team.alice.magi(QUESTION)
+    await team.alice.command("method", task="Move billing to PostgreSQL")
+    assert counted(team, "magi_model_tokens_total") == 8 * TOKENS_PER_CALL
+    assert counted(team, "magi_clerk_failures_total") == 1
+
+
+@slack_only
+async def test_the_counters_behind_alerts_start_at_zero(team):
+    value_of = team.bot.services.metrics.registry.get_sample_value
+    assert value_of("magi_jobs_given_up_total", {"kind": "draft"}) == 0
+    assert value_of("magi_unit_failures_total", {"unit": "casper"}) == 0
 
 
 @slack_only

@@ -282,6 +282,11 @@ class TestTheClerk:
         await team.settle()
         assert "否決" in card.headline and "raised by the clerk" in card.text
 
+    async def test_the_board_says_why_the_clerk_raised_the_tier(self, team, model):
+        model.answers(clerk={"critical": True, "stakes": "deletion"})
+        card = await team.alice.magi("Shall we tidy the attic?", terminal="true")
+        assert "raised by the clerk" in card.text
+
     async def test_it_neither_lowers_a_tier_nor_overrules_the_asker(self, team, model):
         assert "Critical" in (await team.alice.magi("Delete the backups?")).text
         model.answers(clerk={"critical": True})

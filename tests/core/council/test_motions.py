@@ -73,7 +73,7 @@ def test_the_json_has_the_fields_that_we_offer():
             "verdictLabel": "拒否",
             "unanimity": False,
             "confidenceAvg": 0.9,
-            "notes": [],
+            "notes": ["The clerk did not check this question, so only the word list did. stopped"],
         }.items()
     )
     assert record.keys() >= {
