@@ -33,7 +33,7 @@ _CALLS_PER_VOTE = len(Unit) + 1
 
 @asynccontextmanager
 async def open_council(settings: Settings, *, serving: bool = False) -> AsyncIterator[Council]:
-    """The embedded model is not loaded until `council.models.start()`."""
+    """The embedded model is not loaded until `council.start()`."""
     async with AsyncExitStack() as stack:
         ledger = await stack.enter_async_context(open_ledger(settings, serving=serving))
         models = await stack.enter_async_context(Models(settings))

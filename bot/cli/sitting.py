@@ -55,7 +55,7 @@ async def _prepare(council: Council, motion: Decision) -> None:
         council.check_fits(motion, await council.personas(tx, motion.scope))
     if (model := council.models.shared).kind is ModelKind.EMBEDDED:
         warn(f"Starting {model.name} on this machine. Set MAGI_MODEL for a faster, larger model.")
-    await council.models.start()
+    await council.start()
 
 
 async def _vote(council: Council, motion: Decision, show: Show) -> Decision:

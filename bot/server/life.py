@@ -45,7 +45,7 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
     monitor = Monitor(bot, adapters)
     monitor.add_routes(site)
     await running.enter_async_context(listening(site, settings))
-    await council.models.start()
+    await council.start()
     warm_up(council)
     for adapter in adapters:
         running.push_async_callback(adapter.close)

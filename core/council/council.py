@@ -8,11 +8,13 @@ from functools import cached_property
 from core.abilities.ability import Ability
 from core.abilities.toolbox import Toolbox
 from core.council.ballot import ballot_fits
+from core.council.briefing import coached_briefing
+from core.council.clerk import clerk_prompt
 from core.council.decision import Decision, Relation
 from core.council.keywords import Keywords
-from core.council.matter import Ruling
+from core.council.matter import Matter, Ruling
 from core.council.motions import CONTEXT_LIMIT
-from core.council.personas import Personas
+from core.council.personas import CONTRACT, Personas, load_personas
 from core.council.settings import CouncilSettings
 from core.council.tally import Weights
 from core.council.units import Unit
@@ -40,6 +42,14 @@ class Council:
     @cached_property
     def keywords(self) -> Keywords:
         return Keywords(self.settings.critical_keywords or None)
+
+    async def start(self) -> None:
+        """Get the models ready for a vote. Raises SetupError."""
+        blank, contract = Matter(""), load_personas(self.settings.personas_dir)[CONTRACT].text
+        openings = [coached_briefing("", contract, blank)]
+        if self.settings.clerk and self.models.shared.kind is ModelKind.EMBEDDED:
+            openings.append(clerk_prompt(blank, ModelKind.EMBEDDED))
+        await self.models.start(openings)
 
     def ability_of(self, unit: Unit) -> Ability | None:
         return self.toolbox.for_unit(unit, self.models.for_unit(unit).kind)

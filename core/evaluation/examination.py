@@ -27,7 +27,8 @@ async def examine(bench: Bench, cases: Sequence[Case], advance: Callable[[Scores
     names = {seat: model.name for seat, model in models.items()}
     sources = {name: persona.source for name, persona in bench.personas.items()}
     scores = Scores(models=names, personas=sources, quick=bench.quick, cases=len(cases))
-    marker, waiting = _Marker(bench, scores), iter(cases)
+    embedded = any(model.kind is ModelKind.EMBEDDED for model in models.values())
+    marker, waiting = _Marker(bench, scores, in_turns=embedded), iter(cases)
 
     async def work() -> None:
         for case in waiting:
@@ -35,7 +36,6 @@ async def examine(bench: Bench, cases: Sequence[Case], advance: Callable[[Scores
             advance(scores)
 
     started = time.monotonic()
-    embedded = any(model.kind is ModelKind.EMBEDDED for model in models.values())
     await asyncio.gather(*(work() for _ in range(1 if embedded else HOSTED_CASES_AT_ONCE)))
     scores.elapsed_ms = round((time.monotonic() - started) * 1000)
     scores.answers_reused = bench.memory.recalled
@@ -47,6 +47,7 @@ async def examine(bench: Bench, cases: Sequence[Case], advance: Callable[[Scores
 class _Marker:
     bench: Bench
     scores: Scores
+    in_turns: bool
 
     async def mark(self, case: Case) -> None:
         match case:
@@ -119,7 +120,7 @@ class _Marker:
 
     async def _vote(self, matter: Matter) -> list[Opinion]:
         opinions = await self.bench.vote(matter)
-        self.scores.count_vote(matter, opinions)
+        self.scores.count_vote(matter, opinions, self.in_turns)
         return opinions
 
     async def _rule(self, matter: Matter) -> Ruling:

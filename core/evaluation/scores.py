@@ -65,7 +65,7 @@ class Scores(_Counter):
     empty_criteria_refused: Share = Field(default_factory=Share)
     votes: int = 0
     vote_ms: int = 0
-    """The time that all the votes took, each as long as its slowest unit."""
+    """The time that all the votes took, without the clerk."""
     tokens: int = 0
     elapsed_ms: int = 0
     answers_reused: int = 0
@@ -76,9 +76,10 @@ class Scores(_Counter):
     def model_never_answered(self) -> bool:
         return bool(self.errors) and not (self.valid_replies.count or self.valid_rulings.count)
 
-    def count_vote(self, matter: Matter, opinions: Sequence[Opinion]) -> None:
+    def count_vote(self, matter: Matter, opinions: Sequence[Opinion], in_turns: bool) -> None:
         self.votes += 1
-        self.vote_ms += max(opinion.latency_ms for opinion in opinions)
+        latencies = [opinion.latency_ms for opinion in opinions]
+        self.vote_ms += sum(latencies) if in_turns else max(latencies)
         for opinion in opinions:
             self.count_call(opinion)
             self.valid_replies.add(not opinion.failed)

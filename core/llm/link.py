@@ -2,13 +2,14 @@
 
 import asyncio
 import importlib
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 from core.findings import SetupError
-from core.llm.embedded.server import start_embedded
-from core.llm.model import ModelKind
-from core.llm.request import Feature
+from core.llm.embedded.server import EmbeddedServer, start_embedded
+from core.llm.model import ModelKind, Prompt
+from core.llm.request import Feature, request_body
 from core.llm.settings import OPENAI_URL, Endpoint, ModelSettings
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ class Link:
         self._endpoint = endpoint
         self._settings = settings
         self._connection: Connection | None = None
+        self._server: EmbeddedServer | None = None
         self._opening = asyncio.Lock()
         self._opened = AsyncExitStack()
 
@@ -32,8 +34,13 @@ class Link:
                 self._connection = await self._connect()
             return self._connection
 
+    async def prime(self, prompts: Sequence[Prompt]) -> None:
+        if self._server:
+            bodies = [request_body(prompt, self._endpoint, 1, self.refused) for prompt in prompts]
+            await self._server.prime(bodies)
+
     async def close(self) -> None:
-        self._connection = None
+        self._connection = self._server = None
         await self._opened.aclose()
 
     async def _connect(self) -> "Connection":
@@ -50,6 +57,7 @@ class Link:
         if endpoint.kind is ModelKind.EMBEDDED:
             server = await start_embedded(self._settings.local_model, self._settings.local_threads)
             self._opened.callback(server.close)
+            self._server = server
             return server.base_url, server.api_key
         if endpoint.base_url == OPENAI_URL and not endpoint.api_key:
             raise SetupError(

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from typing import Self
 
 from core.council.units import Unit
@@ -62,10 +63,14 @@ class Models:
         """The model of the clerk and of plan drafts: MAGI_MODEL, else the best of the units'."""
         return self._shared
 
-    async def start(self) -> None:
-        """Get every model ready, so that the first vote does not wait. Raises SetupError."""
+    async def start(self, openings: Sequence[Prompt] = ()) -> None:
+        """Get every model ready, so that the first vote does not wait. Raises SetupError.
+
+        The embedded model also reads the `openings`: prompts that start as later ones will.
+        """
         for link in self._links.values():
             await link.open()
+            await link.prime(openings)
 
     async def diagnose(self) -> list[Finding]:
         """Ask each hosted model one tiny question."""

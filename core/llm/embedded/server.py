@@ -4,7 +4,9 @@ import asyncio
 import os
 import secrets
 import threading
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +23,21 @@ _SLOTS = 2
 
 
 class EmbeddedServer:
-    def __init__(self, engine: Any, api_key: str) -> None:
+    def __init__(self, engine: Any, api_key: str, model_file: Path) -> None:
         self._engine = engine
-        self.base_url = f"{engine.listening_address}/v1"
+        self._address = engine.listening_address
+        self.base_url = f"{self._address}/v1"
         self.api_key = api_key
+        stat = model_file.stat()
+        self._model_id = f"{stat.st_size}-{stat.st_mtime_ns}"
+
+    async def prime(self, requests: Sequence[Mapping[str, Any]]) -> None:
+        """Give each request a slot. They are kept on disk, so they must hold nobody's question."""
+        from core.llm.embedded.priming import prime
+
+        for slot, request in enumerate(requests):
+            file = _cache_folder() / f"primed-{self._model_id}-{slot}.bin"
+            await prime(self._address, self.api_key, slot, request, file)
 
     def close(self) -> None:
         """Stop serving and free the model's memory, which dropping the engine does."""
@@ -46,9 +59,7 @@ async def start_embedded(local_model: str | None, threads: int | None) -> Embedd
 
 async def _cached(model: HubModel) -> Path:
     name = f"{model.repository}/{model.revision[:12]}/{model.file or 'model.gguf'}"
-    path = (
-        platformdirs.user_cache_path("magi", appauthor=False) / "models" / name.replace("/", "--")
-    )
+    path = _cache_folder() / name.replace("/", "--")
     if path.exists():
         return path
     done: Future[None] = Future()
@@ -67,6 +78,10 @@ async def _cached(model: HubModel) -> Path:
     threading.Thread(target=work, name="fetch-model", daemon=True).start()
     await asyncio.wrap_future(done)
     return path
+
+
+def _cache_folder() -> Path:
+    return platformdirs.user_cache_path("magi", appauthor=False) / "models"
 
 
 def _usable_cores() -> int:
@@ -93,6 +108,9 @@ def _load(path: Path, threads: int) -> EmbeddedServer:
     params.n_parallel, params.n_ctx = _SLOTS, _SLOTS * CONTEXT_TOKENS
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.cache_ram_mib = 512
+    with suppress(OSError):
+        _cache_folder().mkdir(parents=True, exist_ok=True)
+        params.slot_save_path = f"{_cache_folder()}{os.sep}"
     try:
         engine = xllamacpp.Server(params)
     except RuntimeError as error:
@@ -102,4 +120,4 @@ def _load(path: Path, threads: int) -> EmbeddedServer:
         ) from error
     # An engine dropped before its task loop has begun hangs for ever. An answer shows that it has.
     engine.handle_completions({"prompt": "Hi", "n_predict": 1})
-    return EmbeddedServer(engine, api_key)
+    return EmbeddedServer(engine, api_key, path)

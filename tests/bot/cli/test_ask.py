@@ -128,7 +128,7 @@ async def test_a_model_that_cannot_start_leaves_no_decision(monkeypatch):
 async def test_the_clock_starts_once_the_model_is_ready(monkeypatch):
     ready = []
 
-    async def start(models):
+    async def start(*_):
         ready.append(now())
 
     monkeypatch.setattr(Models, "start", start)

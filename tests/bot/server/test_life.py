@@ -81,7 +81,7 @@ async def test_a_refused_token_ends_the_start(slack, stop, monkeypatch):
 async def test_the_model_loads_before_connecting_and_a_signal_cuts_it_short(
     slack, stop, monkeypatch
 ):
-    async def load_for_ever(_):
+    async def load_for_ever(*_):
         stop.set()
         await asyncio.Future()
 

@@ -2,6 +2,7 @@ import asyncio
 import subprocess
 import sys
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -21,7 +22,10 @@ def embedded(provider, monkeypatch):
     async def start(local_model, threads):
         events.append(("start", local_model, threads))
         return SimpleNamespace(
-            base_url=provider.url, api_key="local", close=lambda: events.append("close")
+            base_url=provider.url,
+            api_key="local",
+            prime=AsyncMock(),
+            close=lambda: events.append("close"),
         )
 
     monkeypatch.setattr("core.llm.link.start_embedded", start)

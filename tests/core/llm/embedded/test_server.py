@@ -45,6 +45,26 @@ async def test_the_model_reads_the_turns_and_nothing_that_changes_by_the_day(hub
     assert rendered["prompt"] == "hi<|im_end|>\n".join(turns)
 
 
+@pytest.mark.parametrize("damage", [None, lambda content: content[:900], lambda content: b""])
+async def test_instructions_are_read_once_unless_the_kept_reading_is_damaged(hub, damage):
+    request = {"messages": [{"role": "user", "content": "Judge well. " * 9}], "max_tokens": 1}
+
+    async def start_and_prime():
+        server = await start_embedded(None, 1)
+        await server.prime([request])
+        assert await status_of(server, server.api_key) == 200
+        server.close()
+        [kept] = hub.cache.glob("primed-*")
+        return kept, kept.stat()
+
+    kept, first = await start_and_prime()
+    if damage:
+        kept.write_bytes(damage(kept.read_bytes()))
+    _, second = await start_and_prime()
+    assert second.st_size == first.st_size
+    assert (second.st_mtime_ns == first.st_mtime_ns) is (damage is None)
+
+
 async def test_two_first_uses_at_once_fetch_once(hub):
     arguments = (HubModel("some/model"), hub.cache / "model.gguf")
     await asyncio.gather(*(asyncio.to_thread(fetch, *arguments) for _ in range(2)))

@@ -1,0 +1,40 @@
+"""Keeping the model's reading of its instructions on disk, since it takes a minute on two cores."""
+
+import logging
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import aiohttp
+
+log = logging.getLogger(__name__)
+
+_WORTH_SAVING_TOKENS = 50
+
+
+async def prime(
+    address: str, api_key: str, slot: int, request: Mapping[str, Any], file: Path
+) -> None:
+    """Leave the request's prompt read in the slot. If that fails, the first call reads it.
+
+    The server compares a restored slot with the prompt, so a missing or stale file costs only time.
+    """
+    fragment = file.with_suffix(f".{secrets.token_hex(4)}.part")
+    headers, patient = {"Authorization": f"Bearer {api_key}"}, aiohttp.ClientTimeout()
+    async with aiohttp.ClientSession(address, headers=headers, timeout=patient) as session:
+
+        async def post(path: str, body: Mapping[str, Any], *, check: bool = True) -> Any:
+            async with session.post(path, json=body, raise_for_status=check) as response:
+                return await response.json()
+
+        try:
+            await post(f"/slots/{slot}?action=restore", {"filename": file.name}, check=False)
+            reply = await post("/v1/chat/completions", {**request, "id_slot": slot})
+            if reply["timings"]["prompt_n"] >= _WORTH_SAVING_TOKENS:
+                await post(f"/slots/{slot}?action=save", {"filename": fragment.name})
+                fragment.replace(file)
+        except (aiohttp.ClientError, OSError) as error:
+            log.info("The model could not be primed: %s", type(error).__name__)
+        finally:
+            fragment.unlink(missing_ok=True)
