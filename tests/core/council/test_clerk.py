@@ -84,3 +84,9 @@ async def test_a_small_model_only_advises_that_a_question_with_no_question_word_
 ):
     model = ScriptedModel({"kind": "open"}, kind=ModelKind.EMBEDDED)
     assert (await consult_clerk(Matter(question), model)).stops_vote is stopped
+
+
+@pytest.mark.parametrize(("message", "stopped"), [("Nice tea.", True), ("茶喝不喝？", False)])
+async def test_a_small_model_only_advises_that_a_question_is_none(message, stopped):
+    model = ScriptedModel({"kind": "not_a_question"}, kind=ModelKind.EMBEDDED)
+    assert (await consult_clerk(Matter(message), model)).stops_vote is stopped
