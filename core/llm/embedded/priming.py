@@ -1,5 +1,6 @@
 """Keeping the model's reading of its instructions on disk, since it takes a minute on two cores."""
 
+import asyncio
 import logging
 import secrets
 from collections.abc import Mapping
@@ -18,7 +19,7 @@ async def prime(
 ) -> None:
     """Leave the request's prompt read in the slot. If that fails, the first call reads it.
 
-    The server compares a restored slot with the prompt, so a missing or stale file costs only time.
+    The server compares a restored slot with the prompt, so a stale or damaged file costs only time.
     """
     fragment = file.with_suffix(f".{secrets.token_hex(4)}.part")
     headers, patient = {"Authorization": f"Bearer {api_key}"}, aiohttp.ClientTimeout()
@@ -29,7 +30,8 @@ async def prime(
                 return await response.json()
 
         try:
-            await post(f"/slots/{slot}?action=restore", {"filename": file.name}, check=False)
+            if await asyncio.to_thread(file.exists):  # or the server prints errors
+                await post(f"/slots/{slot}?action=restore", {"filename": file.name}, check=False)
             reply = await post("/v1/chat/completions", {**request, "id_slot": slot})
             if reply["timings"]["prompt_n"] >= _WORTH_SAVING_TOKENS:
                 await post(f"/slots/{slot}?action=save", {"filename": fragment.name})

@@ -46,7 +46,7 @@ async def test_the_model_reads_the_turns_and_nothing_that_changes_by_the_day(hub
 
 
 @pytest.mark.parametrize("damage", [None, lambda content: content[:900], lambda content: b""])
-async def test_instructions_are_read_once_unless_the_kept_reading_is_damaged(hub, damage):
+async def test_instructions_are_read_once_unless_the_kept_reading_is_damaged(hub, damage, capfd):
     request = {"messages": [{"role": "user", "content": "Judge well. " * 9}], "max_tokens": 1}
 
     async def start_and_prime():
@@ -58,6 +58,7 @@ async def test_instructions_are_read_once_unless_the_kept_reading_is_damaged(hub
         return kept, kept.stat()
 
     kept, first = await start_and_prime()
+    assert "error" not in capfd.readouterr().err
     if damage:
         kept.write_bytes(damage(kept.read_bytes()))
     _, second = await start_and_prime()
