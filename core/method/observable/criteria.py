@@ -13,6 +13,7 @@ from itertools import groupby
 from core.method.observable.vocabulary import Kind, Term, terms_of
 
 _LINK = re.compile(r"(?:https?://|www\.)[!-;=?-~]+")
+_BLANK_TO_FILL = re.compile(r"(?<!\w)<[^\W\d][^<>=\s]*(?: [^<>=\s]+)+>")  # "<a commit hash>"
 _DECORATION = re.compile(r"(?<![a-z0-9]):[a-z0-9_+-]{2,40}:|^[ \t]*\d{1,2}[.)、](?!\d)", re.M)
 _CODE = re.compile(
     r"(?<=\w) (?:--[a-z]|-[a-z]{1,3}\b)"  # a flag
@@ -36,6 +37,7 @@ _LEAST_UNSTATED = 2.5  # when it does neither, and may be an unlisted idiom or a
 def is_observable(text: str) -> bool:
     """Refuse empty talk in English, Chinese and Japanese, and accept everything else."""
     text = _DECORATION.sub(" ", _LINK.sub(" ", unicodedata.normalize("NFKC", text)))
+    text = _BLANK_TO_FILL.sub(" ", text)
     terms = terms_of(text)
     if _CODE.search(text) and _sizes(terms)[Kind.SUBJECT]:
         return True

@@ -24,11 +24,13 @@ GOOD = {
     ],
     "a vague word made exact": ["Search is 30% faster", "Tests pass and the code is clean"],
     "a vague word inside a name": ["The stable branch is tagged", "研究报告交给导师了"],
+    "angle brackets": ["p95 <200 ms and uptime >99%", "git log shows <a commit hash> on main"],
     "other languages": ["Vertrag unterschrieben", "Документ подписан", "배포완료"],
     "a check with its result": ["Run the tests\nExit code 0", "Count the chairs\nThere are 40"],
 }
 EMPTY = {
     "bare": ["", " \n", "go", "好", "「完成」", "make it happen", "???", "ＯＫ"],
+    "a blank left to fill": ["<a commit hash>", "<the report is sent>\n<what it shows>"],
     "assurance": [
         "works well",
         "The rollout is on track",
