@@ -116,13 +116,16 @@ class Courier:
 
         await self._add(step, upload, quietly=True)
 
-    async def tell_once(self, step: str, card: Card) -> None:
-        if step in self.delivery.done:
-            return
+    async def tell(self, subject: str, card: Card) -> None:
         try:
             await self._chat.tell(self.delivery.reply, card)
         except Undeliverable as error:
-            log.warning("Nobody can be told of %s: %s", step, error.reason.code)
+            log.warning("Nobody can be told of %s: %s", subject, error.reason.code)
+
+    async def tell_once(self, step: str, card: Card) -> None:
+        if step in self.delivery.done:
+            return
+        await self.tell(step, card)
         self._mark(step)
         await self.save()
 
@@ -178,15 +181,13 @@ async def apologise(app: Services, key: str, card: Card, *, once: str | None = N
     """
     async with app.ledger.read() as tx:
         delivery = await working_notes.get(tx, Delivery, key)
-    if delivery is None or once in delivery.done:
+    if delivery is None:
         return
-    try:
-        await app.chats[delivery.place.scope.platform].tell(delivery.reply, card)
-    except Undeliverable as error:
-        log.warning("Nobody can be told that this was given up: %s", error.reason.code)
-    if once:
-        told = delivery.but(done=delivery.done | {once})
-        await app.ledger.insist(lambda tx: working_notes.put(tx, key, told))
+    async with courier_for(app, key, delivery) as courier:
+        if once:
+            await courier.tell_once(once, card)
+        else:
+            await courier.tell("the failure", card)
 
 
 async def give_up(app: Services, flow: JobFlow, key: str) -> None:

@@ -90,6 +90,7 @@ async def test_a_card_that_cannot_be_updated_gives_up_and_sends_the_result(team,
     await team.settle()
     assert "承認" in team.alice.told.headline and "could not finish No.0001" in team.alice.told.text
     assert "Refresh" in card.controls
+    assert counted(team, "magi_jobs_given_up_total", kind="draw-decision") >= 1
     assert len(team.alice.inbox()) == 1
 
 
