@@ -124,7 +124,11 @@ def _describe_tokenizer(
     writer.add_add_bos_token(False)
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(tokens.index(options["eos_token"]))
-    writer.add_chat_template(family.chat_template or options["chat_template"])
+    writer.add_chat_template(
+        family.chat_template
+        or options.get("chat_template")
+        or (folder / "chat_template.jinja").read_text("utf-8")
+    )
 
 
 def _tensors_in(shard: Path) -> Iterator[Tensor]:

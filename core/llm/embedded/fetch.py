@@ -15,7 +15,7 @@ from core.llm.embedded.convert import Unconvertible, convert, family_of, read_js
 from core.llm.embedded.source import HubModel
 
 _BEST_FIRST = ("q4_k_m", "q4_0", "q5_k_m", "q8_0")
-_DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 _CONVERTED_SHARE = 0.31
 """The size of a large model's GGUF file, as a share of the published weights."""
 
