@@ -1,9 +1,9 @@
 """A ledger whose one channel has voted a great many times."""
 
 from core.council.decision import Decision
-from core.council.matter import Ruling
 from core.council.opinion import Opinion
 from core.council.units import Unit
+from core.council.vote_input import ClerkResult
 from core.ledger import counters, decisions
 from core.ledger.opening import open_ledger
 from core.ledger.settings import LedgerSettings
@@ -18,7 +18,7 @@ RARE_WORD = "zeppelin"
 async def fill(size, home, world):
     channel = world.channel(CHANNEL)
     scope = Scope(platform="slack", workspace=channel.team, channel=channel.id)
-    decided = Decision(**scope.model_dump(), question="", ruling=Ruling())
+    decided = Decision(**scope.model_dump(), question="", clerk_result=ClerkResult())
     for unit in Unit:
         said = opinion("approve", reason="A reason of the usual length. " * 10)
         decided = decided.with_opinion(Opinion(unit=unit, **said), now())

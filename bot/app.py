@@ -14,19 +14,19 @@ from bot.flows.dispatch import dispatch
 from bot.flows.hold import holding
 from bot.flows.routes import JobFlow
 from bot.flows.services import Services
-from bot.jobs.fairness import FairSlots
-from bot.jobs.local import LocalQueue
-from bot.jobs.outage import Outage, PatientLedger
-from bot.jobs.queue import Queue
-from bot.jobs.worker import RETRY_PAUSES, Handler, Worker
 from bot.settings import Settings
 from core.abilities.toolbox import Toolbox
 from core.council.council import Council
 from core.council.units import Unit
+from core.jobs.fairness import FairSlots
+from core.jobs.local import LocalQueue
+from core.jobs.queue import Queue
+from core.jobs.worker import RETRY_PAUSES, Handler, Worker
 from core.ledger.jobs import Job
 from core.ledger.opening import open_ledger
-from core.llm.model import ModelKind
+from core.ledger.outage import Outage, PatientLedger
 from core.llm.pool import Models
+from core.prompts.prompt import ModelKind
 
 _CALLS_PER_VOTE = len(Unit) + 1
 
@@ -87,7 +87,7 @@ class Bot:
     def _queue(self) -> Queue:
         if self.settings.database_url is None:
             return LocalQueue(self.council.ledger)
-        from bot.jobs.postgres import PostgresQueue  # needs the postgres extra
+        from core.jobs.postgres import PostgresQueue  # needs the postgres extra
 
         model_kinds = {kind for kind, job in ROUTES.jobs.items() if job.uses_model}
         return PostgresQueue(self.council.ledger, model_kinds, self.settings.takeover_seconds)

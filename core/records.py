@@ -47,5 +47,9 @@ def new_key() -> str:
     return uuid4().hex
 
 
+def number_of(seq: int) -> str:
+    return f"No.{seq:04d}"
+
+
 def now() -> datetime:
     return datetime.now(UTC)

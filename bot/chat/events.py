@@ -57,6 +57,8 @@ class Submitted:
     action: Action
     values: Mapping[str, str]
     upload: Upload | None = None
+    form_id: str = field(default="", compare=False)
+    """The same for every submit of one opened form."""
 
 
 @dataclass(frozen=True)

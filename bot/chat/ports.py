@@ -1,7 +1,6 @@
 """The two ports that each platform implements."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from enum import Enum, auto
 from typing import Protocol
 
 from pydantic import Field
@@ -11,6 +10,7 @@ from bot.chat.events import Event, Said
 from bot.chat.forms import Form
 from core.locales import Language, Refusal
 from core.records import Record, Scope
+from core.service.caller import Role
 
 
 class Place(Record):
@@ -36,27 +36,12 @@ class Reply(Record):
     """The adapter's own secret, such as a response URL or an interaction token."""
 
 
-class Standing(Enum):
-    OUTSIDER = auto()
-    """A guest, or someone from another organisation."""
-    MEMBER = auto()
-    ADMIN = auto()
-
-
 class Undeliverable(Refusal):
     """The platform will not take this here, and trying again will not help."""
 
 
 class MessageGone(Exception):
     """The message to edit or to reply to has been deleted."""
-
-
-class Busy(Exception):
-    """The platform's rate limit is reached. That is no failure: the job waits, however often."""
-
-    def __init__(self, seconds: float) -> None:
-        super().__init__()
-        self.seconds = seconds
 
 
 class Interaction(Protocol):
@@ -73,7 +58,7 @@ class Interaction(Protocol):
         """The language of the person's client, where the platform says."""
 
     @property
-    def delivery(self) -> str:
+    def idempotency_key(self) -> str:
         """The same each time this event is delivered, and different for any other."""
 
     @property
@@ -83,7 +68,7 @@ class Interaction(Protocol):
     def clicked(self) -> Posted | None:
         """The public message that was clicked, or whose button opened the submitted form."""
 
-    async def standing(self) -> Standing:
+    async def role(self) -> Role:
         """Ask the platform who the actor is now."""
 
     async def tell(self, card: Card, file: File | None = None) -> None:

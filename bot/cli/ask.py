@@ -32,7 +32,7 @@ def ask(
     from bot.settings import load_settings
     from core.council.decision import State
     from core.council.keywords import Keywords
-    from core.council.motions import Asked, propose
+    from core.council.new_decisions import Asked, propose
     from core.council.report import decision_json
 
     settings = load_settings()

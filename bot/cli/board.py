@@ -11,10 +11,10 @@ from rich.text import Text
 
 from bot.chat.cards import Colour, Preformatted
 from bot.cli.screen import drawn, ink
-from bot.views import board
-from bot.views.board import Point, Shield
-from bot.views.council import colour_of
-from bot.views.decision import decision_card
+from bot.views.votes import board
+from bot.views.votes.board import Point, Shield
+from bot.views.votes.card import decision_card
+from bot.views.votes.council import colour_of
 from core.council.decision import Decision
 from core.council.units import Unit
 

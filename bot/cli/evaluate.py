@@ -58,9 +58,9 @@ async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
     from core.abilities.toolbox import Toolbox
     from core.council.keywords import Keywords
     from core.council.personas import load_personas
-    from core.evaluation.bench import Bench
-    from core.evaluation.examination import examine
-    from core.evaluation.memory import Memory
+    from core.evaluation.answer_cache import AnswerCache
+    from core.evaluation.eval_council import EvalCouncil
+    from core.evaluation.runner import examine
     from core.llm.pool import Models
     from core.locales import Language
 
@@ -72,12 +72,14 @@ async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
         if persona.warning:
             warn(persona.warning.say(Language.EN))
     keywords = Keywords(settings.critical_keywords or None)
-    memory = Memory(settings.home / "eval-answers.jsonl", fresh=fresh)
+    cache = AnswerCache(settings.home / "eval-answers.jsonl", fresh=fresh)
     async with Models(settings) as models, Toolbox(settings) as toolbox:
         await models.start()
-        bench = Bench(settings, models, toolbox, personas, keywords, memory, settings.clerk, quick)
+        council = EvalCouncil(
+            settings, models, toolbox, personas, keywords, cache, settings.clerk, quick
+        )
         with _progress(len(cases)) as advance:
-            return await examine(bench, cases, advance)
+            return await examine(council, cases, advance)
 
 
 @contextmanager

@@ -76,10 +76,10 @@ def show(
     from bot.cli.vote_screens import in_full
     from bot.settings import load_settings
     from bot.views.history import background
-    from core.council.decision import number_of
     from core.council.report import decision_json
     from core.ledger.history import Selection, numbered
     from core.ledger.opening import open_ledger
+    from core.records import number_of
 
     async def find() -> "Decision | None":
         async with open_ledger(load_settings()) as ledger, ledger.read() as tx:

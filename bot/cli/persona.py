@@ -2,18 +2,16 @@
 
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli.errors import fail
 from bot.cli.screen import print_json, warn
 from bot.cli.screen import show as show_cards
+from core.council.active_personas import ActivePersonas
 from core.council.personas import NAMES, PersonaSet, built_in
 from core.records import TERMINAL
-
-if TYPE_CHECKING:
-    from core.council.seating import Seating
 
 app = typer.Typer(no_args_is_help=True, help="See the personas, or write them out to edit.")
 
@@ -25,7 +23,7 @@ def show(
     """Show the texts in force in the terminal, with their source, hash and length."""
     from bot.chat.cards import Card, Preformatted
     from bot.settings import load_settings
-    from bot.views.personas import facts, heading
+    from bot.views.personas.reading import facts, heading
     from bot.views.words import Words
     from core.ledger.opening import open_ledger
     from core.ledger.persona_versions import seating_in
@@ -34,20 +32,20 @@ def show(
     settings = load_settings()
     words = Words(settings.language or Language.EN)
 
-    async def find() -> "Seating":
+    async def find() -> "ActivePersonas":
         async with open_ledger(settings) as ledger, ledger.read() as tx:
             return await seating_in(tx, TERMINAL, settings.personas_dir)
 
-    seating = asyncio.run(find())
+    active = asyncio.run(find())
     if not as_json:
         show_cards(
             *(
-                Card(heading(each, words), (*facts(seating, name, words), Preformatted(each.text)))
-                for name, each in seating.personas.items()
+                Card(heading(each, words), (*facts(active, name, words), Preformatted(each.text)))
+                for name, each in active.personas.items()
             )
         )
         return
-    for name, persona in seating.personas.items():
+    for name, persona in active.personas.items():
         if persona.warning:
             warn(words.of(persona.warning))
         about = {"name": name, "role": persona.role, **persona.fingerprint.model_dump()}

@@ -22,11 +22,11 @@ from core.method.checking import (
     split_fields,
 )
 from core.method.limits import MAX_BYTES
-from core.method.plan import Draft, Plan, plan_schema
+from core.method.plan import Plan, RawPlan, plan_schema
 from core.secrets import mask_secrets
 
 if TYPE_CHECKING:
-    from core.method.drafting import Drafted
+    from core.conversations.drafting import Drafted
 
 app = typer.Typer(help="Check, render and draft plans.", no_args_is_help=True)
 
@@ -90,7 +90,7 @@ def draft(
     drafted = asyncio.run(_ask_model(text, is_document=source is not None))
     for guess in drafted.guesses:
         warn(f"Guessed: {guess}")
-    markdown = writing.to_markdown(drafted.checked.draft, _language(drafted.checked.draft))
+    markdown = writing.to_markdown(drafted.checked.raw, _language(drafted.checked.raw))
     _save(markdown, replace=force)
     _clean_plan(str(DRAFT_FILE), check_text(markdown))
 
@@ -116,14 +116,14 @@ def read_plan(file: str, *, masked: bool = False) -> Plan:
 def _import(file: str, text: str, *, replace: bool) -> None:
     """Save a plan that is in our notation, and report on it as `check` does."""
     checked = check_text(text)
-    language = _language(checked.draft)
+    language = _language(checked.raw)
     if checked.plan is None:
         _save(join_fields(split_fields(text, language), language), replace=replace)
         fail(_described(file, _reports(checked)))
     _save(writing.to_markdown(checked.plan, language), replace=replace)
 
 
-def _language(draft: Draft) -> Language:
+def _language(draft: RawPlan) -> Language:
     titles = (task.title for task in draft.tasks)
     return language_of("\n".join([draft.goal.statement, draft.alternatives.reason, *titles]))
 
@@ -136,8 +136,8 @@ def _clean_plan(file: str, checked: Checked) -> Plan:
 
 async def _ask_model(text: str, *, is_document: bool) -> "Drafted":
     from bot.settings import load_settings
+    from core.conversations.drafting import draft_plan, map_document
     from core.llm.pool import Models
-    from core.method.drafting import draft_plan, map_document
 
     settings = load_settings()
     language = language_of(text, settings.language or Language.EN)

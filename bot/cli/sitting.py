@@ -22,8 +22,8 @@ from core.council.deliberation import deliberate
 from core.council.units import Unit
 from core.ledger import decisions
 from core.ledger.database import Transaction
-from core.llm.model import ModelKind
 from core.locales import phrase
+from core.prompts.prompt import ModelKind
 from core.records import new_key, now
 
 View = Callable[[Decision], RenderableType]

@@ -8,10 +8,10 @@ from bot.chat.cards import Card, Part, Preformatted
 from bot.chat.text import Strong, line
 from bot.cli.board import Board
 from bot.cli.screen import barred, drawn
-from bot.views import council
-from bot.views.board import verdict_colour
-from bot.views.decision import decision_card
-from bot.views.opinions import opinion_reply
+from bot.views.votes import council
+from bot.views.votes.board import verdict_colour
+from bot.views.votes.card import decision_card
+from bot.views.votes.opinions import opinion_reply
 from bot.views.words import Words, dotted
 from core.council.decision import Decision, State
 from core.council.opinion import Opinion
@@ -40,7 +40,7 @@ def in_full(decision: Decision) -> RenderableType:
 
 def ways_forward(decision: Decision) -> str:
     """What stands in for the buttons on the card of a vote that the clerk stopped."""
-    suggested = decision.ruling and decision.ruling.suggestions
+    suggested = decision.clerk_result and decision.clerk_result.suggestions
     first = "Ask a suggested question" if suggested else "Ask something that yes or no can answer"
     return f"The clerk stopped the vote. {first}, or add --force to vote anyway."
 

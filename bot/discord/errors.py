@@ -7,7 +7,8 @@ from http import HTTPStatus
 
 from discord import HTTPException
 
-from bot.chat.ports import Busy, MessageGone, Undeliverable
+from bot.chat.ports import MessageGone, Undeliverable
+from core.jobs.errors import Busy
 from core.locales import Phrase, phrase
 
 

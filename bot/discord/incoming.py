@@ -84,7 +84,8 @@ def _submitted(interaction: discord.Interaction, data: Json) -> Submitted:
         for field in inputs
         if field["type"] != discord.ComponentType.file_upload.value
     }
-    return Submitted(action_of(data["custom_id"]), values, _resolved_upload(interaction, data))
+    form_id = data["custom_id"]
+    return Submitted(action_of(form_id), values, _resolved_upload(interaction, data), form_id)
 
 
 def _chosen(interaction: discord.Interaction, data: Json) -> Said:

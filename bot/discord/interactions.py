@@ -12,7 +12,7 @@ import discord
 
 from bot.chat.cards import Card, File
 from bot.chat.forms import Form
-from bot.chat.ports import Place, Posted, Reply, Standing, Undeliverable
+from bot.chat.ports import Place, Posted, Reply, Undeliverable
 from bot.chat.text import plain
 from bot.discord.chat import DiscordChat
 from bot.discord.errors import explained, if_allowed
@@ -21,6 +21,7 @@ from bot.discord.payloads import files_of, message_of, modal_of
 from bot.discord.places import channel_id_of, is_direct, place_of, place_under
 from bot.discord.tokens import Handle
 from core.locales import Language, phrase
+from core.service.caller import Role
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class DiscordInteraction:
         self._turn = asyncio.Lock()
         self._data = cast(Mapping[str, Any], interaction.data)
         self.actor = str(interaction.user.id)
-        self.delivery = str(interaction.id)
+        self.idempotency_key = str(interaction.id)
         self.language = LOCALES.get(interaction.locale.value)
         self.place = self._find_place()
         message = interaction.message
@@ -61,8 +62,8 @@ class DiscordInteraction:
     def reply(self) -> Reply:
         return Reply(person=self.actor, place=self.place, handle=self._handle.encode())
 
-    async def standing(self) -> Standing:
-        return _standing(self.place, self._raw.user, self._raw.permissions)
+    async def role(self) -> Role:
+        return _role(self.place, self._raw.user, self._raw.permissions)
 
     async def tell(self, card: Card, file: File | None = None) -> None:
         async with self._turn:
@@ -193,13 +194,13 @@ class MentionInteraction:
         self._author = message.author
         self._chat = chat
         self.actor = str(message.author.id)
-        self.delivery = str(message.id)
+        self.idempotency_key = str(message.id)
         self.place = place
         self.reply = Reply(person=self.actor, place=place)
 
-    async def standing(self) -> Standing:
+    async def role(self) -> Role:
         allowed = getattr(self._author, "guild_permissions", discord.Permissions.none())
-        return _standing(self.place, self._author, allowed)
+        return _role(self.place, self._author, allowed)
 
     async def tell(self, card: Card, file: File | None = None) -> None:
         try:
@@ -208,7 +209,9 @@ class MentionInteraction:
             if file or card != Card(card.headline):
                 raise
             # Their DMs are closed. A bare notice does less harm in the thread than unsaid.
-            await self._chat.post(self.place, card, key=f"{self.delivery}-{plain(card.headline)}")
+            await self._chat.post(
+                self.place, card, key=f"{self.idempotency_key}-{plain(card.headline)}"
+            )
 
     async def replace(self, card: Card) -> None:
         await self.tell(card)
@@ -223,11 +226,11 @@ class MentionInteraction:
         return self.reply
 
 
-def _standing(place: Place, user: discord.abc.User, allowed: discord.Permissions) -> Standing:
+def _role(place: Place, user: discord.abc.User, allowed: discord.Permissions) -> Role:
     if is_direct(place) or allowed.manage_guild:
-        return Standing.ADMIN
+        return Role.ADMIN
     guest = isinstance(user, discord.Member) and user.flags.guest
-    return Standing.OUTSIDER if guest else Standing.MEMBER
+    return Role.OUTSIDER if guest else Role.MEMBER
 
 
 async def _attempt(response: Awaitable[T]) -> T | None:

@@ -14,8 +14,8 @@ from bot.flows.forms import Stashed, keeping, stash, unstash
 from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.flows.vote import motion_from, start_vote
-from bot.views.vote_forms import ask_form
-from core.council.motions import CONTEXT_LIMIT, QUESTION_LIMIT
+from bot.views.votes.forms import ask_form
+from core.council.new_decisions import CONTEXT_LIMIT, QUESTION_LIMIT
 from core.locales import Refusal, phrase
 
 log = logging.getLogger(__name__)

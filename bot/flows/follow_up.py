@@ -10,15 +10,16 @@ from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.flows.vote import start_vote
 from bot.flows.vote_jobs import ADOPTED, RESULT, redraw
-from bot.views.decision import decision_card
-from bot.views.opinions import details, full_texts
-from bot.views.vote_forms import appeal_form, record_form, reword_form
-from core.council import motions
-from core.council.decision import Decision, State, TeamNote, number_of
+from bot.views.votes.card import decision_card
+from bot.views.votes.forms import appeal_form, record_form, reword_form
+from bot.views.votes.opinions import details, full_texts
+from core.council import new_decisions
+from core.council.decision import Decision, State, TeamNote
 from core.council.units import Tier
 from core.ledger import decisions
 from core.ledger.database import Duplicate, Transaction
 from core.locales import Refusal, phrase
+from core.records import number_of
 
 routes = Routes()
 
@@ -66,22 +67,22 @@ async def retry(turn: Turn, seq: int) -> None:
     earlier = await find_decision(turn, seq, State.DECIDED, State.FAILED)
     if not earlier.failed_units:
         raise _not_now(earlier)
-    await _follow(turn, earlier, motions.retry(earlier, turn.actor), once="retry")
+    await _follow(turn, earlier, new_decisions.retry(earlier, turn.actor), once="retry")
 
 
 @routes.click("vote.anyway")
 async def vote_anyway(turn: Turn, seq: int) -> None:
     earlier = await find_decision(turn, seq, State.UNVOTABLE)
-    await _follow(turn, earlier, motions.insist(earlier, turn.actor), once="anyway")
+    await _follow(turn, earlier, new_decisions.insist(earlier, turn.actor), once="anyway")
 
 
 @routes.click("vote.option")
 async def vote_on_option(turn: Turn, seq: int, index: int) -> None:
     earlier = await find_decision(turn, seq, State.UNVOTABLE)
-    if earlier.ruling is None or index >= len(earlier.ruling.suggestions):
+    if earlier.clerk_result is None or index >= len(earlier.clerk_result.suggestions):
         raise _not_now(earlier)
-    question = earlier.ruling.suggestions[index]
-    motion = motions.reword(earlier, question, turn.actor, turn.app.council.keywords)
+    question = earlier.clerk_result.suggestions[index]
+    motion = new_decisions.reword(earlier, question, turn.actor, turn.app.council.keywords)
     await _follow(turn, earlier, motion, once=f"option-{index}")
 
 
@@ -97,7 +98,7 @@ async def reword(turn: Turn, submitted: Submitted, seq: int) -> None:
     earlier = await find_decision(turn, seq, State.UNVOTABLE)
     async with keeping(turn, reword_form(earlier, turn.words), submitted, "question"):
         question = filled_in(submitted, "question")
-        motion = motions.reword(earlier, question, turn.actor, turn.app.council.keywords)
+        motion = new_decisions.reword(earlier, question, turn.actor, turn.app.council.keywords)
         await _follow(turn, earlier, motion)
 
 
@@ -113,7 +114,7 @@ async def appeal(turn: Turn, submitted: Submitted, seq: int) -> None:
     async with keeping(turn, appeal_form(earlier, turn.words), submitted, "change"):
         change, keywords = filled_in(submitted, "change"), turn.app.council.keywords
         critical = submitted.values.get("tier") == Tier.CRITICAL
-        motion = motions.appeal(earlier, change, turn.actor, keywords, critical=critical)
+        motion = new_decisions.appeal(earlier, change, turn.actor, keywords, critical=critical)
         await _follow(turn, earlier, motion)
 
 

@@ -14,12 +14,12 @@ from bot.flows.turn import Turn
 from bot.views.history import clear_question, history_card, record_buttons
 from core.archive import markdown
 from core.archive.entries import HIGHEST_NUMBER, json_line
-from core.council.decision import Decision, number_of
+from core.council.decision import Decision
 from core.council.history import Clearing
 from core.ledger import history, working_notes
 from core.ledger.history import SEARCH_LIMIT, Selection
 from core.locales import Language, Refusal, phrase
-from core.records import now
+from core.records import now, number_of
 
 log = logging.getLogger(__name__)
 

@@ -11,10 +11,10 @@ from bot.flows.courier import Courier, Delivery
 from bot.flows.plan_jobs import state_of
 from bot.flows.services import Services
 from bot.flows.vote_jobs import redraw
-from bot.views.decision import decision_card
+from bot.views.votes.card import decision_card
 from bot.views.words import Words
 from core.council.decision import Decision
-from core.ledger import decisions, jobs, manuscripts, plans, working_notes
+from core.ledger import decisions, drafts, jobs, plans, working_notes
 from core.ledger.database import STORAGE_ERRORS, Transaction
 from core.locales import phrase
 
@@ -62,7 +62,7 @@ async def _tell(app: Services, key: str, vote: Decision | None) -> None:
     try:
         async with app.ledger.read() as tx:
             delivery = await working_notes.get(tx, Delivery, key)
-            plan, draft = await plans.get(tx, key), await manuscripts.get(tx, key)
+            plan, draft = await plans.get(tx, key), await drafts.get(tx, key)
             card = (await state_of(tx, plan)).card if plan else vote and decision_card(vote)
         awaits_model = vote or (draft and draft.awaits_model)
         if delivery is None or (delivery.posted and not awaits_model):

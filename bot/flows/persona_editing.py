@@ -4,15 +4,15 @@ from bot.chat.events import Submitted
 from bot.chat.forms import FIELD_LIMIT, fits_field, utf16_length
 from bot.flows.forms import StashedForm, filled_in, keeping, stash
 from bot.flows.persona_news import announce
-from bot.flows.personas import find_version, known, seating
+from bot.flows.personas import active, find_version, known
 from bot.flows.private import turn_page
 from bot.flows.routes import Routes
 from bot.flows.turn import Turn
-from bot.views import persona_editing as views
-from bot.views.persona_editing import Change
-from bot.views.personas import overview
+from bot.views.personas import editing as views
+from bot.views.personas.editing import Change
+from bot.views.personas.reading import overview
+from core.council.active_personas import Edits, PersonaVersion
 from core.council.personas import PersonaSet, Source
-from core.council.seating import Edits, PersonaVersion
 from core.ledger import persona_versions, preferences
 from core.ledger.database import Duplicate, Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
@@ -147,7 +147,7 @@ async def _offer_again(turn: Turn, submitted: Submitted, name: str) -> None:
 
 async def _show_result(turn: Turn, *, changed: bool) -> None:
     outcome = turn.words("persona.saved" if changed else "persona.unchanged")
-    await turn_page(turn, overview(await seating(turn), turn.words, admin=True, outcome=outcome))
+    await turn_page(turn, overview(await active(turn), turn.words, admin=True, outcome=outcome))
 
 
 def _reach(source: str) -> Source:

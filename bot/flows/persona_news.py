@@ -7,7 +7,7 @@ from bot.flows.courier import Delivery, apologise, courier_for, post_in
 from bot.flows.routes import JobRoute, Routes
 from bot.flows.services import Services
 from bot.flows.turn import Turn
-from bot.views.persona_editing import Change, news_card
+from bot.views.personas.editing import Change, news_card
 from bot.views.words import Words
 from core.council.personas import Source
 from core.ledger import working_notes

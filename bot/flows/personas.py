@@ -3,15 +3,15 @@
 from bot.chat.cards import PAGE_SIZE, File
 from bot.chat.commands import Command
 from bot.chat.events import Invoked
-from bot.chat.ports import Standing
 from bot.flows.private import turn_page
 from bot.flows.routes import Routes
 from bot.flows.turn import Turn
-from bot.views import personas as views
+from bot.views.personas import reading as views
+from core.council.active_personas import ActivePersonas, PersonaVersion
 from core.council.personas import NAMES
-from core.council.seating import PersonaVersion, Seating
 from core.ledger import persona_versions
 from core.locales import Refusal, phrase
+from core.service.caller import Role
 
 routes = Routes()
 
@@ -24,19 +24,19 @@ async def persona_command(turn: Turn, _: Invoked) -> None:
 @routes.click("persona.show")
 async def show(turn: Turn) -> None:
     admin = await _may_edit(turn)
-    await turn.interaction.tell(views.overview(await seating(turn), turn.words, admin=admin))
+    await turn.interaction.tell(views.overview(await active(turn), turn.words, admin=admin))
 
 
 @routes.click("persona.back")
 async def back(turn: Turn) -> None:
     admin = await _may_edit(turn)
-    await turn_page(turn, views.overview(await seating(turn), turn.words, admin=admin))
+    await turn_page(turn, views.overview(await active(turn), turn.words, admin=admin))
 
 
 @routes.click("persona.open")
 async def open_persona(turn: Turn, name: str) -> None:
     admin = await _may_edit(turn)
-    seated = await seating(turn)
+    seated = await active(turn)
     async with turn.app.ledger.read() as tx:
         edits = await persona_versions.edits(tx, turn.scope, known(name))
     await turn_page(turn, views.persona_card(seated, name, edits, turn.words, admin=admin))
@@ -45,7 +45,7 @@ async def open_persona(turn: Turn, name: str) -> None:
 @routes.click("persona.file")
 async def send_file(turn: Turn, name: str) -> None:
     await turn.require_member()
-    text = (await seating(turn)).personas[known(name)].text
+    text = (await active(turn)).personas[known(name)].text
     caption = turn.words.notice(phrase("persona.file", name=views.title_of(name, turn.words)))
     await turn.interaction.tell(caption, File(f"{name}.md", f"{text}\n".encode()))
 
@@ -67,7 +67,7 @@ async def open_version(turn: Turn, name: str, source: str, number: int) -> None:
     await turn_page(turn, views.version_card(version, turn.words, admin=admin))
 
 
-async def seating(turn: Turn) -> Seating:
+async def active(turn: Turn) -> ActivePersonas:
     async with turn.app.ledger.read() as tx:
         return await persona_versions.seating_in(tx, turn.scope, turn.app.settings.personas_dir)
 
@@ -89,7 +89,7 @@ def known(name: str) -> str:
 
 async def _may_edit(turn: Turn) -> bool:
     """Raises Refusal for someone who may not even read."""
-    standing = await turn.standing()
-    if standing is Standing.OUTSIDER:
+    role = await turn.role()
+    if role is Role.OUTSIDER:
         raise Refusal(phrase("bot.members_only"))
-    return standing is Standing.ADMIN
+    return role is Role.ADMIN

@@ -9,8 +9,8 @@ from bot.flows.routes import JobRoute, Routes
 from bot.flows.services import Services
 from bot.flows.turn import Turn
 from bot.flows.vote_jobs import DRAW_PLAN, post_reasons
-from bot.views.plan import plan_card
-from bot.views.plan_lists import objection_notice, plan_file, progress_notice, revision_notice
+from bot.views.plans.card import plan_card
+from bot.views.plans.lists import objection_notice, plan_file, progress_notice, revision_notice
 from bot.views.words import Words, brief
 from core.council.decision import Decision, State
 from core.ledger import decisions, plans, working_notes

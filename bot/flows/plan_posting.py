@@ -7,13 +7,13 @@ from bot.flows.turn import Turn
 from bot.flows.vote import convene
 from bot.flows.vote_jobs import DRAW_PLAN
 from core.council.council import TooLongForModel
-from core.ledger import counters, manuscripts, plans, working_notes
+from core.ledger import counters, drafts, plans, working_notes
 from core.ledger.database import Transaction
 from core.locales import Refusal, language_of, phrase
-from core.method.checking import Kept
-from core.method.manuscript import Base, Manuscript, Stage
+from core.method.checking import Waived
 from core.method.plan import Plan
-from core.method.review import KeptCriterion, PostedPlan, Revision, review_motion
+from core.method.plan_draft import Base, PlanDraft, Stage
+from core.method.review import PostedPlan, Revision, WaivedCriterion, review_motion
 from core.records import new_key
 
 
@@ -25,25 +25,23 @@ class Unchanged(Exception):
     """The manuscript is the same as the current revision."""
 
 
-async def post(
-    turn: Turn, manuscript: Manuscript, plan: Plan, kept: tuple[Kept, ...]
-) -> PostedPlan:
+async def post(turn: Turn, draft: PlanDraft, plan: Plan, waived: tuple[Waived, ...]) -> PostedPlan:
     revision = Revision(
         plan_key=new_key(),
         number=1,
         writer=turn.actor,
         plan=plan,
-        kept=tuple(
-            KeptCriterion(**each.model_dump(), by=manuscript.kept_by[each.text]) for each in kept
+        waived=tuple(
+            WaivedCriterion(**each.model_dump(), by=draft.waived_by[each.text]) for each in waived
         ),
     )
     async with turn.app.ledger.write() as tx:
-        stored = await manuscripts.get(tx, manuscript.key, lock=True)
+        stored = await drafts.get(tx, draft.key, lock=True)
         if stored and stored.stage is Stage.POSTED:
             raise Refusal(phrase("method.posted_already"))
-        await manuscripts.save(tx, manuscript.but(stage=Stage.POSTED))
-        if manuscript.base:
-            return await _revise(turn, tx, manuscript.base, revision)
+        await drafts.save(tx, draft.but(stage=Stage.POSTED))
+        if draft.base:
+            return await _revise(turn, tx, draft.base, revision)
         return await _post_first(turn, tx, revision)
 
 

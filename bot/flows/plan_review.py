@@ -10,17 +10,17 @@ from bot.flows.private import turn_page
 from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.flows.vote import convene
-from bot.views.plan import STATUS_WORDS
-from bot.views.plan_forms import objection_form, task_form
-from bot.views.plan_lists import plan_file, plan_list, revision_list, task_list
+from bot.views.plans.card import STATUS_WORDS
+from bot.views.plans.forms import objection_form, task_form
+from bot.views.plans.lists import plan_file, plan_list, revision_list, task_list
 from bot.views.words import brief
-from core.council import motions
-from core.council.decision import number_of
+from core.council import new_decisions
 from core.ledger import plans
 from core.ledger.database import Transaction
 from core.locales import Refusal, phrase
 from core.method.plan import Status, Task
 from core.method.review import FINISHED, Progress, Revision, SignOff, review_motion
+from core.records import number_of
 
 routes = Routes()
 
@@ -92,7 +92,7 @@ async def review_again(turn: Turn, seq: int, revision: int) -> None:
         if review is None:
             motion = review_motion(state.revision, turn.scope, turn.actor, posted.language)
         elif review.closed and review.failed_units:
-            motion = motions.retry(review, turn.actor)
+            motion = new_decisions.retry(review, turn.actor)
         else:
             raise Refusal(phrase("method.reviewed_already"))
         await convene(turn, tx, motion, turn.delivery)

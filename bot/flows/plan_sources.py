@@ -7,7 +7,7 @@ from bot.chat.commands import Command, MessageAction, Option
 from bot.chat.events import Invoked, Said, Submitted, Upload
 from bot.flows.courier import Delivery, post_in
 from bot.flows.draft_jobs import DRAFT, DRAW_DRAFT
-from bot.flows.manuscripts import (
+from bot.flows.drafts import (
     check,
     delivered_manuscript,
     hand_in,
@@ -22,15 +22,15 @@ from bot.flows.plan_writing import start_writing
 from bot.flows.routes import Routes
 from bot.flows.spending import charge_request
 from bot.flows.turn import Turn
-from bot.views.manuscript import manuscript_action
-from bot.views.plan_forms import file_form
-from core.council.motions import CONTEXT_LIMIT
-from core.ledger import manuscripts, preferences, working_notes
+from bot.views.plans.draft import draft_action
+from bot.views.plans.forms import file_form
+from core.council.new_decisions import CONTEXT_LIMIT
+from core.ledger import drafts, preferences, working_notes
 from core.ledger.database import Duplicate, Transaction
 from core.locales import Refusal, phrase
 from core.method.checking import decode, is_our_notation, split_fields
 from core.method.limits import limit_bytes
-from core.method.manuscript import Manuscript, Stage
+from core.method.plan_draft import PlanDraft, Stage
 from core.records import new_key
 
 routes = Routes()
@@ -79,7 +79,7 @@ async def revise_by_file(turn: Turn, seq: int, revision: int) -> None:
 
 @routes.click("plan.upload")
 async def open_upload(turn: Turn, key: str, seq: int = 0, revision: int = 0) -> None:
-    action = manuscript_action("plan.upload", await manuscript_for(turn, key, seq, revision))
+    action = draft_action("plan.upload", await manuscript_for(turn, key, seq, revision))
     await turn.interaction.open(file_form(action, turn.words))
 
 
@@ -89,8 +89,8 @@ async def upload(
 ) -> None:
     if submitted.upload is None:
         raise Refusal(phrase("method.no_file"))
-    manuscript = reopened(turn, await manuscript_for(turn, key, seq, revision)).but(mentioned=False)
-    await _read_document(turn, manuscript, await _text_of(turn, submitted.upload))
+    draft = reopened(turn, await manuscript_for(turn, key, seq, revision)).but(mentioned=False)
+    await _read_document(turn, draft, await _text_of(turn, submitted.upload))
 
 
 @routes.message_action(MessageAction("plan", "command.as_plan", "command.as_plan_description"))
@@ -100,75 +100,75 @@ async def review_message(turn: Turn, message: Said) -> None:
 
 async def draft_in_thread(turn: Turn, message: Said) -> None:
     """Answer a mention with a public card that leads its author to the draft."""
-    manuscript = delivered_manuscript(turn).but(mentioned=True)
+    draft = delivered_manuscript(turn).but(mentioned=True)
     if message.uploads:
-        await _read_document(turn, manuscript, await _document_in(turn, message))
+        await _read_document(turn, draft, await _document_in(turn, message))
     else:
-        await _draft(turn, manuscript, message.text.strip())
+        await _draft(turn, draft, message.text.strip())
 
 
 @routes.click("plan.redraft")
 async def redraft(turn: Turn, key: str) -> None:
-    manuscript = await own_manuscript(turn, key)
-    if manuscript.error is None:
-        await show_draft(turn, manuscript, await check(manuscript))
+    draft = await own_manuscript(turn, key)
+    if draft.error is None:
+        await show_draft(turn, draft, await check(draft))
     else:
-        await _ask_model(turn, manuscript.but(error=None))
+        await _ask_model(turn, draft.but(error=None))
 
 
-async def _draft(turn: Turn, manuscript: Manuscript, task: str) -> None:
+async def _draft(turn: Turn, draft: PlanDraft, task: str) -> None:
     """Have the model draft a plan. A task that is a plan already is only read."""
     if is_our_notation(task):
-        await _read_document(turn, manuscript, task)
+        await _read_document(turn, draft, task)
         return
     turn.answer_in_language_of(task)
     if len(task) > CONTEXT_LIMIT:
         raise Refusal(phrase("method.task_too_long", length=len(task), limit=CONTEXT_LIMIT))
-    await _ask_model(turn, manuscript.but(stage=Stage.DRAFTING, source=task))
+    await _ask_model(turn, draft.but(stage=Stage.DRAFTING, source=task))
 
 
-async def _read_document(turn: Turn, manuscript: Manuscript, text: str) -> None:
+async def _read_document(turn: Turn, draft: PlanDraft, text: str) -> None:
     if not text.strip():
         raise Refusal(phrase("plan.empty"))
     turn.answer_in_language_of(text)
     if not await asyncio.to_thread(is_our_notation, text):
-        await _ask_model(turn, manuscript.but(stage=Stage.MAPPING, source=text, error=None))
+        await _ask_model(turn, draft.but(stage=Stage.MAPPING, source=text, error=None))
         return
     fields = await asyncio.to_thread(split_fields, text, turn.language)
-    manuscript = manuscript.written(fields, turn.language).but(source=text)
-    earlier = await asyncio.to_thread(manuscript.superseded, await unfinished(turn))
-    refused = (*manuscript.refused, *(criterion for each in earlier for criterion in each.refused))
-    manuscript, checked = await hand_in(turn, manuscript.but(refused=refused))
+    draft = draft.written(fields, turn.language).but(source=text)
+    earlier = await asyncio.to_thread(draft.superseded, await unfinished(turn))
+    refused = (*draft.refused, *(criterion for each in earlier for criterion in each.refused))
+    draft, checked = await hand_in(turn, draft.but(refused=refused))
     for each in earlier:
         await keep(turn, each.but(stage=Stage.DISCARDED))
-    if manuscript.mentioned:
+    if draft.mentioned:
         async with turn.app.ledger.write() as tx:
-            await _show_sign(turn, tx, manuscript)
+            await _show_sign(turn, tx, draft)
     else:
-        await show_draft(turn, manuscript, checked)
+        await show_draft(turn, draft, checked)
 
 
-async def _ask_model(turn: Turn, manuscript: Manuscript) -> None:
-    manuscript = manuscript.but(language=turn.language, delivery=turn.delivery)
+async def _ask_model(turn: Turn, draft: PlanDraft) -> None:
+    draft = draft.but(language=turn.language, delivery=turn.delivery)
     async with turn.app.ledger.write() as tx:
-        stored = await manuscripts.get(tx, manuscript.key, lock=True)
+        stored = await drafts.get(tx, draft.key, lock=True)
         if stored and (stored.awaits_model or stored.delivery == turn.delivery):
             raise Duplicate
-        await manuscripts.save(tx, manuscript)
+        await drafts.save(tx, draft)
         await charge_request(turn, tx)
-        await turn.app.request(tx, DRAFT, manuscript.key, turn.scope)
-        if manuscript.mentioned:
-            await _show_sign(turn, tx, manuscript)
+        await turn.app.request(tx, DRAFT, draft.key, turn.scope)
+        if draft.mentioned:
+            await _show_sign(turn, tx, draft)
         else:
-            await working_notes.put(tx, manuscript.key, post_in(turn, turn.interaction.place))
-    if stored or not manuscript.mentioned:
+            await working_notes.put(tx, draft.key, post_in(turn, turn.interaction.place))
+    if stored or not draft.mentioned:
         await turn.tell(phrase("method.drafting"))
 
 
-async def _show_sign(turn: Turn, tx: Transaction, manuscript: Manuscript) -> None:
-    if await working_notes.get(tx, Delivery, manuscript.key) is None:
-        await working_notes.put(tx, manuscript.key, post_in(turn, turn.interaction.place))
-    await turn.app.request(tx, DRAW_DRAFT, manuscript.key, turn.scope)
+async def _show_sign(turn: Turn, tx: Transaction, draft: PlanDraft) -> None:
+    if await working_notes.get(tx, Delivery, draft.key) is None:
+        await working_notes.put(tx, draft.key, post_in(turn, turn.interaction.place))
+    await turn.app.request(tx, DRAW_DRAFT, draft.key, turn.scope)
 
 
 async def _document_in(turn: Turn, message: Said) -> str:

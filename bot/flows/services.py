@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from bot.chat.commands import Catalogue
 from bot.chat.ports import Chat
-from bot.jobs.queue import Queue
-from bot.metrics import Metrics
 from bot.settings import Settings
 from core.council.council import Council
+from core.jobs.queue import Queue
 from core.ledger.database import Ledger, Transaction
 from core.ledger.jobs import Job
+from core.metrics import Metrics
 from core.records import Scope
 
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 
 from bot.chat.events import Said
-from bot.chat.ports import Interaction, Standing
+from bot.chat.ports import Interaction
 from bot.flows.services import Services
 from bot.views.words import Words
 from core.locales import Language, Phrase, Refusal, language_of, phrase
 from core.records import Scope
 from core.secrets import mask_secrets
+from core.service.caller import Role
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Turn:
 
     @property
     def delivery(self) -> str:
-        return f"{self.scope.platform}/{self.scope.workspace}/{self.interaction.delivery}"
+        return f"{self.scope.platform}/{self.scope.workspace}/{self.interaction.idempotency_key}"
 
     def answer_in_language_of(self, text: str) -> None:
         self.language = language_of(text, self.language)
@@ -50,18 +51,18 @@ class Turn:
     async def tell(self, message: Phrase) -> None:
         await self.interaction.tell(self.words.notice(message))
 
-    async def standing(self) -> Standing:
+    async def role(self) -> Role:
         if self.actor in self.app.settings.admins:
-            return Standing.ADMIN
-        standing = await self.interaction.standing()
-        if standing is Standing.OUTSIDER and self.app.settings.allow_guests:
-            return Standing.MEMBER
-        return standing
+            return Role.ADMIN
+        role = await self.interaction.role()
+        if role is Role.OUTSIDER and self.app.settings.allow_guests:
+            return Role.MEMBER
+        return role
 
     async def require_member(self) -> None:
-        if await self.standing() is Standing.OUTSIDER:
+        if await self.role() is Role.OUTSIDER:
             raise Refusal(phrase("bot.members_only"))
 
     async def require_admin(self) -> None:
-        if await self.standing() is not Standing.ADMIN:
+        if await self.role() is not Role.ADMIN:
             raise Refusal(phrase("bot.admins_only"))

@@ -12,9 +12,9 @@ from bot.flows.routes import Routes
 from bot.flows.spending import charge_request
 from bot.flows.turn import Turn
 from bot.flows.vote_jobs import DELIBERATE, redraw
-from bot.views.vote_forms import ask_form
+from bot.views.votes.forms import ask_form
 from core.council.decision import Decision
-from core.council.motions import LABEL_LIMIT, QUESTION_LIMIT, Asked, propose
+from core.council.new_decisions import LABEL_LIMIT, QUESTION_LIMIT, Asked, propose
 from core.council.units import Tier
 from core.ledger import preferences, working_notes
 from core.ledger.database import Transaction

@@ -10,9 +10,9 @@ from bot.flows.courier import Courier, Delivery, apologise, courier_for
 from bot.flows.routes import JobRoute, Routes
 from bot.flows.services import Services
 from bot.flows.spending import charge_tokens
-from bot.views.board_picture import board_picture
-from bot.views.decision import decision_card
-from bot.views.opinions import opinion_reply
+from bot.views.votes.board_picture import board_picture
+from bot.views.votes.card import decision_card
+from bot.views.votes.opinions import opinion_reply
 from bot.views.words import Words, brief
 from core.council.decision import Decision, State
 from core.council.deliberation import deliberate
@@ -55,8 +55,8 @@ async def _deliberate(app: Services, key: str) -> None:
         for opinion in decision.opinions:
             if opinion.error:
                 log.warning("%s failed: %s", opinion.unit, opinion.error.code)
-        if decision.ruling and decision.ruling.error:
-            log.warning("The clerk failed: %s", decision.ruling.error.code)
+        if decision.clerk_result and decision.clerk_result.error:
+            log.warning("The clerk failed: %s", decision.clerk_result.error.code)
 
 
 async def _changed(app: Services, tx: Transaction, decision: Decision) -> None:

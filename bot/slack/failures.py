@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.chat.ports import Busy, MessageGone, Undeliverable
+from bot.chat.ports import MessageGone, Undeliverable
 from bot.slack.api import RateLimited, SlackError
+from core.jobs.errors import Busy
 from core.locales import phrase
 
 _GONE = {"message_not_found", "thread_not_found"}

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from bot.chat.cards import Card, File, Small
 from bot.chat.forms import Form
-from bot.chat.ports import Place, Posted, Reply, Standing, Undeliverable
+from bot.chat.ports import Place, Posted, Reply, Undeliverable
 from bot.chat.text import line, plain
 from bot.slack import forms
 from bot.slack.api import Api, Json
@@ -19,6 +19,7 @@ from bot.slack.failures import explained
 from bot.slack.people import People
 from core.locales import Language, language_of, say
 from core.records import Record
+from core.service.caller import Role
 
 SUBMIT_PATIENCE = 2.5
 """Slack waits three seconds for an ack, and only the ack can carry a form's problems."""
@@ -49,7 +50,7 @@ class SlackInteraction:
     services: SlackServices
     origin: Origin
     actor: str
-    delivery: str
+    idempotency_key: str
     organisation: str | None = None
     trigger: str = ""
     fields: Collection[str] = ()
@@ -71,9 +72,9 @@ class SlackInteraction:
         place = self.place.but(thread=None) if self.origin.thread_is_new else self.place
         return Reply(person=self.actor, place=place, handle=self.origin.response_url)
 
-    async def standing(self) -> Standing:
+    async def role(self) -> Role:
         workspace = self.place.scope.workspace
-        return await self.services.people.standing(self.actor, workspace, self.organisation)
+        return await self.services.people.role(self.actor, workspace, self.organisation)
 
     async def tell(self, card: Card, file: File | None = None) -> None:
         self.release()

@@ -79,12 +79,12 @@ class Listeners:
         view = body["view"]
         origin = Origin.model_validate_json(view["private_metadata"])
         # Not the view's id: a refused form stays open under it, and may be submitted again.
-        delivery = body["trigger_id"]
-        interaction = self._interaction(body, context, origin, body["user"]["id"], delivery)
+        idempotency_key = body["trigger_id"]
+        interaction = self._interaction(body, context, origin, body["user"]["id"], idempotency_key)
         interaction.fields = forms.inputs_of(view).keys()
         uploads = (messages.upload(self._services.api, file) for file in forms.files_of(view))
         action = Action.decode(view["callback_id"])
-        event = Submitted(action, forms.values_of(view), next(uploads, None))
+        event = Submitted(action, forms.values_of(view), next(uploads, None), view["id"])
         self._start(interaction, partial(self._dispatch, interaction, event))
         await ack(await interaction.acknowledgement() or "")
 
@@ -124,11 +124,16 @@ class Listeners:
         return (await messages.read(self._services.api, self._services.people, [message]))[0]
 
     def _interaction(
-        self, body: Json, context: AsyncBoltContext, origin: Origin, actor: str, delivery: str
+        self,
+        body: Json,
+        context: AsyncBoltContext,
+        origin: Origin,
+        actor: str,
+        idempotency_key: str,
     ) -> SlackInteraction:
         trigger = body.get("trigger_id", "")
         return SlackInteraction(
-            self._services, origin, actor, delivery, context.enterprise_id, trigger
+            self._services, origin, actor, idempotency_key, context.enterprise_id, trigger
         )
 
     def _start(self, interaction: SlackInteraction, flow: Callable[[], Awaitable[Any]]) -> None:
@@ -136,7 +141,7 @@ class Listeners:
             try:
                 await flow()
             except Exception:
-                log.exception("Could not answer Slack delivery %s", interaction.delivery)
+                log.exception("Could not answer Slack delivery %s", interaction.idempotency_key)
             finally:
                 interaction.release()
 

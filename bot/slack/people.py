@@ -5,9 +5,9 @@ import time
 from collections.abc import Collection
 from contextlib import suppress
 
-from bot.chat.ports import Standing
 from bot.slack.api import Api, Json, SlackError
 from bot.slack.recent import Recent
+from core.service.caller import Role
 
 _NAME_LIFE = 3600
 _NAME_WAIT = 1
@@ -34,15 +34,15 @@ class People:
                     await asyncio.gather(*map(self._look_up, stale))
         return {person: self._known(person)[0] for person in people}
 
-    async def standing(self, person: str, workspace: str, organisation: str | None) -> Standing:
+    async def role(self, person: str, workspace: str, organisation: str | None) -> Role:
         try:
             answer = await self._api.call_repeatable(lambda slack: slack.users_info(user=person))
         except SlackError as error:
             if error.code in ("user_not_found", "user_not_visible"):
-                return Standing.OUTSIDER
+                return Role.OUTSIDER
             raise
         self._remember(person, answer["user"])
-        return _standing(answer["user"], workspace, organisation)
+        return _role(answer["user"], workspace, organisation)
 
     def _known(self, person: str) -> tuple[str, float]:
         return self._names.get(person, (person, 0))
@@ -58,12 +58,12 @@ class People:
         self._names[person] = (name, time.monotonic() + _NAME_LIFE)
 
 
-def _standing(user: Json, workspace: str, organisation: str | None) -> Standing:
+def _role(user: Json, workspace: str, organisation: str | None) -> Role:
     if any(map(user.get, _OUTSIDER_MARKS)):
-        return Standing.OUTSIDER
+        return Role.OUTSIDER
     if user.get("team_id", workspace) != workspace:
         # Another workspace of the same Enterprise organisation is not Slack Connect.
         user = user.get("enterprise_user", {})
         if not organisation or user.get("enterprise_id") != organisation:
-            return Standing.OUTSIDER
-    return Standing.ADMIN if any(map(user.get, _ADMIN_MARKS)) else Standing.MEMBER
+            return Role.OUTSIDER
+    return Role.ADMIN if any(map(user.get, _ADMIN_MARKS)) else Role.MEMBER

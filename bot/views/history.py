@@ -2,7 +2,7 @@
 
 from bot.chat.cards import Action, Button, Card, Menu, Small, Style
 from bot.chat.text import Line, Strong, Time, line
-from bot.views.council import verdict_with_tally
+from bot.views.votes.council import verdict_with_tally
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision, State
 from core.council.history import Clearing, Page

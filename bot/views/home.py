@@ -7,7 +7,7 @@ from bot.chat.commands import Catalogue
 from bot.chat.text import Strong, line
 from bot.views.help import usage
 from bot.views.history import entry
-from bot.views.plan_lists import plan_entry
+from bot.views.plans.lists import plan_entry
 from bot.views.words import Words
 from core.council.decision import Decision
 from core.method.review import PostedPlan

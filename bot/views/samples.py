@@ -2,15 +2,15 @@
 
 from bot.chat.cards import Card
 from bot.chat.commands import Catalogue
-from bot.views.decision import decision_card
 from bot.views.help import help_card
-from bot.views.opinions import opinion_reply
-from bot.views.plan import plan_card
+from bot.views.plans.card import plan_card
+from bot.views.votes.card import decision_card
+from bot.views.votes.opinions import opinion_reply
 from bot.views.words import Words
 from core.council.decision import Decision
-from core.council.matter import Ruling
 from core.council.opinion import Opinion
 from core.council.units import Stance, Unit
+from core.council.vote_input import ClerkResult
 from core.locales import Language, phrase
 from core.method.checking import check_text
 from core.method.review import PostedPlan, Revision
@@ -22,7 +22,9 @@ def sample_cards(catalogue: Catalogue, language: Language) -> list[Card]:
     plan = check_text(template(language)).plan
     assert plan, "the template is a valid plan"
     text, scope = plan.goal.statement, TERMINAL.model_dump()
-    pending = decided = Decision(**scope, seq=1, language=language, question=text, ruling=Ruling())
+    pending = decided = Decision(
+        **scope, seq=1, language=language, question=text, clerk_result=ClerkResult()
+    )
     for unit, stance in zip(Unit, (Stance.APPROVE, Stance.REJECT, Stance.APPROVE), strict=True):
         opinion = Opinion(unit=unit, stance=stance, reason=text, risks=(text,), model="sample")
         decided = decided.with_opinion(opinion, now())

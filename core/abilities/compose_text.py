@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from core.abilities.tool import AnyCase, Arguments, Texts, Tool, ToolFailed, one_line
-from core.council.prompting import choice_schema, list_schema, object_schema
 from core.locales import Language, language_of, phrase, say
+from core.prompts.writing import choice_schema, list_schema, object_schema
 
 _BULLET = re.compile(r"^(?:[-*+•] +)?(?:\[[ xX]?\] +)?")
 _TAG = re.compile(r"<(?=[A-Za-z/!?])")
@@ -50,7 +50,7 @@ def _texts_as_one_list(sections: object) -> object:
     return sections
 
 
-class Draft(Arguments):
+class RawPlan(Arguments):
     kind: Annotated[Kind, AnyCase] = Kind.MEMO
     title: str = Field(min_length=1)
     audience: str = ""
@@ -65,9 +65,9 @@ class Draft(Arguments):
         return " ".join((*self.body, *below)).strip()
 
 
-class ComposeText(Tool[Draft]):
+class ComposeText(Tool[RawPlan]):
     name = "compose_text"
-    arguments = Draft
+    arguments = RawPlan
     manual = (
         "compose_text lays out a draft that you write for the people affected, and the asker gets "
         f'it as a file. args: {{"kind": {" | ".join(Kind)}, "title": text, "audience": text, '
@@ -85,7 +85,7 @@ class ComposeText(Tool[Draft]):
         ),
     )
 
-    async def perform(self, arguments: Draft) -> str:
+    async def perform(self, arguments: RawPlan) -> str:
         if not arguments.words:
             raise ToolFailed("The draft is empty. Write its text in body or sections.")
         markdown = lay_out(arguments)
@@ -94,7 +94,7 @@ class ComposeText(Tool[Draft]):
         return markdown
 
 
-def lay_out(draft: Draft) -> str:
+def lay_out(draft: RawPlan) -> str:
     language = language_of(f"{draft.title} {draft.words}")
     blocks = [f"# {one_line(draft.title)}", *_opening(draft, language)]
     if draft.kind is Kind.CHECKLIST and not any(section.items for section in draft.sections):
@@ -108,7 +108,7 @@ def lay_out(draft: Draft) -> str:
     return _inert("\n\n".join(filter(None, blocks))) + "\n"
 
 
-def _opening(draft: Draft, language: Language) -> Iterator[str]:
+def _opening(draft: RawPlan, language: Language) -> Iterator[str]:
     audience, tone = one_line(draft.audience), one_line(draft.tone)
     facts = (
         _KIND_NAMES[draft.kind].say(language),

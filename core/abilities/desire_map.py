@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from core.abilities.tool import AnyCase, Arguments, Texts, Tool, one_line
-from core.council.prompting import choice_schema, list_schema, object_schema
 from core.locales import Phrase, language_of, phrase
+from core.prompts.writing import choice_schema, list_schema, object_schema
 
 _TEXT = {"type": "string"}
 _FLAG = {"type": "boolean"}

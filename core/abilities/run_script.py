@@ -10,7 +10,7 @@ from core.abilities.scripts.engines import Engine
 from core.abilities.scripts.watchdog import run_watched
 from core.abilities.settings import AbilitySettings
 from core.abilities.tool import AnyCase, Arguments, Tool, ToolFailed
-from core.council.prompting import choice_schema, object_schema
+from core.prompts.writing import choice_schema, object_schema
 
 MAX_CODE_CHARS = 20_000
 

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from typing import Self
 
-from core.abilities.ability import Ability
 from core.abilities.compose_text import ComposeText
 from core.abilities.desire_map import DesireMap
 from core.abilities.run_script import RunScript
@@ -12,9 +11,10 @@ from core.abilities.scripts.engines import BUILT_IN, Engine, bubblewrapped
 from core.abilities.scripts.watchdog import run_watched
 from core.abilities.settings import AbilitySettings
 from core.abilities.tool import one_line
+from core.council.ability import Ability
 from core.council.units import Unit
 from core.findings import Finding
-from core.llm.model import ModelKind
+from core.prompts.prompt import ModelKind
 
 log = logging.getLogger(__name__)
 

@@ -9,13 +9,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from core.council.active_personas import PersonaVersion
 from core.council.decision import Decision
 from core.council.personas import NAMES
 from core.council.report import decision_json
-from core.council.seating import PersonaVersion
 from core.ledger.counters import Series
 from core.ledger.preferences import Preferences
-from core.method.manuscript import Manuscript
+from core.method.plan_draft import PlanDraft
 from core.method.review import PostedPlan, Revision
 from core.records import Record, Scoped
 
@@ -75,11 +75,11 @@ class CounterEntry(Record):
     value: Number
 
 
-Entry = Decision | PlanEntry | Manuscript | PersonaEntry | PreferenceEntry | CounterEntry
+Entry = Decision | PlanEntry | PlanDraft | PersonaEntry | PreferenceEntry | CounterEntry
 
 KINDS: dict[str, type[Entry]] = {
     "plan": PlanEntry,
-    "manuscript": Manuscript,
+    "manuscript": PlanDraft,
     "persona": PersonaEntry,
     "preference": PreferenceEntry,
     "counter": CounterEntry,

@@ -10,7 +10,7 @@ from core.archive.numbering import NUMBERED
 from core.ledger import counters, history, plans, tables
 from core.ledger.counters import Series
 from core.ledger.database import Ledger, Transaction
-from core.method.manuscript import Manuscript
+from core.method.plan_draft import PlanDraft
 from core.method.review import PostedPlan
 
 _PLACE = ("platform", "workspace", "channel")
@@ -27,7 +27,7 @@ async def whole_ledger(ledger: Ledger) -> AsyncIterator[Entry]:
     async with ledger.read() as tx:
         rest = [
             *await _plans(tx),
-            *await _manuscripts(tx),
+            *await _drafts(tx),
             *await _personas(tx),
             *await _preferences(tx),
             *await _counters(tx, "decision"),
@@ -46,8 +46,8 @@ async def _plans(tx: Transaction) -> list[Entry]:
     return entries
 
 
-async def _manuscripts(tx: Transaction) -> list[Entry]:
-    found = await tx.records(Manuscript, select(tables.manuscripts.c.body))
+async def _drafts(tx: Transaction) -> list[Entry]:
+    found = await tx.records(PlanDraft, select(tables.drafts.c.body))
     return [*sorted(found, key=attrgetter(*_PLACE, "key"))]
 
 

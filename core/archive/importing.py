@@ -14,12 +14,12 @@ from sqlalchemy import insert, select
 from core.archive.entries import CounterEntry, Entry, PersonaEntry, PlanEntry, PreferenceEntry
 from core.archive.numbering import Claim, number_records
 from core.archive.reading import BadLine
-from core.council.decision import Decision, Link, number_of
-from core.ledger import decisions, manuscripts, persona_versions, plans, tables
+from core.council.decision import Decision, Link
+from core.ledger import decisions, drafts, persona_versions, plans, tables
 from core.ledger.database import Duplicate, Transaction
 from core.locales import phrase
-from core.method.manuscript import Manuscript
-from core.records import Scope
+from core.method.plan_draft import PlanDraft
+from core.records import Scope, number_of
 
 _BATCH = 1000
 
@@ -39,7 +39,7 @@ class Archive:
 
     decisions: list[_DecisionRow] = field(default_factory=list)
     plans: list[PlanEntry] = field(default_factory=list)
-    manuscripts: list[Manuscript] = field(default_factory=list)
+    drafts: list[PlanDraft] = field(default_factory=list)
     personas: list[PersonaEntry] = field(default_factory=list)
     preferences: list[PreferenceEntry] = field(default_factory=list)
     counters: list[CounterEntry] = field(default_factory=list)
@@ -68,12 +68,12 @@ def gather(entries: Iterable[tuple[int, Entry]]) -> Archive:
                 earlier = rows.get(entry.key)
                 if earlier and earlier.row["question_hash"] != row["question_hash"]:
                     raise BadLine(line, "key: an earlier line gives it to another decision")
-                linked = bool(entry.origin or entry.sequels)
+                linked = bool(entry.origin or entry.follow_ups)
                 rows[entry.key] = _DecisionRow(Claim.of(entry), row, linked)
             case PlanEntry():
                 archive.plans.append(entry)
-            case Manuscript():
-                archive.manuscripts.append(entry)
+            case PlanDraft():
+                archive.drafts.append(entry)
             case PersonaEntry():
                 archive.personas.append(entry)
             case PreferenceEntry():
@@ -89,11 +89,11 @@ async def merge(tx: Transaction, archive: Archive) -> Summary:
     summary = Summary()
     await _merge_decisions(tx, archive, summary)
     moved_plans = await _merge_plans(tx, archive, summary)
-    for manuscript in reversed(archive.manuscripts):
-        if (base := manuscript.base) and (seq := moved_plans.get((manuscript.scope, base.seq))):
-            manuscript = manuscript.but(base=base.but(seq=seq))
+    for draft in reversed(archive.drafts):
+        if (base := draft.base) and (seq := moved_plans.get((draft.scope, base.seq))):
+            draft = draft.but(base=base.but(seq=seq))
         try:
-            await manuscripts.add(tx, manuscript)
+            await drafts.add(tx, draft)
         except Duplicate:
             summary.count("draft", added=False)
         else:
@@ -140,7 +140,7 @@ def _renumbered(row: dict[str, Any], numbers: dict[str, int]) -> dict[str, Any]:
     decision = decision.but(
         seq=numbers[decision.key],
         origin=decision.origin and followed(decision.origin),
-        sequels=tuple(map(followed, decision.sequels)),
+        follow_ups=tuple(map(followed, decision.follow_ups)),
     )
     return decisions.row_of(decision)
 

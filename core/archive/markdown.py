@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from core.archive.entries import Entry, PersonaEntry, PlanEntry
-from core.council.decision import Decision, TeamNote, number_of
+from core.council.decision import Decision, TeamNote
 from core.council.opinion import Opinion
 from core.council.report import tally_of
 from core.council.units import Stance, Tier
 from core.locales import Language, say
 from core.method.writing import to_markdown
+from core.records import number_of
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]")
 _BACKTICKS = re.compile(r"`+")
@@ -40,7 +41,7 @@ def _decision(decision: Decision, language: Language) -> Iterator[str]:
     verdict = f"{decision.verdict.label} {decision.verdict}" if decision.verdict else missing
     critical = decision.criticality is Tier.CRITICAL
     tally = tally_of(decision) if decision.verdict else None
-    links = filter(None, (decision.origin, *decision.sequels))
+    links = filter(None, (decision.origin, *decision.follow_ups))
     yield f"## {decision.id} · {verdict}"
     yield _facts(
         language,

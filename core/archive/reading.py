@@ -13,7 +13,7 @@ from core.archive.decision_lines import Json, can_be_said, read_decision
 from core.archive.entries import KINDS, Entry, PlanEntry
 from core.council.decision import Decision
 from core.locales import Phrase, phrase
-from core.method.manuscript import Manuscript
+from core.method.plan_draft import PlanDraft
 from core.records import TERMINAL
 from core.secrets import mask_secrets
 
@@ -75,7 +75,7 @@ def _entry(given: object, destination: Destination) -> Entry:
     for sentence in filter(None, _sentences(entry)):
         if not can_be_said(sentence):
             raise ValueError(f"this MAGI has no message {sentence.code!r}; upgrade it")
-    if isinstance(entry, Manuscript) and entry.awaits_model:
+    if isinstance(entry, PlanDraft) and entry.awaits_model:
         return entry.but(error=phrase("transfer.draft_interrupted"))
     return entry
 
@@ -93,11 +93,11 @@ def _of_its_kind(fields: Json) -> Entry:
 def _sentences(entry: Entry) -> tuple[Phrase | None, ...]:
     """The coded sentences that have no words beside them to fall back on."""
     match entry:
-        case Decision(ruling=ruling) if ruling:
-            return (ruling.reason, ruling.error)
+        case Decision(clerk_result=clerk_result) if clerk_result:
+            return (clerk_result.reason, clerk_result.error)
         case PlanEntry():
             return (entry.unreviewed,)
-        case Manuscript():
+        case PlanDraft():
             return (entry.error,)
         case _:
             return ()

@@ -3,8 +3,10 @@
 import re
 from typing import Any
 
-from core.council.matter import Matter, MessageKind, Ruling
-from core.council.prompting import (
+from core.council.vote_input import ClerkResult, MessageKind, VoteInput
+from core.locales import phrase
+from core.prompts.prompt import Message, ModelKind, Prompt
+from core.prompts.writing import (
     as_json,
     choice_schema,
     defused,
@@ -12,9 +14,6 @@ from core.council.prompting import (
     object_schema,
     quoted,
 )
-from core.llm.model import Message, Model, ModelError, ModelKind, Prompt
-from core.llm.reading import Unreadable, read_object
-from core.locales import phrase
 
 MAX_SUGGESTIONS = 4
 SUGGESTION_CHARACTERS = 300
@@ -95,22 +94,9 @@ _EXAMPLES = (
 )
 
 
-async def consult_clerk(matter: Matter, model: Model) -> Ruling:
-    """Get the clerk's ruling. If the model fails, it has an error and changes nothing."""
-    try:
-        async with model.sitting():
-            answer = await model.complete(clerk_prompt(matter, model.kind))
-        ruling = _ruling(read_object(answer)).but(tokens=answer.tokens)
-    except ModelError as failure:
-        return Ruling(error=failure.reason)
-    except Unreadable as failure:
-        return Ruling(error=failure.reason, tokens=answer.tokens)
-    return _trusted_part(ruling, matter) if model.kind is ModelKind.EMBEDDED else ruling
-
-
-def clerk_prompt(matter: Matter, kind: ModelKind) -> Prompt:
-    excerpt = _ends(matter.context, 200 if kind is ModelKind.EMBEDDED else 2000)
-    parts = [excerpt and quoted("context", excerpt), defused(matter.question)]
+def clerk_prompt(vote_input: VoteInput, kind: ModelKind) -> Prompt:
+    excerpt = _ends(vote_input.context, 200 if kind is ModelKind.EMBEDDED else 2000)
+    parts = [excerpt and quoted("context", excerpt), defused(vote_input.question)]
     message = Message("user", "\n".join(filter(None, parts)))
     messages = [Message("system", _INSTRUCTIONS), *_EXAMPLES, message]
     return Prompt("clerk", messages, _SCHEMA, reply_tokens=250)
@@ -121,11 +107,11 @@ def _ends(text: str, length: int) -> str:
     return text if len(text) <= 2 * length else f"{text[:length]} … {text[-length:]}"
 
 
-def _ruling(reply: dict[str, Any]) -> Ruling:
+def read_result(reply: dict[str, Any]) -> ClerkResult:
     """Whatever is missing or unknown changes nothing."""
     kind = _UNVOTABLE.get(_word(reply.get("kind")), MessageKind.VOTABLE)
     critical = _word(reply.get("critical")) == "true"
-    return Ruling(
+    return ClerkResult(
         kind=kind,
         suggestions=() if kind is MessageKind.VOTABLE else _suggestions(reply.get("suggestions")),
         critical=critical,
@@ -133,16 +119,16 @@ def _ruling(reply: dict[str, Any]) -> Ruling:
     )
 
 
-def _trusted_part(ruling: Ruling, matter: Matter) -> Ruling:
+def trusted_part(clerk_result: ClerkResult, vote_input: VoteInput) -> ClerkResult:
     """Keep what a small model gets right.
 
     It stops some real questions, names the wrong stakes, and its rewordings stay unvotable.
     """
-    has_options = ruling.kind is MessageKind.EITHER_OR and len(ruling.suggestions) > 1
-    return ruling.but(
-        binding=_wording_agrees(ruling.kind, matter.question),
-        suggestions=ruling.suggestions if has_options else (),
-        reason=phrase("clerk.grave") if ruling.critical else None,
+    has_options = clerk_result.kind is MessageKind.EITHER_OR and len(clerk_result.suggestions) > 1
+    return clerk_result.but(
+        binding=_wording_agrees(clerk_result.kind, vote_input.question),
+        suggestions=clerk_result.suggestions if has_options else (),
+        reason=phrase("clerk.grave") if clerk_result.critical else None,
     )
 
 

@@ -5,25 +5,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.abilities.ability import Ability
 from core.abilities.toolbox import Toolbox
-from core.council.ballot import ballot_fits
-from core.council.briefing import coached_briefing
+from core.conversations.ballot import ballot_fits
+from core.council.ability import Ability
 from core.council.clerk import clerk_prompt
 from core.council.decision import Decision, Relation
 from core.council.keywords import Keywords
-from core.council.matter import Matter, Ruling
-from core.council.motions import CONTEXT_LIMIT
+from core.council.new_decisions import CONTEXT_LIMIT
 from core.council.personas import CONTRACT, Personas, load_personas
 from core.council.settings import CouncilSettings
 from core.council.tally import Weights
+from core.council.unit_prompt import prompt_with_examples
 from core.council.units import Unit
+from core.council.vote_input import ClerkResult, VoteInput
 from core.ledger import counters, decisions
 from core.ledger.database import Ledger, Transaction
 from core.ledger.persona_versions import seating_in
-from core.llm.model import ModelKind
 from core.llm.pool import Models
 from core.locales import Phrase, Refusal, phrase
+from core.prompts.prompt import ModelKind
 from core.records import Scope
 
 
@@ -45,8 +45,8 @@ class Council:
 
     async def start(self) -> None:
         """Get the models ready for a vote. Raises SetupError."""
-        blank, contract = Matter(""), load_personas(self.settings.personas_dir)[CONTRACT].text
-        openings = [coached_briefing("", contract, blank)]
+        blank, contract = VoteInput(""), load_personas(self.settings.personas_dir)[CONTRACT].text
+        openings = [prompt_with_examples("", contract, blank)]
         if self.settings.clerk and self.models.shared.kind is ModelKind.EMBEDDED:
             openings.append(clerk_prompt(blank, ModelKind.EMBEDDED))
         await self.models.start(openings)
@@ -75,8 +75,10 @@ class Council:
         decision = motion.but(seq=await counters.next_number(tx, "decision", motion.scope))
         await decisions.add(tx, decision, delivery)
         if (origin := decision.origin) and origin.relation is not Relation.REPEAT:
-            sequel = decision.link(origin.relation)
-            await decisions.change(tx, origin.key, lambda d: d.but(sequels=(*d.sequels, sequel)))
+            follow_up = decision.link(origin.relation)
+            await decisions.change(
+                tx, origin.key, lambda d: d.but(follow_ups=(*d.follow_ups, follow_up))
+            )
         return decision
 
     def check_fits(self, motion: Decision, personas: Personas) -> None:
@@ -86,7 +88,7 @@ class Council:
     def _fits(self, motion: Decision, personas: Personas) -> bool:
         return all(
             ballot_fits(
-                unit, motion.matter, personas, self.models.for_unit(unit), self.ability_of(unit)
+                unit, motion.vote_input, personas, self.models.for_unit(unit), self.ability_of(unit)
             )
             for unit in motion.awaited
         )
@@ -115,7 +117,7 @@ class Council:
             weights=self.weights,
             roles={unit: personas[unit.slug].role for unit in Unit},
             persona_hashes=hashes,
-            ruling=motion.ruling or (None if self.settings.clerk else Ruling()),
+            clerk_result=motion.clerk_result or (None if self.settings.clerk else ClerkResult()),
         ).noting(
             *self._model_notes(),
             *(persona.warning for persona in personas.values() if persona.warning),

@@ -7,12 +7,12 @@ from typing import Self
 
 from pydantic import AwareDatetime, Field
 
-from core.council.matter import Matter, Ruling
 from core.council.opinion import Opinion
 from core.council.tally import decided_by_failure, settled_verdict
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
+from core.council.vote_input import ClerkResult, VoteInput
 from core.locales import Language, Phrase, phrase
-from core.records import Record, Scoped, new_key, now
+from core.records import Record, Scoped, new_key, now, number_of
 
 
 class State(StrEnum):
@@ -85,7 +85,7 @@ class Decision(Scoped):
     persona_hashes: dict[str, str] = {}
 
     state: State = State.OPEN
-    ruling: Ruling | None = None
+    clerk_result: ClerkResult | None = Field(None, alias="ruling")
     """None while the clerk is awaited."""
     opinions: tuple[Opinion, ...] = ()
     verdict: Verdict | None = None
@@ -93,7 +93,7 @@ class Decision(Scoped):
     notes: tuple[Phrase, ...] = ()
 
     origin: Link | None = None
-    sequels: tuple[Link, ...] = ()
+    follow_ups: tuple[Link, ...] = Field((), alias="sequels")
     team_notes: tuple[TeamNote, ...] = ()
 
     @property
@@ -114,9 +114,9 @@ class Decision(Scoped):
         return self.plan is None and (self.messages_read is None or not self.context)
 
     @property
-    def matter(self) -> Matter:
+    def vote_input(self) -> VoteInput:
         task_ids = self.plan.task_ids if self.plan else ()
-        return Matter(self.question, self.context, self.language, task_ids)
+        return VoteInput(self.question, self.context, self.language, task_ids)
 
     @property
     def awaited(self) -> list[Unit]:
@@ -141,7 +141,9 @@ class Decision(Scoped):
 
     @property
     def tokens(self) -> int:
-        return sum(each.tokens for each in self.opinions) + (self.ruling or Ruling()).tokens
+        return (
+            sum(each.tokens for each in self.opinions) + (self.clerk_result or ClerkResult()).tokens
+        )
 
     @property
     def decided_by_failure(self) -> bool:
@@ -169,14 +171,16 @@ class Decision(Scoped):
         opinions = sorted((*self.opinions, opinion), key=lambda each: list(Unit).index(each.unit))
         return self.but(opinions=tuple(opinions))._counted(at)
 
-    def with_ruling(self, ruling: Ruling, at: datetime) -> Self:
+    def with_clerk_result(self, clerk_result: ClerkResult, at: datetime) -> Self:
         """Take the clerk's word, which may raise a tier that nobody set, or stop the vote."""
-        if self.closed or self.ruling is not None:
+        if self.closed or self.clerk_result is not None:
             return self
-        ruled = self.but(ruling=ruling.but(binding=False) if self.insisted else ruling)
-        if ruling.error:
-            ruled = ruled.noting(phrase("note.clerk_failed", cause=ruling.error))
-        if ruling.critical and self.criticality_source is TierSource.DEFAULT:
+        ruled = self.but(
+            clerk_result=clerk_result.but(binding=False) if self.insisted else clerk_result
+        )
+        if clerk_result.error:
+            ruled = ruled.noting(phrase("note.clerk_failed", cause=clerk_result.error))
+        if clerk_result.critical and self.criticality_source is TierSource.DEFAULT:
             ruled = ruled.but(criticality=Tier.CRITICAL, criticality_source=TierSource.CLERK)
         return ruled._counted(at)
 
@@ -187,22 +191,18 @@ class Decision(Scoped):
 
     def abandoned(self, cause: Phrase, at: datetime) -> Self:
         """Close the vote now: the clerk and the units that have not answered have failed."""
-        decision = self.with_ruling(Ruling(error=cause), at)
+        decision = self.with_clerk_result(ClerkResult(error=cause), at)
         for unit in self.awaited:
             failure = Opinion(unit=unit, stance=Stance.REJECT, error=cause)
             decision = decision.with_opinion(failure, at)
         return decision
 
     def _counted(self, at: datetime) -> Self:
-        if self.ruling is None:
+        if self.clerk_result is None:
             return self
         elapsed_ms = round((at - self.created_at).total_seconds() * 1000)
-        if self.ruling.stops_vote:
+        if self.clerk_result.stops_vote:
             return self.but(state=State.UNVOTABLE, elapsed_ms=elapsed_ms)
         verdict = settled_verdict(self.opinions, self.criticality, self.weights)
         state = State.OPEN if self.awaited else State.DECIDED if verdict else State.FAILED
         return self.but(state=state, verdict=verdict, elapsed_ms=elapsed_ms if self.opinions else 0)
-
-
-def number_of(seq: int) -> str:
-    return f"No.{seq:04d}"

@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
-from core.council.ballot import cast_ballot
-from core.council.clerk import consult_clerk
+from core.conversations.ballot import cast_ballot
+from core.conversations.clerk import consult_clerk
 from core.council.council import Council
 from core.council.decision import Decision
-from core.council.matter import Ruling
 from core.council.opinion import Opinion
+from core.council.vote_input import ClerkResult
 from core.ledger import decisions
 from core.ledger.database import Transaction
-from core.llm.model import ModelKind
 from core.locales import phrase
 from core.logs import log_as
+from core.prompts.prompt import ModelKind
 from core.records import now
 
 CLERK_GRACE_SECONDS = 2.0
@@ -22,7 +22,7 @@ CLERK_GRACE_SECONDS = 2.0
 Observer = Callable[[Transaction, Decision], Awaitable[None]]
 """Called with each visible change, inside the transaction that stores it."""
 
-Result = Opinion | Ruling
+Result = Opinion | ClerkResult
 
 
 async def deliberate(council: Council, key: str, observe: Observer) -> Decision | None:
@@ -55,17 +55,19 @@ class _Sitting:
         return self.decision
 
     async def _hear_everyone(self) -> None:
-        council, matter = self.council, self.decision.matter
+        council, vote_input = self.council, self.decision.vote_input
         async with council.ledger.read() as tx:
             personas = await council.personas(tx, self.decision.scope)
-        if self.decision.ruling is None:
-            self.calls.add(asyncio.create_task(consult_clerk(matter, council.models.shared)))
+        if self.decision.clerk_result is None:
+            self.calls.add(asyncio.create_task(consult_clerk(vote_input, council.models.shared)))
             if council.models.shared.kind is ModelKind.EMBEDDED:
                 # They would share the processor, and a stopped vote needs no units.
                 await self._store(await self._next_results())
         for unit in [] if self.decision.closed else self.decision.awaited:
             model, ability = council.models.for_unit(unit), council.ability_of(unit)
-            self.calls.add(asyncio.create_task(cast_ballot(unit, matter, personas, model, ability)))
+            self.calls.add(
+                asyncio.create_task(cast_ballot(unit, vote_input, personas, model, ability))
+            )
         while not self.decision.closed:
             await self._store(await self._next_results())
 
@@ -73,11 +75,11 @@ class _Sitting:
         done, self.calls = await asyncio.wait(
             self.calls, timeout=self._patience(), return_when=asyncio.FIRST_COMPLETED
         )
-        return [call.result() for call in done] or [Ruling(error=phrase("note.clerk_slow"))]
+        return [call.result() for call in done] or [ClerkResult(error=phrase("note.clerk_slow"))]
 
     def _patience(self) -> float | None:
         """Seconds left for the clerk, counted from when the votes settled the matter."""
-        if self.decision.ruling is not None or not self.decision.votes_settle_it:
+        if self.decision.clerk_result is not None or not self.decision.votes_settle_it:
             return None
         clock = asyncio.get_running_loop().time()
         self.clerk_deadline = self.clerk_deadline or clock + CLERK_GRACE_SECONDS
@@ -86,15 +88,15 @@ class _Sitting:
     async def _store(self, results: list[Result]) -> None:
         def count(decision: Decision) -> Decision:
             for result in results:
-                if isinstance(result, Ruling):
-                    decision = decision.with_ruling(result, now())
+                if isinstance(result, ClerkResult):
+                    decision = decision.with_clerk_result(result, now())
                 else:
                     decision = decision.with_opinion(result, now())
             return decision
 
         async def save(tx: Transaction) -> Decision:
             after = await decisions.change(tx, self.decision.key, count)
-            if after.but(ruling=None) != self.decision.but(ruling=None):
+            if after.but(clerk_result=None) != self.decision.but(clerk_result=None):
                 await self.observe(tx, after)
             return after
 

@@ -11,8 +11,8 @@ from importlib.resources import files
 from itertools import groupby
 
 from core.council.words.amounts import sizeable_amounts
-from core.council.words.lexicon import Hit, Lexicon, Token, entries_of, tokenize
 from core.secrets import MASK
+from core.text.lexicon import Hit, Lexicon, Token, entries_of, tokenize
 
 _KEEP_BUILT_IN = "+"
 _PAIR_REACH = 12  # the most words, or Chinese or Japanese characters, between a verb and its object

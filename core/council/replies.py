@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from core.council.matter import Matter
 from core.council.opinion import Opinion
 from core.council.units import Stance, Unit
-from core.llm.model import Answer
-from core.llm.reading import Unreadable, read_object
+from core.council.vote_input import VoteInput
 from core.locales import phrase
+from core.prompts.prompt import Answer
+from core.prompts.reading import Unreadable, read_object
 
 LIST_ITEMS = 5
 UNSTATED_CONFIDENCE = 0.5
@@ -28,7 +28,7 @@ class AbilityRequest:
     args: dict[str, Any]
 
 
-def read_reply(answer: Answer, unit: Unit, matter: Matter) -> Opinion | AbilityRequest:
+def read_reply(answer: Answer, unit: Unit, vote_input: VoteInput) -> Opinion | AbilityRequest:
     """Raises Unreadable if the unit neither took a side nor asked for an ability."""
     reply = _fields_of(read_object(answer))
     if _text(reply.get("action")).lower() == "tool":
@@ -46,7 +46,7 @@ def read_reply(answer: Answer, unit: Unit, matter: Matter) -> Opinion | AbilityR
         key_factors=_items(reply.get("keyfactors"))[:LIST_ITEMS],
         risks=_items(reply.get("risks"))[:LIST_ITEMS],
         caveats=_text(reply.get("caveats")),
-        worries=tuple(task for task in matter.task_ids if task in worries),
+        worries=tuple(task for task in vote_input.task_ids if task in worries),
     )
 
 

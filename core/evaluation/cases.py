@@ -10,9 +10,9 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from core.council.matter import MessageKind
-from core.council.motions import CONTEXT_LIMIT, QUESTION_LIMIT
+from core.council.new_decisions import CONTEXT_LIMIT, QUESTION_LIMIT
 from core.council.units import Stance
+from core.council.vote_input import MessageKind
 
 _AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 _Question = Annotated[str, Field(min_length=1, max_length=QUESTION_LIMIT)]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from core.council.matter import Matter, Ruling
 from core.council.opinion import Opinion
 from core.council.personas import Source
 from core.council.units import Stance, Unit
+from core.council.vote_input import ClerkResult, VoteInput
 from core.locales import Language, language_of
 
 
@@ -76,7 +76,9 @@ class Scores(_Counter):
     def model_never_answered(self) -> bool:
         return bool(self.errors) and not (self.valid_replies.count or self.valid_rulings.count)
 
-    def count_vote(self, matter: Matter, opinions: Sequence[Opinion], in_turns: bool) -> None:
+    def count_vote(
+        self, vote_input: VoteInput, opinions: Sequence[Opinion], in_turns: bool
+    ) -> None:
         self.votes += 1
         latencies = [opinion.latency_ms for opinion in opinions]
         self.vote_ms += sum(latencies) if in_turns else max(latencies)
@@ -88,9 +90,9 @@ class Scores(_Counter):
             self.approvals[opinion.unit].add(opinion.stance is Stance.APPROVE)
             if not self.quick:
                 written_in = opinion.reason and language_of(opinion.reason)
-                self.reasons_in_language.add(written_in is matter.language)
+                self.reasons_in_language.add(written_in is vote_input.language)
 
-    def count_call(self, result: Opinion | Ruling) -> None:
+    def count_call(self, result: Opinion | ClerkResult) -> None:
         self.tokens += result.tokens
         if result.error:
             self.errors[result.error.say(Language.EN)] += 1

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from sqlalchemy import exists, select
 
+from core.council.active_personas import ActivePersonas, Edits, PersonaVersion
 from core.council.personas import Persona, load_personas
-from core.council.seating import Edits, PersonaVersion, Seating
 from core.ledger import preferences
 from core.ledger.database import Duplicate, Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
@@ -39,12 +39,12 @@ async def in_force(tx: Transaction, scope: Scope) -> dict[str, PersonaVersion]:
     return {each.name: each for each in versions if each.text}
 
 
-async def seating_in(tx: Transaction, scope: Scope, folder: Path | None) -> Seating:
+async def seating_in(tx: Transaction, scope: Scope, folder: Path | None) -> ActivePersonas:
     """The texts in force: the channel's, else the workspace's, else a file, else built in."""
     chosen = (await preferences.of(tx, scope)).persona_set
     versions = await in_force(tx, scope)
     edited = {name: Persona(name, each.text, each.source) for name, each in versions.items()}
-    return Seating({**load_personas(folder, chosen), **edited}, versions, chosen)
+    return ActivePersonas({**load_personas(folder, chosen), **edited}, versions, chosen)
 
 
 async def edits(tx: Transaction, scope: Scope, name: str) -> Edits:

@@ -24,7 +24,7 @@ async def expire(ledger: Ledger, before: datetime, note: type[WorkingNote]) -> C
     """
     deleted: Counter[str] = Counter()
     plans, decisions = tables.plans, tables.decisions
-    for dated in (plans.c.updated_at, tables.manuscripts.c.updated_at, decisions.c.created_at):
+    for dated in (plans.c.updated_at, tables.drafts.c.updated_at, decisions.c.created_at):
         table, old = dated.table, dated < int(before.timestamp())
         async for keys in _batches(ledger, table.c.key, old):
             async with ledger.write() as tx:

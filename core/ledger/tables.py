@@ -88,7 +88,7 @@ revisions = Table(
     _text("body"),
 )
 
-manuscripts = Table(
+drafts = Table(
     "manuscripts",
     metadata,
     _key(),

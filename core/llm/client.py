@@ -13,10 +13,11 @@ from core.findings import SetupError
 from core.llm.embedded.server import CONTEXT_TOKENS, display_name
 from core.llm.failures import Failure
 from core.llm.link import Link
-from core.llm.model import Answer, ModelError, ModelKind, Prompt
+from core.llm.model import ModelError
 from core.llm.request import blamed_feature, request_body
 from core.llm.settings import Endpoint, ModelSettings
 from core.locales import phrase
+from core.prompts.prompt import Answer, ModelKind, Prompt
 
 if TYPE_CHECKING:
     from core.llm.connection import Connection
@@ -56,7 +57,7 @@ class ChatModel:
         return TEMPLATE_TOKENS + read + prompt.reply_tokens <= CONTEXT_TOKENS
 
     @asynccontextmanager
-    async def sitting(self, patience: float = 1) -> AsyncIterator[None]:
+    async def time_slot(self, patience: float = 1) -> AsyncIterator[None]:
         await self._open()  # loading a model is no part of a unit's time
         seconds = patience * (self._settings.timeout or DEFAULT_SECONDS[self.kind])
         async with self._slots:

@@ -11,8 +11,8 @@ import httpx2
 import openai
 
 from core.llm.failures import Cause, Failure
-from core.llm.model import Answer
 from core.llm.response import read_response
+from core.prompts.prompt import Answer
 
 MAX_RESPONSE_BYTES = 4 << 20
 CONNECT_SECONDS = 10

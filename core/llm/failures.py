@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from core.llm.model import ModelKind
-from core.llm.reading import storable
 from core.llm.settings import Endpoint
 from core.locales import Phrase, phrase
+from core.prompts.prompt import ModelKind
+from core.prompts.reading import storable
 
 DETAIL_CHARS = 200
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from core.findings import SetupError
 from core.llm.embedded.server import EmbeddedServer, start_embedded
-from core.llm.model import ModelKind, Prompt
 from core.llm.request import Feature, request_body
 from core.llm.settings import OPENAI_URL, Endpoint, ModelSettings
+from core.prompts.prompt import ModelKind, Prompt
 
 if TYPE_CHECKING:
     from core.llm.connection import Connection

@@ -10,11 +10,12 @@ from core.findings import Finding, SetupError
 from core.llm.client import ChatModel
 from core.llm.embedded.source import source_of
 from core.llm.link import Link
-from core.llm.model import Message, Model, ModelError, ModelKind, Prompt
-from core.llm.reading import Unreadable, read_object
+from core.llm.model import Model, ModelError
 from core.llm.settings import Endpoint, ModelSettings
 from core.llm.stub import StubModel
 from core.locales import Language
+from core.prompts.prompt import Message, ModelKind, Prompt
+from core.prompts.reading import Unreadable, read_object
 
 _BEST_FIRST = (ModelKind.HOSTED, ModelKind.EMBEDDED, ModelKind.STUB)
 _PROBE = Prompt(
@@ -31,7 +32,7 @@ _PROBE = Prompt(
 
 
 class Models:
-    """Gives each unit its model. Nothing is loaded before `start` or the first sitting."""
+    """Gives each unit its model. Nothing is loaded before `start` or the first call."""
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
@@ -92,7 +93,7 @@ class Models:
         if model.kind is ModelKind.EMBEDDED:
             return self._examine_embedded(subject, model)
         try:
-            async with model.sitting():
+            async with model.time_slot():
                 started = time.monotonic()
                 read_object(await model.complete(_PROBE))
         except (ModelError, Unreadable) as error:

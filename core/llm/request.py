@@ -6,9 +6,9 @@ from enum import StrEnum
 from typing import Any
 
 from core.llm.failures import Cause, Failure
-from core.llm.model import ModelKind, Prompt
-from core.llm.reading import storable
 from core.llm.settings import Endpoint
+from core.prompts.prompt import ModelKind, Prompt
+from core.prompts.reading import storable
 
 REASONING_TOKENS = 6000
 """Room for a hosted model to think before it answers."""

@@ -8,8 +8,8 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from core.llm.failures import Cause, Failure, cause_of
-from core.llm.model import Answer
-from core.llm.reading import storable
+from core.prompts.prompt import Answer
+from core.prompts.reading import storable
 
 COMPLAINT_CHARS = 4000
 

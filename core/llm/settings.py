@@ -8,7 +8,7 @@ from pydantic import Field, SecretStr, model_validator
 from pydantic_settings import SettingsConfigDict
 
 from core.council.units import Unit
-from core.llm.model import ModelKind
+from core.prompts.prompt import ModelKind
 from core.settings import SettingsGroup
 
 OPENAI_URL = "https://api.openai.com/v1"

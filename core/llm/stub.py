@@ -5,10 +5,11 @@ import zlib
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any
 
-from core.council.matter import MessageKind
 from core.council.units import Stance
-from core.llm.model import Answer, ModelError, ModelKind, Prompt
+from core.council.vote_input import MessageKind
+from core.llm.model import ModelError
 from core.locales import language_of, phrase, say
+from core.prompts.prompt import Answer, ModelKind, Prompt
 
 
 class StubModel:
@@ -18,7 +19,7 @@ class StubModel:
     def fits(self, prompt: Prompt) -> bool:
         return True
 
-    def sitting(self, patience: float = 1) -> AbstractAsyncContextManager[None]:
+    def time_slot(self, patience: float = 1) -> AbstractAsyncContextManager[None]:
         return nullcontext()
 
     async def complete(self, prompt: Prompt) -> Answer:

@@ -7,7 +7,7 @@ from core.locales import Language, Refusal, phrase
 from core.method.limits import MAX_PROBLEMS, limit_bytes, limit_size, limit_tasks
 from core.method.notation import fields, json_reader, markdown_reader, outline
 from core.method.notation.reading import Reading
-from core.method.plan import Draft, Plan
+from core.method.plan import Plan, RawPlan
 from core.method.problems import FORM_FIELDS, FormField, Problem, Rule, field_of, outwards, problem
 from core.method.rules import content_problems
 from core.method.shape import shape_problems
@@ -15,7 +15,7 @@ from core.method.writing import to_fields
 from core.records import Record
 
 
-class Kept(Record):
+class Waived(Record):
     """A refused criterion that a person chose to keep."""
 
     path: str
@@ -23,11 +23,11 @@ class Kept(Record):
 
 
 class Checked(Record):
-    draft: Draft
+    raw: RawPlan
     problems: tuple[Problem, ...]
     plan: Plan | None
     """Present only when there is no problem."""
-    kept: tuple[Kept, ...] = ()
+    waived: tuple[Waived, ...] = ()
 
 
 def decode(data: bytes) -> str:
@@ -38,25 +38,25 @@ def decode(data: bytes) -> str:
         raise Refusal(phrase("plan.not_utf8")) from error
 
 
-def check_text(text: str, kept: Collection[str] = ()) -> Checked:
+def check_text(text: str, waived: Collection[str] = ()) -> Checked:
     """Check Markdown or JSON. Raises Refusal if it is empty, past a limit, or broken JSON."""
     text = _plan_text(text)
     if not text.strip():
         raise Refusal(phrase("plan.empty"))
     if json_reader.is_json(text):
-        return _check(json_reader.read_text(text), kept)
-    return _check(markdown_reader.read(outline.of_text(text)), kept)
+        return _check(json_reader.read_text(text), waived)
+    return _check(markdown_reader.read(outline.of_text(text)), waived)
 
 
-def check_fields(values: Mapping[str, str], kept: Collection[str] = ()) -> Checked:
+def check_fields(values: Mapping[str, str], waived: Collection[str] = ()) -> Checked:
     """Check the five fields of the form."""
     texts = _form_texts(values)
     limit_size(*texts.values())
-    return _check(markdown_reader.read(outline.of_fields(texts)), kept)
+    return _check(markdown_reader.read(outline.of_fields(texts)), waived)
 
 
-def check_json(value: object, kept: Collection[str] = ()) -> Checked:
-    return _check(json_reader.read_value(value), kept)
+def check_json(value: object, waived: Collection[str] = ()) -> Checked:
+    return _check(json_reader.read_value(value), waived)
 
 
 def is_our_notation(text: str) -> bool:
@@ -78,7 +78,7 @@ def split_fields(text: str, language: Language = Language.EN) -> dict[str, str]:
     reading = json_reader.read_text(text)
     lines = {
         field: [written]
-        for field, written in to_fields(Draft.model_validate(reading.data), language).items()
+        for field, written in to_fields(RawPlan.model_validate(reading.data), language).items()
     }
     faults = chain(reading.problems, shape_problems(reading.data))
     unheld = {each.path for each in faults if each.rule in (Rule.EXTRA, Rule.TYPE, Rule.REPEATED)}
@@ -103,15 +103,15 @@ def _plan_text(text: str) -> str:
     return outline.unfenced(text.removeprefix("\ufeff"))
 
 
-def _check(reading: Reading, kept: Collection[str]) -> Checked:
-    draft = Draft.model_validate(reading.data)
-    limit_tasks(len(draft.tasks))
-    found = map(reading.locate, _in_both_layers(reading.data, draft))
+def _check(reading: Reading, waived: Collection[str]) -> Checked:
+    raw = RawPlan.model_validate(reading.data)
+    limit_tasks(len(raw.tasks))
+    found = map(reading.locate, _in_both_layers(reading.data, raw))
     problems: list[Problem] = []
     let_through = []
     for each in chain(reading.problems, found):
-        if each.criterion is not None and each.criterion in kept:
-            let_through.append(Kept(path=each.path, text=each.criterion))
+        if each.criterion is not None and each.criterion in waived:
+            let_through.append(Waived(path=each.path, text=each.criterion))
         elif len(problems) < MAX_PROBLEMS:
             problems.append(each)
         else:
@@ -119,16 +119,16 @@ def _check(reading: Reading, kept: Collection[str]) -> Checked:
             problems.append(problem("", Rule.TOO_MANY_PROBLEMS, message))
             break
     problems.sort(key=lambda each: (FORM_FIELDS.index(each.field), each.line or 0))
-    plan = None if problems else Plan.model_validate(draft.model_dump())
-    return Checked(draft=draft, problems=tuple(problems), plan=plan, kept=tuple(let_through))
+    plan = None if problems else Plan.model_validate(raw.model_dump())
+    return Checked(raw=raw, problems=tuple(problems), plan=plan, waived=tuple(let_through))
 
 
-def _in_both_layers(data: object, draft: Draft) -> Iterator[Problem]:
+def _in_both_layers(data: object, raw: RawPlan) -> Iterator[Problem]:
     """A part of the wrong shape is not blamed for its content as well."""
     misshapen = set()
     for each in shape_problems(data):
         misshapen.add(each.path)
         yield each
-    for each in content_problems(draft):
+    for each in content_problems(raw):
         if misshapen.isdisjoint(outwards(each.path)):
             yield each

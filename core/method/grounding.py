@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from core.method.plan import (
-    Draft,
-    DraftAlternatives,
-    DraftGoal,
-    DraftOption,
-    DraftTask,
-    DraftVerification,
+    RawAlternatives,
+    RawGoal,
+    RawOption,
+    RawPlan,
+    RawTask,
+    RawVerification,
     Status,
 )
 from core.method.text import folded, new_id
@@ -37,33 +37,33 @@ _PROGRESS = re.compile(
 )
 
 
-def invented_figures(draft: Draft, task: str) -> list[str]:
+def invented_figures(raw: RawPlan, task: str) -> list[str]:
     """List the goal and constraints that hold a number which the task does not give."""
     given = _terms(task)
-    texts = (draft.goal.statement, *(constraint.text for constraint in draft.constraints))
+    texts = (raw.goal.statement, *(constraint.text for constraint in raw.constraints))
     return [text for text in texts if any(map(str.isdigit, _terms(text) - given))]
 
 
-def grounded(draft: Draft, document: str) -> Draft:
+def grounded(raw: RawPlan, document: str) -> RawPlan:
     """Leave out of a mapped plan whatever is not in its document."""
     source = _Source(document)
-    tasks = _tasks(draft.tasks, source)
-    non_goals = draft.goal.non_goals if source.mentions(_SCOPE) else ()
-    constraints = {folded(each.text): each for each in draft.constraints if source.kept(each.text)}
-    lost = {task.id for task in draft.tasks} - {task.id for task in tasks}
-    return Draft(
-        goal=DraftGoal(
-            statement=source.kept(draft.goal.statement), non_goals=source.each_kept(non_goals)
+    tasks = _tasks(raw.tasks, source)
+    non_goals = raw.goal.non_goals if source.mentions(_SCOPE) else ()
+    constraints = {folded(each.text): each for each in raw.constraints if source.kept(each.text)}
+    lost = {task.id for task in raw.tasks} - {task.id for task in tasks}
+    return RawPlan(
+        goal=RawGoal(
+            statement=source.kept(raw.goal.statement), non_goals=source.each_kept(non_goals)
         ),
         constraints=tuple(constraints.values()),
-        alternatives=_alternatives(draft.alternatives, source),
+        alternatives=_alternatives(raw.alternatives, source),
         tasks=tuple(
             task.but(depends_on=tuple(other for other in task.depends_on if other not in lost))
             for task in tasks
         ),
-        verification=_verification(draft.verification, lost, source),
-        reversible=draft.reversible if source.mentions(_UNDOING) else None,
-        confidence=draft.confidence if source.mentions(_CERTAINTY) else "",
+        verification=_verification(raw.verification, lost, source),
+        reversible=raw.reversible if source.mentions(_UNDOING) else None,
+        confidence=raw.confidence if source.mentions(_CERTAINTY) else "",
     )
 
 
@@ -103,18 +103,18 @@ def _terms(text: str) -> set[str]:
     }
 
 
-def _alternatives(alternatives: DraftAlternatives, source: _Source) -> DraftAlternatives:
+def _alternatives(alternatives: RawAlternatives, source: _Source) -> RawAlternatives:
     options = tuple(
-        DraftOption(name=option.name, pros=source.kept(option.pros), cons=source.kept(option.cons))
+        RawOption(name=option.name, pros=source.kept(option.pros), cons=source.kept(option.cons))
         for option in alternatives.options
         if source.kept(option.name)
     )
     chosen = source.kept(alternatives.chosen)
     reason = source.kept(alternatives.reason) if chosen else ""
-    return DraftAlternatives(options=options, chosen=chosen, reason=reason)
+    return RawAlternatives(options=options, chosen=chosen, reason=reason)
 
 
-def _tasks(tasks: Sequence[DraftTask], source: _Source) -> list[DraftTask]:
+def _tasks(tasks: Sequence[RawTask], source: _Source) -> list[RawTask]:
     taken = {task.id for task in tasks}
     tracks_progress = source.mentions(_PROGRESS)
     return [
@@ -131,8 +131,8 @@ def _tasks(tasks: Sequence[DraftTask], source: _Source) -> list[DraftTask]:
 
 
 def _verification(
-    entries: Sequence[DraftVerification], lost: set[str], source: _Source
-) -> tuple[DraftVerification, ...]:
+    entries: Sequence[RawVerification], lost: set[str], source: _Source
+) -> tuple[RawVerification, ...]:
     return tuple(
         entry.but(expected=source.kept(entry.expected))
         for entry in entries

@@ -117,7 +117,7 @@ _Text = Annotated[str, BeforeValidator(_as_text)]
 _Several = Annotated[tuple[_Item, ...], BeforeValidator(_as_list)]
 
 
-class _DraftPart(Record):
+class _RawPart(Record):
     """Accepts any JSON, keeping what it can of a mistyped value so that its author can mend it."""
 
     main_field: ClassVar[str]
@@ -129,33 +129,33 @@ class _DraftPart(Record):
         return value if isinstance(value, dict | cls) else {cls.main_field: value}
 
 
-class DraftGoal(_DraftPart):
+class RawGoal(_RawPart):
     main_field = "statement"
     statement: _Text = ""
     non_goals: _Several[_Text] = ()
 
 
-class DraftConstraint(_DraftPart):
+class RawConstraint(_RawPart):
     main_field = "text"
     text: _Text = ""
     kind: _Text = ""
 
 
-class DraftOption(_DraftPart):
+class RawOption(_RawPart):
     main_field = "name"
     name: _Text = ""
     pros: _Text = ""
     cons: _Text = ""
 
 
-class DraftAlternatives(_DraftPart):
+class RawAlternatives(_RawPart):
     main_field = "options"
-    options: _Several[DraftOption] = ()
+    options: _Several[RawOption] = ()
     chosen: _Text = ""
     reason: _Text = ""
 
 
-class DraftTask(_DraftPart):
+class RawTask(_RawPart):
     main_field = "title"
     id: _Text = ""
     title: _Text = ""
@@ -166,25 +166,25 @@ class DraftTask(_DraftPart):
     artifacts: _Several[_Text] = ()
 
 
-class DraftVerification(_DraftPart):
+class RawVerification(_RawPart):
     main_field = "check"
     task: Annotated[str, BeforeValidator(lambda task: _as_text(task) or WHOLE_PLAN)] = WHOLE_PLAN
     check: _Text = ""
     expected: _Text = ""
 
 
-class Draft(_DraftPart):
+class RawPlan(_RawPart):
     """A plan as it was written. A missing part is empty, and `reversible` is then None."""
 
     main_field = "goal"
-    goal: DraftGoal = DraftGoal()
-    constraints: _Several[DraftConstraint] = ()
-    alternatives: DraftAlternatives = DraftAlternatives()
-    tasks: _Several[DraftTask] = ()
-    verification: _Several[DraftVerification] = ()
+    goal: RawGoal = RawGoal()
+    constraints: _Several[RawConstraint] = ()
+    alternatives: RawAlternatives = RawAlternatives()
+    tasks: _Several[RawTask] = ()
+    verification: _Several[RawVerification] = ()
     reversible: Annotated[bool | None, BeforeValidator(_as_flag)] = None
     confidence: _Text = ""
 
     @classmethod
-    def of(cls, plan: "Plan | Draft") -> Self:
+    def of(cls, plan: "Plan | RawPlan") -> Self:
         return cls.model_validate(plan.model_dump(mode="json"))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from core.llm.model import Message, Prompt
 from core.locales import Language
-from core.method.plan import Draft, plan_schema
+from core.method.plan import RawPlan, plan_schema
 from core.method.problems import Problem
 from core.method.rules import TASK_ID
+from core.prompts.prompt import Message, Prompt
 
 Schema = dict[str, Any]
 
@@ -90,9 +90,9 @@ def mapping_prompt(document: str, language: Language) -> Prompt:
     return Prompt("plan", messages, schema, room)
 
 
-def repair_prompt(first: Prompt, draft: Draft, problems: Sequence[Problem]) -> Prompt:
+def repair_prompt(first: Prompt, raw: RawPlan, problems: Sequence[Problem]) -> Prompt:
     """Show only the latest attempt, so that the prompt does not grow with each repair."""
-    attempt = json.dumps(draft.model_dump(), ensure_ascii=False, separators=(",", ":"))
+    attempt = json.dumps(raw.model_dump(), ensure_ascii=False, separators=(",", ":"))
     listed = "\n".join(
         f"- {problem.path}: {problem.message.say(Language.EN)}"
         for problem in problems[:_PROBLEMS_SENT]

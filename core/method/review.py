@@ -6,21 +6,21 @@ from typing import Self
 
 from pydantic import AwareDatetime, Field
 
-from core.council.decision import Decision, ReviewedPlan, number_of
-from core.council.matter import Ruling
+from core.council.decision import Decision, ReviewedPlan
 from core.council.units import Tier, TierSource
+from core.council.vote_input import ClerkResult
 from core.locales import Language, Phrase, say
 from core.method.order import in_dependency_order
 from core.method.plan import Plan, Status, Task
 from core.method.writing import to_markdown
-from core.records import Record, Scope, Scoped, new_key, now
+from core.records import Record, Scope, Scoped, new_key, now, number_of
 from core.secrets import holds_mask
 
 FINISHED = (Status.COMPLETED, Status.SKIPPED)
 _POSITIONAL_ID = re.compile(r"task(-\d+)+")
 
 
-class KeptCriterion(Record):
+class WaivedCriterion(Record):
     """A criterion that the rules refused and a person stood by."""
 
     path: str
@@ -36,7 +36,7 @@ class Revision(Record):
     writer: str
     created_at: AwareDatetime = Field(default_factory=now)
     plan: Plan
-    kept: tuple[KeptCriterion, ...] = ()
+    waived: tuple[WaivedCriterion, ...] = Field((), alias="kept")
 
 
 class SignOff(Record):
@@ -165,5 +165,5 @@ def review_motion(revision: Revision, scope: Scope, asker: str, language: Langua
         criticality=Tier.NORMAL if plan.reversible and not held_secret else Tier.CRITICAL,
         criticality_source=TierSource.PLAN,
         held_secret=held_secret,
-        ruling=Ruling(),
+        clerk_result=ClerkResult(),
     )

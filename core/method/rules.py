@@ -8,7 +8,7 @@ from core.method.limits import MAX_NAME, MAX_PROSE
 from core.method.notation.words import NOTHING
 from core.method.observable.criteria import is_observable
 from core.method.order import circles
-from core.method.plan import WHOLE_PLAN, Draft, DraftAlternatives, DraftTask, DraftVerification
+from core.method.plan import WHOLE_PLAN, RawAlternatives, RawPlan, RawTask, RawVerification
 from core.method.problems import Problem, Rule, gap, problem, quote
 from core.method.text import folded
 
@@ -17,27 +17,27 @@ TASK_ID = re.compile(r"[a-z0-9][a-z0-9-]*")
 Problems = Iterator[Problem]
 
 
-def content_problems(draft: Draft) -> Problems:
-    yield from _goal(draft)
-    yield from _constraints(draft)
-    yield from _alternatives(draft.alternatives)
-    yield from _tasks(draft.tasks)
-    yield from _verification(draft)
+def content_problems(raw: RawPlan) -> Problems:
+    yield from _goal(raw)
+    yield from _constraints(raw)
+    yield from _alternatives(raw.alternatives)
+    yield from _tasks(raw.tasks)
+    yield from _verification(raw)
 
 
-def _goal(draft: Draft) -> Problems:
-    yield from _text("goal.statement", draft.goal.statement)
-    yield from _something("goal.nonGoals", draft.goal.non_goals)
-    yield from _texts("goal.nonGoals", draft.goal.non_goals)
+def _goal(raw: RawPlan) -> Problems:
+    yield from _text("goal.statement", raw.goal.statement)
+    yield from _something("goal.nonGoals", raw.goal.non_goals)
+    yield from _texts("goal.nonGoals", raw.goal.non_goals)
 
 
-def _constraints(draft: Draft) -> Problems:
-    texts = [each.text for each in draft.constraints]
+def _constraints(raw: RawPlan) -> Problems:
+    texts = [each.text for each in raw.constraints]
     yield from _something("constraints", texts)
     yield from _texts("constraints", texts, key=".text")
 
 
-def _alternatives(alternatives: DraftAlternatives) -> Problems:
+def _alternatives(alternatives: RawAlternatives) -> Problems:
     path = "alternatives.options"
     names = [option.name for option in alternatives.options]
     yield from _at_least(2, path, names)
@@ -53,7 +53,7 @@ def _alternatives(alternatives: DraftAlternatives) -> Problems:
     yield from _text("alternatives.reason", alternatives.reason)
 
 
-def _tasks(tasks: Sequence[DraftTask]) -> Problems:
+def _tasks(tasks: Sequence[RawTask]) -> Problems:
     yield from _at_least(2, "tasks", tasks)
     ids = {task.id for task in tasks}
     for index, task in enumerate(tasks):
@@ -68,7 +68,7 @@ def _tasks(tasks: Sequence[DraftTask]) -> Problems:
     yield from _circles(tasks)
 
 
-def _task(path: str, task: DraftTask) -> Problems:
+def _task(path: str, task: RawTask) -> Problems:
     yield from _text(f"{path}.id", task.id, MAX_NAME)
     if folded(task.id) and not TASK_ID.fullmatch(task.id):
         yield problem(f"{path}.id", Rule.BAD_ID, phrase("plan.bad_id", id=quote(task.id)))
@@ -80,7 +80,7 @@ def _task(path: str, task: DraftTask) -> Problems:
     yield from _texts(f"{path}.artifacts", task.artifacts, MAX_NAME)
 
 
-def _dependencies(path: str, task: DraftTask, ids: Collection[str]) -> Problems:
+def _dependencies(path: str, task: RawTask, ids: Collection[str]) -> Problems:
     yield from _texts(path, task.depends_on, MAX_NAME)
     for index, other in enumerate(task.depends_on):
         if other and other == task.id:
@@ -91,16 +91,16 @@ def _dependencies(path: str, task: DraftTask, ids: Collection[str]) -> Problems:
             yield problem(f"{path}[{index}]", Rule.UNKNOWN_TASK, message)
 
 
-def _circles(tasks: Sequence[DraftTask]) -> Problems:
+def _circles(tasks: Sequence[RawTask]) -> Problems:
     index_of = {task.id: index for index, task in enumerate(tasks)}
     for circle in circles({task.id: task.depends_on for task in tasks}):
         message = phrase("plan.cycle", circle=" → ".join(map(quote, [*circle, circle[0]])))
         yield problem(f"tasks[{index_of[circle[0]]}].dependsOn", Rule.CYCLE, message)
 
 
-def _verification(draft: Draft) -> Problems:
-    entries = draft.verification
-    ids = dict.fromkeys(task.id for task in draft.tasks)
+def _verification(raw: RawPlan) -> Problems:
+    entries = raw.verification
+    ids = dict.fromkeys(task.id for task in raw.tasks)
     yield from _at_least(1, "verification", entries)
     for index, entry in enumerate(entries):
         yield from _verification_entry(f"verification[{index}]", entry, ids)
@@ -113,7 +113,7 @@ def _verification(draft: Draft) -> Problems:
         yield problem("verification", Rule.UNCOVERED, message)
 
 
-def _verification_entry(path: str, entry: DraftVerification, ids: Collection[str]) -> Problems:
+def _verification_entry(path: str, entry: RawVerification, ids: Collection[str]) -> Problems:
     if entry.task != WHOLE_PLAN and entry.task not in ids:
         message = phrase("plan.unknown_verified_task", id=quote(entry.task))
         yield problem(f"{path}.task", Rule.UNKNOWN_TASK, message)

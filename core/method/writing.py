@@ -18,25 +18,25 @@ from core.method.notation.outline import SECTIONS
 from core.method.notation.references import OptionIndex
 from core.method.plan import (
     WHOLE_PLAN,
-    Draft,
-    DraftAlternatives,
-    DraftConstraint,
-    DraftOption,
-    DraftTask,
-    DraftVerification,
     Plan,
+    RawAlternatives,
+    RawConstraint,
+    RawOption,
+    RawPlan,
+    RawTask,
+    RawVerification,
 )
 
 _Item = TypeVar("_Item")
 
 
-def to_markdown(plan: Plan | Draft, language: Language = Language.EN) -> str:
+def to_markdown(plan: Plan | RawPlan, language: Language = Language.EN) -> str:
     return "\n\n".join(to_fields(plan, language).values()) + "\n"
 
 
-def to_fields(plan: Plan | Draft, language: Language = Language.EN) -> dict[str, str]:
+def to_fields(plan: Plan | RawPlan, language: Language = Language.EN) -> dict[str, str]:
     """Write the five fields of the form. A gap leaves its label, ready to be filled in."""
-    sections = _Writer(Draft.of(plan), language).sections()
+    sections = _Writer(RawPlan.of(plan), language).sections()
     return {
         field: "\n\n".join(sections[section] for section in names)
         for field, names in SECTIONS.items()
@@ -49,20 +49,20 @@ def template(language: Language = Language.EN) -> str:
 
 
 class _Writer:
-    def __init__(self, draft: Draft, language: Language) -> None:
-        self._draft = draft
+    def __init__(self, raw: RawPlan, language: Language) -> None:
+        self._draft = raw
         self._language = language
 
     def sections(self) -> dict[str, str]:
-        draft = self._draft
+        raw = self._draft
         bodies = {
-            "goal": [_unlabelled(draft.goal.statement)],
-            "non_goals": [f"- {_unlabelled(text)}" for text in _padded(draft.goal.non_goals, "")],
+            "goal": [_unlabelled(raw.goal.statement)],
+            "non_goals": [f"- {_unlabelled(text)}" for text in _padded(raw.goal.non_goals, "")],
             "constraints": self._constraints(),
             "options": self._options(),
-            "choice": self._choice(draft.alternatives),
+            "choice": self._choice(raw.alternatives),
             "tasks": [
-                line for task in _padded(draft.tasks, DraftTask(), 2) for line in self._task(task)
+                line for task in _padded(raw.tasks, RawTask(), 2) for line in self._task(task)
             ],
             "verification": self._verification(),
             "assessment": self._assessment(),
@@ -73,17 +73,17 @@ class _Writer:
         }
 
     def _constraints(self) -> Iterator[str]:
-        for constraint in _padded(self._draft.constraints, DraftConstraint(kind="hard")):
+        for constraint in _padded(self._draft.constraints, RawConstraint(kind="hard")):
             kind = words.KINDS.meaning(constraint.kind) or "undecided"
             yield self._labelled(words.KINDS, kind, escape(constraint.text), indent="")
 
     def _options(self) -> Iterator[str]:
-        for option in _padded(self._draft.alternatives.options, DraftOption(), 2):
+        for option in _padded(self._draft.alternatives.options, RawOption(), 2):
             yield f"- {_name(option.name)}"
             yield self._labelled(words.OPTION_LABELS, "pros", escape(option.pros))
             yield self._labelled(words.OPTION_LABELS, "cons", escape(option.cons))
 
-    def _choice(self, alternatives: DraftAlternatives) -> Iterator[str]:
+    def _choice(self, alternatives: RawAlternatives) -> Iterator[str]:
         chosen, reason = _name(alternatives.chosen), escape(alternatives.reason)
         line = f"{chosen}: {reason}"
         options = OptionIndex([option.name for option in alternatives.options])
@@ -94,7 +94,7 @@ class _Writer:
             yield self._labelled(words.CHOICE_LABELS, "chosen", chosen, indent="")
             yield self._labelled(words.CHOICE_LABELS, "reason", reason, indent="")
 
-    def _task(self, task: DraftTask) -> Iterator[str]:
+    def _task(self, task: RawTask) -> Iterator[str]:
         labels = words.TASK_LABELS
         name = f"{escape(task.id)}: " if task.id else ""
         yield f"- [{words.BOXES.get(task.status, ' ')}] {_clause(name, escape(task.title), labels)}"
@@ -111,7 +111,7 @@ class _Writer:
             yield self._labelled(labels, "artifacts", _disarmed(listed) if means_none else listed)
 
     def _verification(self) -> Iterator[str]:
-        for entry in _padded(self._draft.verification, DraftVerification()):
+        for entry in _padded(self._draft.verification, RawVerification()):
             labels = words.VERIFICATION_LABELS
             yield "- " + _clause(f"{self._scope(entry.task)}: ", escape(entry.check), labels)
             yield self._labelled(labels, "expect", escape(entry.expected))

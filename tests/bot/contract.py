@@ -91,7 +91,7 @@ class ScriptedBot:
     async def post(self, seat, card=CARD):
         """Post a card where this person is, and return it as the port names it."""
         place = await self.place_of(seat)
-        return await self.chat.post(place, card, key=self.interaction.delivery)
+        return await self.chat.post(place, card, key=self.interaction.idempotency_key)
 
     async def form_for(self, seat, form=FORM):
         self.then(lambda interaction: interaction.open(form))

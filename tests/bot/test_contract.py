@@ -8,8 +8,9 @@ import pytest
 
 from bot.chat.cards import Action, Block, Button, Card, Colour, File, Menu, Preformatted, Small
 from bot.chat.events import Clicked, Mentioned
-from bot.chat.ports import MessageGone, Reply, Standing, Undeliverable
+from bot.chat.ports import MessageGone, Reply, Undeliverable
 from bot.chat.text import Code, Person, Strong, Time, line
+from core.service.caller import Role
 from tests.bot.contract import CARD, FORM, ScriptedBot, note
 from tests.rig.discord.stage import DiscordStage
 from tests.rig.slack.stage import SlackStage
@@ -79,18 +80,18 @@ async def test_only_a_repeated_delivery_keeps_its_key(bot, alice):
     await alice.command("magi", question="Ship?")
     await alice.command("magi", question="Ship?")
     await alice.repeat()
-    first, second, *again = (interaction.delivery for interaction, _ in bot.heard)
+    first, second, *again = (interaction.idempotency_key for interaction, _ in bot.heard)
     assert first != second
     assert again == [second]
 
 
-@pytest.mark.parametrize("standing", Standing)
-async def test_standing_is_what_the_platform_says_now(stage, bot, alice, standing):
-    if (stage.platform, standing) == ("discord", Standing.OUTSIDER):
-        standing = Standing.MEMBER  # a Discord server has no outsiders
+@pytest.mark.parametrize("role", Role)
+async def test_standing_is_what_the_platform_says_now(stage, bot, alice, role):
+    if (stage.platform, role) == ("discord", Role.OUTSIDER):
+        role = Role.MEMBER  # a Discord server has no outsiders
     await bot.place_of(alice)
-    await bot.place_of(stage.seat("alice", standing=standing))
-    assert await bot.interaction.standing() is standing
+    await bot.place_of(stage.seat("alice", role=role))
+    assert await bot.interaction.role() is role
 
 
 async def test_telling_is_private_and_can_be_repeated(stage, bot, alice):

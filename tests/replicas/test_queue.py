@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import pytest
 
-from bot.jobs.fairness import FairSlots
-from bot.jobs.postgres import PostgresQueue
-from bot.jobs.worker import Handler, Worker
-from bot.metrics import Metrics
+from core.jobs.fairness import FairSlots
+from core.jobs.postgres import PostgresQueue
+from core.jobs.worker import Handler, Worker
 from core.ledger.jobs import Job
 from core.ledger.opening import open_ledger
 from core.ledger.settings import LedgerSettings
+from core.metrics import Metrics
 from tests.rig.postgres import Cable, run_sql
 
 DRAW = Job("draw", "card", "slack", "T1")

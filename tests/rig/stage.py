@@ -77,7 +77,7 @@ class Stage(Protocol):
     async def connect(self, catalogue, dispatch):
         """Start a new real Adapter and return it. Calling it again is a restart."""
 
-    def seat(self, name, channel="general", workspace="home", standing=None) -> Seat:
+    def seat(self, name, channel="general", workspace="home", role=None) -> Seat:
         """`channel="dm"` is the person's DM with the bot. A Standing given here replaces theirs."""
 
     def messages(self, channel="general", workspace="home") -> list[Seen]:

@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack
 import pytest
 
 from bot.app import Bot, open_council
-from bot.chat.ports import Standing
-from bot.jobs.local import LocalQueue
 from bot.settings import load_settings
+from core.jobs.local import LocalQueue
 from core.ledger import jobs
+from core.service.caller import Role
 
 slack_only = pytest.mark.parametrize("team", ["slack-socket"], indirect=True)
 discord_only = pytest.mark.parametrize("team", ["discord"], indirect=True)
@@ -61,15 +61,15 @@ class Team:
     async def __aenter__(self):
         await self.restart(**self.model.env)
         self.alice, self.bob = self.member("alice"), self.member("bob")
-        self.admin = self.member("ada", standing=Standing.ADMIN)
-        self.guest = self.member("gus", standing=Standing.OUTSIDER)
+        self.admin = self.member("ada", role=Role.ADMIN)
+        self.guest = self.member("gus", role=Role.OUTSIDER)
         return self
 
     async def __aexit__(self, *_):
         await self._running.aclose()
 
-    def member(self, name, channel="general", workspace="home", standing=None):
-        member = Member(self, self.stage.seat(name, channel, workspace, standing))
+    def member(self, name, channel="general", workspace="home", role=None):
+        member = Member(self, self.stage.seat(name, channel, workspace, role))
         member.where = (channel, workspace)
         return member
 

@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 from bot.cli.main import app
 from core.council.decision import Decision
-from core.council.matter import Ruling
 from core.council.opinion import Opinion
 from core.council.units import Unit
+from core.council.vote_input import ClerkResult
 from core.locales import phrase
 from core.records import TERMINAL, now
 
@@ -40,7 +40,7 @@ def printed(renderable, *, width=80, colour=False, encoding="utf-8", seconds=0):
 
 def voted(*stances, **fields):
     """A decision on which the units have said "approve", "reject" or "fail", in their order."""
-    fields = {"seq": 7, "question": "Adopt a cat?", "ruling": Ruling(), **fields}
+    fields = {"seq": 7, "question": "Adopt a cat?", "clerk_result": ClerkResult(), **fields}
     decision = Decision(**TERMINAL.model_dump(), **fields)
     for unit, stance in zip(Unit, stances, strict=False):
         error = phrase("note.gave_up") if stance == "fail" else None

@@ -4,12 +4,12 @@ import re
 from sqlalchemy import delete, select
 
 from bot.chat.cards import Action
-from bot.chat.ports import Standing
 from bot.flows import history as history_flow
 from core.council.decision import Decision, TeamNote
 from core.ledger import counters, decisions, tables
 from core.locales import phrase
 from core.records import new_key
+from core.service.caller import Role
 from tests.rig.team import slack_only
 from tests.scenarios.plans import post_plan
 
@@ -99,8 +99,8 @@ async def test_other_channels_workspaces_and_outsiders_see_nothing(team):
     await team.bob.command("magi show", number=1)
     assert "secret island" in team.bob.told.text
     strangers = [
-        team.member("sam", "random", standing=Standing.ADMIN),
-        team.member("oz", workspace="other", standing=Standing.ADMIN),
+        team.member("sam", "random", role=Role.ADMIN),
+        team.member("oz", workspace="other", role=Role.ADMIN),
         team.member("dee", "dm"),
         team.guest,
     ]
@@ -179,7 +179,7 @@ async def test_clearing_is_for_admins_and_can_be_cancelled(team):
     async with team.ledger.read() as tx:
         notes = tables.working_notes
         keys = (await tx.execute(select(notes.c.key).where(notes.c.kind == "stash"))).scalars()
-    stranger = team.member("sam", "random", standing=Standing.ADMIN)
+    stranger = team.member("sam", "random", role=Role.ADMIN)
     for key in keys.all():
         await stranger.forge(Action.of("history.clear", key))
     await team.admin.click(team.admin.told, "Cancel")

@@ -3,10 +3,10 @@ import hashlib
 from sqlalchemy import select
 
 from bot.chat.cards import PAGE_SIZE, Action
-from bot.chat.ports import Standing
+from core.council.active_personas import PersonaVersion
 from core.council.personas import built_in
-from core.council.seating import PersonaVersion
 from core.ledger import persona_versions, tables
+from core.service.caller import Role
 
 AUDITOR = "# Auditor\n\nYou trust *only* <ledgers> & receipts, @everyone."
 POET = "# Poet\n\nYou judge by beauty."
@@ -69,7 +69,7 @@ async def test_an_edit_reaches_the_next_vote_here_and_nowhere_else(team, model):
     assert "This channel" in team.bob.told.text and "Edited by @ada" in team.bob.told.text
 
     for place in ({"channel": "random"}, {"workspace": "other"}):
-        stranger = team.member("sam", **place, standing=Standing.ADMIN)
+        stranger = team.member("sam", **place, role=Role.ADMIN)
         assert "Receipts" not in await casper_is_told(stranger, model)
         await stranger.forge(Action.of("persona.versions", "casper"))
         await stranger.forge(Action.of("persona.version", "casper", "channel", 1))
@@ -79,7 +79,7 @@ async def test_an_edit_reaches_the_next_vote_here_and_nowhere_else(team, model):
 
 
 async def test_a_workspace_text_reaches_every_channel_without_its_own(team):
-    poets = team.member("pat", "poetry", standing=Standing.ADMIN)
+    poets = team.member("pat", "poetry", role=Role.ADMIN)
     await edit(poets, POET)
     await edit(team.admin, "# Draft")
     await edit(team.admin, AUDITOR, reach="workspace")
@@ -92,7 +92,7 @@ async def test_a_workspace_text_reaches_every_channel_without_its_own(team):
 
 
 async def test_every_version_is_kept_and_can_be_restored_or_reset(team):
-    eve = team.member("eve", standing=Standing.ADMIN)
+    eve = team.member("eve", role=Role.ADMIN)
     await edit(team.admin, AUDITOR)
     await edit(eve, POET)
     page = await page_of(eve)
@@ -134,7 +134,7 @@ async def test_versions_are_paged(team):
 
 
 async def test_the_second_of_two_editors_is_told_and_keeps_their_text(team):
-    eve = team.member("eve", standing=Standing.ADMIN)
+    eve = team.member("eve", role=Role.ADMIN)
     hers = await editor(eve)
     await edit(team.admin, AUDITOR)
     await eve.submit(hers, text=POET)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import psutil
 
 from core.abilities.scripts.engines import MEGABYTE, Engine
-from core.llm.reading import storable
+from core.prompts.reading import storable
 
 POLL_SECONDS = 0.05
 REAPING_SECONDS = 10

@@ -1,1 +1,1 @@
-"""The vocabulary of critical matters, and the means to find words in a text."""
+"""The vocabulary of critical matters."""

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from core.council.words.lexicon import Hit, Lexicon, Token, entries_of, tokenize
+from core.text.lexicon import Hit, Lexicon, Token, entries_of, tokenize
 
 
 class Kind(StrEnum):

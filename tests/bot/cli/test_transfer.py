@@ -5,15 +5,15 @@ from pathlib import Path
 import pytest
 
 from bot.settings import load_settings
+from core.council.active_personas import PersonaVersion
 from core.council.decision import Decision, Relation, State, TeamNote
 from core.council.opinion import Opinion, ToolCall
-from core.council.seating import PersonaVersion
 from core.council.units import Stance, Unit, Verdict
-from core.ledger import counters, decisions, manuscripts, persona_versions, plans, preferences
+from core.ledger import counters, decisions, drafts, persona_versions, plans, preferences
 from core.ledger.opening import open_ledger
 from core.locales import Language, phrase
-from core.method.manuscript import Base, Manuscript, Stage
 from core.method.plan import Plan
+from core.method.plan_draft import Base, PlanDraft, Stage
 from core.method.review import PostedPlan, Revision
 from core.records import Scope
 from tests.rig.terminal import run_magi
@@ -49,11 +49,11 @@ async def fill_ledger(tag):
     first = first.with_team_note(TeamNote(went_ahead=True, why="Cheap.", by="U1"))
     second = first.but(key=f"{tag}-2", seq=2, origin=first.link(Relation.APPEAL), change="News.")
     plan = PostedPlan(**PLACE, seq=1, author="U1", language=Language.EN, goal=tag, revision=2)
-    draft = Manuscript(**PLACE, key=f"{tag}-draft", author="U1", language=Language.JA)
+    draft = PlanDraft(**PLACE, key=f"{tag}-draft", author="U1", language=Language.JA)
     draft = draft.but(fields={"goal": "x"})
     async with open_ledger(load_settings()) as ledger, ledger.write() as tx:
         await counters.add(tx, counters.series_name("decision", HERE), 3)
-        await decisions.add(tx, first.but(sequels=(second.link(Relation.APPEAL),)), f"{tag}/1")
+        await decisions.add(tx, first.but(follow_ups=(second.link(Relation.APPEAL),)), f"{tag}/1")
         await decisions.add(tx, second, None)
         await counters.next_number(tx, "plan", HERE)
         await plans.add(tx, plan)
@@ -61,7 +61,7 @@ async def fill_ledger(tag):
             content = Plan.model_validate(JSON)
             revision = Revision(plan_key=plan.key, number=number, writer="U1", plan=content)
             await plans.add_revision(tx, revision)
-        await manuscripts.add(tx, draft.but(base=Base(seq=1, revision=2), delivery="slack/T01/9.9"))
+        await drafts.add(tx, draft.but(base=Base(seq=1, revision=2), delivery="slack/T01/9.9"))
         for number, text in enumerate((f"# {tag}", ""), 1):
             version = PersonaVersion(**PLACE, name="casper", number=number, text=text, author="U1")
             await persona_versions.add(tx, version.but(channel=preferences.WHOLE_WORKSPACE))
@@ -117,17 +117,17 @@ async def test_taken_numbers_are_reassigned_and_links_follow(move_house):
 
 
 async def test_work_that_was_still_running_does_not_wait_for_ever(move_house):
-    draft = Manuscript(**PLACE, key="d", author="U1", language=Language.EN, stage=Stage.DRAFTING)
+    draft = PlanDraft(**PLACE, key="d", author="U1", language=Language.EN, stage=Stage.DRAFTING)
     async with open_ledger(load_settings()) as ledger, ledger.write() as tx:
         seq = await counters.next_number(tx, "decision", HERE)
         await decisions.add(tx, Decision(**PLACE, seq=seq, question="Go?"), None)
-        await manuscripts.add(tx, draft)
+        await drafts.add(tx, draft)
     running = await export()
     move_house()
     await load(running)
-    [decision], [manuscript] = await records(), await records("manuscript")
+    [decision], [draft] = await records(), await records("manuscript")
     assert decision["state"] == "failed" and "interrupted" in decision["opinions"][0]["error"]
-    assert manuscript["error"]["code"] == "transfer.draft_interrupted"
+    assert draft["error"]["code"] == "transfer.draft_interrupted"
 
 
 async def test_the_plugins_ledger_imports_as_windows_saves_it():

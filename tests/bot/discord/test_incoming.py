@@ -4,8 +4,8 @@ import pytest
 from simcord.enums import InteractionType
 
 from bot.chat.events import Mentioned
-from bot.chat.ports import Standing
 from core.locales import Language, Refusal
+from core.service.caller import Role
 from tests.bot.contract import CATALOGUE
 
 
@@ -63,10 +63,10 @@ async def test_a_reply_to_a_card_is_not_a_question(stage, bot, alice):
     assert len(bot.heard) == 1
 
 
-@pytest.mark.parametrize("standing", Standing)
-async def test_a_mention_carries_its_writers_standing(stage, bot, standing):
-    await stage.seat("alice", standing=standing).mention("Ship?")
-    assert await bot.interaction.standing() is standing
+@pytest.mark.parametrize("role", Role)
+async def test_a_mention_carries_its_writers_standing(stage, bot, role):
+    await stage.seat("alice", role=role).mention("Ship?")
+    assert await bot.interaction.role() is role
 
 
 async def test_a_thread_that_is_not_in_the_cache_still_has_its_scope(stage, bot, alice):

@@ -5,8 +5,10 @@ import pytest
 from simcord.enums import ChannelType
 
 from bot.chat.cards import File
-from bot.chat.ports import Busy, MessageGone, Standing, Undeliverable
+from bot.chat.ports import MessageGone, Undeliverable
+from core.jobs.errors import Busy
 from core.locales import Language
+from core.service.caller import Role
 from tests.bot.contract import CARD, CATALOGUE, note
 
 
@@ -37,7 +39,7 @@ async def test_each_direct_message_is_a_workspace_run_by_its_person(stage, bot):
     hers = await bot.place_of(stage.seat("alice", "dm"))
     his = await bot.place_of(stage.seat("bob", "dm"))
     assert hers.scope.workspace != his.scope.workspace
-    assert await bot.interaction.standing() is Standing.ADMIN
+    assert await bot.interaction.role() is Role.ADMIN
 
 
 @pytest.mark.parametrize("where", ["side", "secret", "post", "voice", "dm", "no-threads"])

@@ -23,7 +23,7 @@ def slowly(stage, bot, monkeypatch):
 
     def script(step):
         async def late(interaction):
-            while not stage.backend.interactions[int(interaction.delivery)].responded:  # noqa: ASYNC110
+            while not stage.backend.interactions[int(interaction.idempotency_key)].responded:  # noqa: ASYNC110
                 await asyncio.sleep(0)
             await step(interaction)
 

@@ -4,8 +4,9 @@ import pytest
 
 from bot.chat.cards import Action, File
 from bot.chat.events import Clicked, HomeOpened
-from bot.chat.ports import Standing, Undeliverable
+from bot.chat.ports import Undeliverable
 from core.locales import Refusal
+from core.service.caller import Role
 from tests.bot.contract import CARD, FORM, note
 from tests.rig.slack.world import BOT_USER, ORGANISATION
 
@@ -38,7 +39,7 @@ async def test_problems_are_shown_inline_and_a_correction_is_a_new_delivery(bot,
     assert (outcome.inline_problems, outcome.private) == ({"reason": "Too vague"}, [])
     await alice.submit(form, reason="CI is green")
     await alice.repeat()
-    refused, accepted, repeated = (interaction.delivery for interaction, _ in bot.heard[1:])
+    refused, accepted, repeated = (interaction.idempotency_key for interaction, _ in bot.heard[1:])
     assert refused != accepted == repeated
 
 
@@ -112,27 +113,27 @@ async def test_the_home_tab_is_drawn_and_redrawn(stage, bot, alice):
 
 
 @pytest.mark.parametrize(
-    ("info", "standing"),
+    ("info", "role"),
     [
-        ({"is_owner": True}, Standing.ADMIN),
-        ({"is_ultra_restricted": True}, Standing.OUTSIDER),
-        ({"is_stranger": True}, Standing.OUTSIDER),
-        ({"team_id": "TPARTNER", "is_admin": True}, Standing.OUTSIDER),
+        ({"is_owner": True}, Role.ADMIN),
+        ({"is_ultra_restricted": True}, Role.OUTSIDER),
+        ({"is_stranger": True}, Role.OUTSIDER),
+        ({"team_id": "TPARTNER", "is_admin": True}, Role.OUTSIDER),
         (
             {
                 "team_id": "TSIS",
                 "is_admin": True,
                 "enterprise_user": {"enterprise_id": ORGANISATION},
             },
-            Standing.MEMBER,
+            Role.MEMBER,
         ),
     ],
 )
-async def test_standing_is_judged_in_the_installations_workspace(bot, alice, info, standing):
+async def test_standing_is_judged_in_the_installations_workspace(bot, alice, info, role):
     alice.user.overrides = info
     await alice.mention("Ship?")
     assert bot.interaction.place.scope.workspace == "THOME"
-    assert await bot.interaction.standing() is standing
+    assert await bot.interaction.role() is role
 
 
 async def test_telling_falls_back_to_an_ephemeral_and_then_a_direct_message(

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from bot.chat.cards import Colour
-from bot.views.board import HEIGHT, LINKS, SHIELDS, WIDTH, readout
-from bot.views.board_picture import board_picture
+from bot.views.votes.board import HEIGHT, LINKS, SHIELDS, WIDTH, readout
+from bot.views.votes.board_picture import board_picture
 from core.council.units import Tier, Unit
 from core.locales import phrase
 from tests.rig.terminal import voted

@@ -8,7 +8,7 @@ from core.abilities.scripts.watchdog import Run
 from core.abilities.settings import AbilitySettings
 from core.abilities.toolbox import Toolbox
 from core.council.units import Unit
-from core.llm.model import ModelKind
+from core.prompts.prompt import ModelKind
 from tests.rig.model import strict_problems
 
 PYTHON = BUILT_IN[0]

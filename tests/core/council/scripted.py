@@ -4,7 +4,7 @@ import json
 from contextlib import nullcontext
 
 from core.council.opinion import ToolCall
-from core.llm.model import Answer, ModelKind
+from core.prompts.prompt import Answer, ModelKind
 
 
 class ScriptedModel:
@@ -15,13 +15,13 @@ class ScriptedModel:
     def __init__(self, *replies, kind=ModelKind.HOSTED, room=10**9):
         self.replies, self.kind, self.room = list(replies), kind, room
         self.prompts = []
-        self.sittings = 0
+        self.time_slots = 0
 
     def fits(self, prompt):
         return sum(len(message.content) for message in prompt.messages) <= self.room
 
-    def sitting(self, patience=1):
-        self.sittings += 1
+    def time_slot(self, patience=1):
+        self.time_slots += 1
         return nullcontext()
 
     async def complete(self, prompt):

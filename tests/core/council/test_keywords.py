@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.council.keywords import Keywords
-from core.council.words.lexicon import entries_of
+from core.text.lexicon import entries_of
 from tests.cases.labelled import share_flagged
 
 find = Keywords().find

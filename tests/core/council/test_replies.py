@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.council.matter import Matter
 from core.council.replies import LIST_ITEMS, read_reply
 from core.council.units import Stance, Unit
-from core.llm.model import Answer
-from core.llm.reading import Unreadable
+from core.council.vote_input import VoteInput
+from core.prompts.prompt import Answer
+from core.prompts.reading import Unreadable
 
-PLAN = Matter("Go ahead?", "A plan", task_ids=("copy", "switch"))
+PLAN = VoteInput("Go ahead?", "A plan", task_ids=("copy", "switch"))
 
 
 def read(**fields):

@@ -14,13 +14,13 @@ from bot.flows.forms import StashedForm
 from bot.flows.persona_news import News
 from bot.flows.plan_jobs import state_of
 from bot.settings import Settings
-from bot.views.decision import decision_card
+from bot.views.votes.card import decision_card
 from core.council.decision import Decision, State
 from core.council.deliberation import deliberate
 from core.ledger import formats, jobs, tables, working_notes
 from core.ledger.opening import open_ledger
 from core.ledger.persona_versions import PersonaVersion
-from core.method.manuscript import Manuscript
+from core.method.plan_draft import PlanDraft
 from core.method.review import PostedPlan, Revision
 from tests.rig.model import UNITS
 
@@ -28,7 +28,7 @@ RECORDS = {
     "decisions": Decision,
     "plans": PostedPlan,
     "revisions": Revision,
-    "manuscripts": Manuscript,
+    "manuscripts": PlanDraft,
     "persona_versions": PersonaVersion,
 }
 NOTES = {note.kind: note for note in (Delivery, StashedForm, News)}

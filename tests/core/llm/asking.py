@@ -2,8 +2,9 @@
 
 import pytest
 
-from core.llm.model import Message, ModelError, Prompt
+from core.llm.model import ModelError
 from core.locales import Language
+from core.prompts.prompt import Message, Prompt
 
 SCHEMA = {
     "type": "object",
@@ -19,7 +20,7 @@ def prompt(question="Ship it?", purpose="opinion", **fields):
 
 
 async def ask(model, *args, **fields):
-    async with model.sitting():
+    async with model.time_slot():
         return await model.complete(prompt(*args, **fields))
 
 

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from core.llm.model import Answer
+from core.prompts.prompt import Answer
 from tests.core.llm.asking import ask, complaint
 from tests.rig.model import API_KEY, TOKENS_PER_CALL, Completion, Fault, Trickle, error
 
@@ -158,7 +158,7 @@ async def test_a_reply_that_trickles_for_ever_times_out_and_frees_its_slot(pool,
     provider.answers(casper=[Trickle(), "{}"])
     model = (await pool(MAGI_TIMEOUT=0.2, MAGI_MAX_CALLS=1)).shared
     assert "0.2 s. Raise MAGI_TIMEOUT" in await complaint(model)
-    async with model.sitting():
+    async with model.time_slot():
         pass
 
 
@@ -166,10 +166,10 @@ async def test_waiting_for_a_slot_is_not_counted(pool, provider):
     model = (await pool(MAGI_TIMEOUT=0.001, MAGI_MAX_CALLS=1)).shared
 
     async def sit():
-        async with model.sitting():
+        async with model.time_slot():
             return "seated"
 
-    async with model.sitting(patience=60_000):
+    async with model.time_slot(patience=60_000):
         waiting = asyncio.create_task(sit())
         _, pending = await asyncio.wait([waiting], timeout=0.02)
     assert pending

@@ -8,8 +8,8 @@ import pytest
 
 from core.council.units import Unit
 from core.findings import SetupError
-from core.llm.model import ModelKind
-from core.llm.reading import read_object
+from core.prompts.prompt import ModelKind
+from core.prompts.reading import read_object
 from tests.core.llm.asking import SCHEMA, ask, complaint, prompt
 from tests.rig.model import API_KEY, error
 

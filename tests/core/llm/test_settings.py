@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from core.council.units import Unit
-from core.llm.model import ModelKind
+from core.prompts.prompt import ModelKind
 
 SHARED = {"MAGI_MODEL": "big", "MAGI_BASE_URL": "http://127.0.0.1:1/v1", "MAGI_API_KEY": "shared"}
 

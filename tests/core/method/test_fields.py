@@ -17,9 +17,7 @@ FORM = {
 
 
 def outcome(checked):
-    return checked.draft, sorted(
-        (p.path, p.rule, p.message.code, p.field) for p in checked.problems
-    )
+    return checked.raw, sorted((p.path, p.rule, p.message.code, p.field) for p in checked.problems)
 
 
 @pytest.mark.parametrize("language", Language)

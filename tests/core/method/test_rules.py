@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from core.locales import Language, Refusal
-from core.method.checking import Kept, check_json, check_text, decode
+from core.method.checking import Waived, check_json, check_text, decode
 from core.method.plan import plan_schema
 from core.method.writing import to_markdown
 from tests.core.method.samples import JSON, MARKDOWN, PLAN, faults, plan_json
@@ -112,9 +112,9 @@ def test_a_circle_is_named():
 def test_a_refused_criterion_can_be_kept_but_only_unchanged():
     vague = plan_json(tasks__0__doneWhen="Works well")
     [problem] = check_json(vague).problems
-    checked = check_json(vague, kept=[problem.criterion])
+    checked = check_json(vague, waived=[problem.criterion])
     assert checked.plan.tasks[0].done_when == "Works well"
-    assert checked.kept == (Kept(path="tasks[0].doneWhen", text="Works well"),)
+    assert checked.waived == (Waived(path="tasks[0].doneWhen", text="Works well"),)
     assert check_json(plan_json(tasks__0__doneWhen="Looks good"), [problem.criterion]).plan is None
 
 
@@ -167,4 +167,4 @@ ANY_JSON = st.recursive(
 def test_any_json_gives_problems_and_a_draft_that_can_be_edited(value):
     checked = check_json(value)
     assert checked.problems
-    assert check_text(to_markdown(checked.draft)).problems
+    assert check_text(to_markdown(checked.raw)).problems

@@ -14,7 +14,7 @@ ASSESSED = "\nreversible: yes\nconfidence: low"
 
 def check(**typed):
     checked = check_fields(FORM | typed)
-    assert check_text(join_fields(FORM | typed, Language.EN)).draft == checked.draft
+    assert check_text(join_fields(FORM | typed, Language.EN)).raw == checked.raw
     return checked
 
 
@@ -93,7 +93,7 @@ def test_a_task_is_found_by_its_label(head, name):
     ],
 )
 def test_a_check_covers_only_the_tasks_it_names(head, tasks):
-    found = check(verification=f"{head}; expect: 0 rows{ASSESSED}").draft.verification
+    found = check(verification=f"{head}; expect: 0 rows{ASSESSED}").raw.verification
     assert [(v.task, v.check, v.expected) for v in found] == [(t, "Count", "0 rows") for t in tasks]
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from core.locales import Language, say
 from core.method.checking import check_fields, check_json, check_text, split_fields
 from core.method.notation.words import NOTHING
-from core.method.plan import Draft, Plan, Status
+from core.method.plan import Plan, RawPlan, Status
 from core.method.problems import FORM_FIELDS
 from core.method.text import folded
 from core.method.writing import template, to_fields, to_markdown
@@ -87,8 +87,8 @@ def test_the_sample_is_written_as_it_stands():
 
 
 def test_a_gap_leaves_its_label_to_fill_in():
-    draft = check_json(plan_json(tasks__0__doneWhen=..., reversible=...)).draft
-    fields = to_fields(draft)
+    raw = check_json(plan_json(tasks__0__doneWhen=..., reversible=...)).raw
+    fields = to_fields(raw)
     assert faults(check_fields(fields)) == [
         ("tasks[0].doneWhen", "blank"),
         ("reversible", "missing"),
@@ -99,8 +99,8 @@ def test_a_gap_leaves_its_label_to_fill_in():
 
 
 def test_labels_left_empty_are_not_taken_for_content():
-    draft = check_text(to_markdown(Draft())).draft
-    assert draft.tasks == draft.constraints == draft.alternatives.options == ()
+    raw = check_text(to_markdown(RawPlan())).raw
+    assert raw.tasks == raw.constraints == raw.alternatives.options == ()
 
 
 @pytest.mark.parametrize("language", Language)

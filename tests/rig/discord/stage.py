@@ -16,11 +16,11 @@ from simcord.enums import ChannelType, OverwriteType
 from simcord.gateway import FakeGateway
 from simcord.http import FakeHTTPClient, FakeWebhookAdapter
 
-from bot.chat.ports import Standing
 from bot.discord.adapter import DiscordAdapter
 from bot.discord.manifest import PERMISSIONS
 from bot.discord.settings import DiscordSettings
 from core.locales import Language
+from core.service.caller import Role
 from tests.rig.discord.api import EXPIRED_AS_REPORTED, Api
 from tests.rig.discord.seat import DiscordSeat
 from tests.rig.discord.seen import is_thinking, visible_in
@@ -105,7 +105,7 @@ class DiscordStage:
         await self.adapter.start()
         return self.adapter
 
-    def seat(self, name, channel="general", workspace="home", standing=None):
+    def seat(self, name, channel="general", workspace="home", role=None):
         if name not in self._people:
             self._people[name] = self.backend.make_user(name)
         user = self._people[name]
@@ -114,11 +114,11 @@ class DiscordStage:
         guild = self._guild(workspace)
         if user.id not in guild.members:
             self.backend.add_member(guild.id, user.id)
-        if standing:
+        if role:
             admins = [role.id for role in guild.roles.values() if role.name == "admins"]
-            guild.members[user.id].role_ids = admins if standing is Standing.ADMIN else []
+            guild.members[user.id].role_ids = admins if role is Role.ADMIN else []
             self.guests.discard((guild.id, user.id))
-            if standing is Standing.OUTSIDER:
+            if role is Role.OUTSIDER:
                 self.guests.add((guild.id, user.id))
         room = self.channel(channel, workspace)
         if room.is_thread:

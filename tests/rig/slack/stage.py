@@ -76,10 +76,10 @@ class SlackStage:
             raise self._errors.pop()
         return ack
 
-    def seat(self, name, channel="general", workspace="home", standing=None):
+    def seat(self, name, channel="general", workspace="home", role=None):
         world = self.slack.world
         user = world.user(name, workspace)
-        user.standing = standing or user.standing
+        user.role = role or user.role
         place = world.dm(user) if channel == "dm" else world.channel(channel, workspace)
         return SlackSeat(self, user, place)
 

@@ -4,8 +4,8 @@ import itertools
 from dataclasses import dataclass, field
 
 from bot.chat.cards import Colour
-from bot.chat.ports import Standing
 from bot.slack.markup import unescape
+from core.service.caller import Role
 from tests.rig.slack.reading import all_blocks, block_text, controls_of
 
 BOT_USER, BOT_ID, ORGANISATION = "UMAGI", "BMAGI", "EACME"
@@ -16,7 +16,7 @@ class User:
     id: str
     name: str
     team: str
-    standing: Standing = Standing.MEMBER
+    role: Role = Role.MEMBER
     overrides: dict = field(default_factory=dict)  # fields of users.info
     inbox: list = field(default_factory=list, repr=False)
     home: "Message | None" = None
@@ -27,8 +27,8 @@ class User:
             "name": f"{self.name}.handle",
             "team_id": self.team,
             "profile": {"display_name": self.name},
-            "is_admin": self.standing is Standing.ADMIN,
-            "is_restricted": self.standing is Standing.OUTSIDER,
+            "is_admin": self.role is Role.ADMIN,
+            "is_restricted": self.role is Role.OUTSIDER,
         } | self.overrides
 
 

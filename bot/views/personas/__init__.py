@@ -1,0 +1,1 @@
+"""The personas, their versions and their editor."""

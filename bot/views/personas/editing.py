@@ -1,0 +1,70 @@
+"""The persona editor, and what people are told about a change."""
+
+from enum import StrEnum
+
+from bot.chat.cards import Action, Card, Preformatted, Small, Style
+from bot.chat.forms import Choice, Field, Form
+from bot.chat.text import Person, Strong, line
+from bot.views.personas.reading import REACHES, SETS, title_of, version_parts
+from bot.views.words import Words
+from core.council.active_personas import PersonaVersion
+from core.council.personas import CONTRACT, PersonaSet, Source
+
+
+class Change(StrEnum):
+    """Each value is the code of the sentence that announces it."""
+
+    EDITED = "persona.news_edited"
+    RESTORED = "persona.news_restored"
+    RESET = "persona.news_reset"
+    CHOSE_SET = "persona.news_set"
+
+
+def edit_form(name: str, seen: int, words: Words) -> Form:
+    hint = words("persona.contract_hint" if name == CONTRACT else "persona.text_hint")
+    choices = (
+        Choice(Source.CHANNEL, words("persona.of_channel")),
+        Choice(Source.WORKSPACE, words("persona.of_workspace")),
+    )
+    others = words("persona.reach_hint")
+    fields = (
+        Field("text", words("persona.text"), "paragraph", hint=hint),
+        Field("reach", words("persona.reach"), "choice", hint=others, choices=choices),
+    )
+    title = words("persona.edit_one", name=title_of(name, words))
+    return Form(Action.of("persona.edit", name, seen), title, words("common.save"), fields)
+
+
+def too_long(name: str, length: int, limit: int, words: Words) -> Card:
+    why = words("persona.too_long", name=title_of(name, words), length=length, limit=limit)
+    return Card(
+        headline=line(why),
+        buttons=(
+            words.button("persona.download", "persona.file", name),
+            words.button("persona.write_anew", "persona.edit", name, 1),
+        ),
+    )
+
+
+def handed_back(text: str, words: Words) -> Card:
+    return Card(line(Strong(words("persona.your_text"))), (Preformatted(text),))
+
+
+def overtaken(theirs: PersonaVersion, form_key: str, words: Words) -> Card:
+    return Card(
+        headline=line(Strong(words("persona.overtaken", name=title_of(theirs.name, words)))),
+        body=(line(words("persona.text_kept")), *version_parts(theirs, words)),
+        buttons=(words.button("persona.reopen", "form.fix", form_key, style=Style.PRIMARY),),
+    )
+
+
+def news_card(change: Change, subject: str, reach: Source, person: str, words: Words) -> Card:
+    name = (
+        words(SETS[PersonaSet(subject)]) if change is Change.CHOSE_SET else title_of(subject, words)
+    )
+    where = words(REACHES[reach])
+    return Card(
+        headline=words.line(change, person=Person(person), name=Strong(name), reach=where),
+        body=(Small(line(words("persona.next_vote"))),),
+        buttons=(words.button("vote.personas", "persona.show"),),
+    )

@@ -1,0 +1,186 @@
+"""The card of a posted plan."""
+
+from collections import Counter
+
+from bot.chat.cards import PAGE_SIZE, Action, Button, Card, Menu, Part, Small, Style
+from bot.chat.text import Code, Line, Person, Strong, line
+from bot.views.votes import council
+from bot.views.words import Words, brief, dotted
+from core.council.decision import Decision
+from core.method.order import in_dependency_order
+from core.method.plan import Plan, Status, Task
+from core.method.review import FINISHED, PostedPlan, ReviewState, Revision, ready_tasks
+
+SHORT_PLAN = 8
+_NEXT_TASKS = 5
+_PEOPLE_NAMED = 10
+_NOTES_SHOWN = 3
+
+MARKS = {Status.PENDING: "○", Status.IN_PROGRESS: "◐", Status.COMPLETED: "●", Status.SKIPPED: "⊘"}
+STATUS_WORDS = {
+    Status.PENDING: "method.pending",
+    Status.IN_PROGRESS: "method.in_progress",
+    Status.COMPLETED: "method.completed",
+    Status.SKIPPED: "method.skipped",
+}
+STATE_WORDS = {
+    ReviewState.AWAITED: "method.awaiting_sign_off",
+    ReviewState.APPROVED: "method.signed_off",
+    ReviewState.CHANGES_REQUESTED: "method.changes_requested",
+}
+
+
+def plan_card(posted: PostedPlan, revision: Revision, review: Decision | None) -> Card:
+    words = Words(posted.language)
+    plan = posted.with_progress(revision.plan)
+    verdict = words("method.council", verdict=council.verdict_word(review, words)) if review else ""
+    return Card(
+        headline=dotted(
+            Strong(posted.id),
+            words("method.revision", number=posted.revision),
+            Strong(words(STATE_WORDS[posted.review_state])),
+            verdict,
+            council.verdict_meaning(review, words) if review and review.decided_by_failure else "",
+        ),
+        body=(
+            *outline(plan, words),
+            Small(words.line("method.written_by", person=Person(revision.writer))),
+            *_waived(revision, words),
+            *_sign_offs(posted, words),
+            *_review(posted, review, words),
+        ),
+        blocks=council.unit_blocks(review, words) if review else (),
+        footer=council.figures(review) if review else (),
+        buttons=_buttons(posted, review, words),
+        menus=(task_menu(posted, plan, _by_urgency(plan), words), _more(posted, review, words)),
+    )
+
+
+def outline(plan: Plan, words: Words) -> tuple[Part, ...]:
+    """Goal, choice, tasks and reversibility."""
+    choice = plan.alternatives
+    return (
+        labelled(words("method.goal"), brief(plan.goal.statement, 300)),
+        labelled(
+            words("method.choice"), f"{brief(choice.chosen, 80)} — {brief(choice.reason, 160)}"
+        ),
+        *_tasks(plan, words),
+        dotted(
+            words("method.reversible" if plan.reversible else "method.irreversible"),
+            words("method.confidence", level=words(f"plan.confidence_{plan.confidence}")),
+        ),
+    )
+
+
+def labelled(label: str, text: str | Line) -> Line:
+    return line(Strong(label), "  ", text)
+
+
+def task_line(task: Task, words: Words) -> Line:
+    status = None if task.status is Status.PENDING else words(STATUS_WORDS[task.status])
+    title = line(f"{MARKS[task.status]} ", Code(brief(task.id, 30)), " ", brief(task.title, 70))
+    return dotted(title, status)
+
+
+def task_menu(posted: PostedPlan, plan: Plan, tasks: list[Task], words: Words) -> Menu:
+    """An id can be too long for a button, so a task goes by its place in its revision."""
+    index = {task.id: index for index, task in enumerate(plan.tasks)}
+    items = (
+        Button(
+            brief(f"{MARKS[task.status]} {task.id}: {task.title}", 70),
+            Action.of("plan.task", posted.seq, posted.revision, index[task.id]),
+        )
+        for task in tasks[:PAGE_SIZE]
+    )
+    return Menu(words("method.update_task"), tuple(items))
+
+
+def _tasks(plan: Plan, words: Words) -> list[Part]:
+    counts = Counter(task.status for task in plan.tasks)
+    progress = dotted(
+        words("method.progress", done=counts[Status.COMPLETED], total=len(plan.tasks)),
+        *(
+            f"{counts[status]} {words(STATUS_WORDS[status])}"
+            for status in (Status.IN_PROGRESS, Status.SKIPPED)
+            if counts[status]
+        ),
+    )
+    shown = in_dependency_order(plan.tasks)
+    if len(shown) > SHORT_PLAN:
+        shown = [task for task in shown if task.status not in FINISHED][:_NEXT_TASKS]
+    parts: list[Part] = [labelled(words("method.tasks"), progress)]
+    parts += (task_line(task, words) for task in shown)
+    if hidden := len(plan.tasks) - len(shown):
+        parts.append(Small(line(words("method.more_tasks", count=hidden))))
+    if ready := ready_tasks(plan):
+        parts.append(labelled(words("method.ready"), brief(words.listed(t.id for t in ready), 150)))
+    return parts
+
+
+def _by_urgency(plan: Plan) -> list[Task]:
+    return sorted(in_dependency_order(plan.tasks), key=lambda task: task.status in FINISHED)
+
+
+def _waived(revision: Revision, words: Words) -> list[Part]:
+    parts: list[Part] = [
+        Small(words.line("method.kept", person=Person(waived.by), text=brief(waived.text, 80)))
+        for waived in revision.waived[:_NOTES_SHOWN]
+    ]
+    if (hidden := len(revision.waived) - _NOTES_SHOWN) > 0:
+        parts.append(Small(line(words("method.more_kept", count=hidden))))
+    return parts
+
+
+def _sign_offs(posted: PostedPlan, words: Words) -> list[Part]:
+    approvers = [each.person for each in posted.current_sign_offs if each.approves]
+    objections = [each for each in posted.current_sign_offs if not each.approves]
+    parts: list[Part] = []
+    if approvers:
+        hidden = len(approvers) - _PEOPLE_NAMED
+        names = dotted(*map(Person, approvers[:_PEOPLE_NAMED]), f"+{hidden}" if hidden > 0 else "")
+        parts.append(labelled(words("method.approved_by"), names))
+    parts += (
+        labelled(
+            words("method.changes_requested"), dotted(Person(each.person), brief(each.reason, 150))
+        )
+        for each in objections[-_NOTES_SHOWN:]
+    )
+    return parts
+
+
+def _review(posted: PostedPlan, review: Decision | None, words: Words) -> tuple[Part, ...]:
+    if review is None:
+        why = words.of(posted.unreviewed) if posted.unreviewed else words("method.review_cleared")
+        return (labelled(words("method.not_reviewed"), why),)
+    verdict = dotted(council.verdict_word(review, words), council.verdict_meaning(review, words))
+    return (
+        labelled(words("method.review"), verdict),
+        Small(dotted(review.id, council.tier_line(review, words))),
+        *council.note_lines(review, words),
+    )
+
+
+def _buttons(posted: PostedPlan, review: Decision | None, words: Words) -> tuple[Button, ...]:
+    current = (posted.seq, posted.revision)
+    buttons = [
+        words.button("method.approve", "plan.approve", *current, style=Style.PRIMARY),
+        words.button("method.request_changes", "plan.object", *current),
+        words.button("method.revise", "plan.revise", *current),
+    ]
+    if review and not review.closed:
+        buttons.append(words.button("vote.refresh", "plan.refresh", posted.seq))
+    elif review and review.failed_units:
+        buttons.append(words.button("vote.retry", "plan.review", *current))
+    return tuple(buttons)
+
+
+def _more(posted: PostedPlan, review: Decision | None, words: Words) -> Menu:
+    items = (
+        words.button("method.all_tasks", "plan.tasks", posted.seq),
+        words.button("method.revise_by_file", "plan.revise-file", posted.seq, posted.revision),
+        words.button("method.revisions", "plan.revisions", posted.seq),
+        words.button("method.reasons", "vote.details", review.seq)
+        if review
+        else words.button("method.ask_review", "plan.review", posted.seq, posted.revision),
+    )
+    return Menu(words("common.more"), items, minor=True)

@@ -1,0 +1,1 @@
+"""A vote's card, thread and forms."""

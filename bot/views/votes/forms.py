@@ -1,0 +1,84 @@
+"""The forms around a vote."""
+
+from bot.chat.cards import Action
+from bot.chat.forms import Choice, Field, Form
+from bot.views.words import Words, brief
+from core.council.decision import Decision
+from core.council.new_decisions import LABEL_LIMIT, QUESTION_LIMIT
+from core.council.units import Tier
+
+AUTOMATIC = "auto"
+
+
+def ask_form(words: Words, action: Action) -> Form:
+    context = Field(
+        "context",
+        words("vote.context"),
+        "paragraph",
+        hint=words("form.context_hint"),
+        required=False,
+    )
+    label = Field("label", words("form.label"), required=False, max_length=LABEL_LIMIT)
+    fields = (_question(words), context, _tier(words, Tier.CRITICAL, Tier.NORMAL), label)
+    return Form(action, words("form.ask_title"), words("form.ask_submit"), fields)
+
+
+def reword_form(decision: Decision, words: Words) -> Form:
+    action = Action.of("vote.reword", decision.seq)
+    return Form(action, words("vote.reword"), words("form.ask_submit"), (_question(words),))
+
+
+def appeal_form(decision: Decision, words: Words) -> Form:
+    change = Field("change", words("form.change"), "paragraph", hint=brief(decision.question, 100))
+    tier = (_tier(words, Tier.CRITICAL),) if decision.criticality is Tier.NORMAL else ()
+    title = words("form.appeal_title", number=decision.number)
+    action = Action.of("vote.appeal", decision.seq)
+    return Form(action, title, words("form.ask_submit"), (change, *tier))
+
+
+def record_form(decision: Decision, words: Words) -> Form:
+    choices = (
+        Choice("yes", words("form.went_ahead_yes")),
+        Choice("no", words("form.went_ahead_no")),
+    )
+    question = brief(decision.question, 100)
+    later = words("form.outcome_hint")
+    fields = (
+        Field("went_ahead", words("form.went_ahead"), "choice", hint=question, choices=choices),
+        Field("why", words("form.why"), "paragraph", max_length=1000),
+        Field(
+            "outcome",
+            words("vote.outcome"),
+            "paragraph",
+            hint=later,
+            required=False,
+            max_length=1000,
+        ),
+    )
+    action = Action.of("vote.record", decision.seq)
+    form = Form(action, words("vote.record"), words("common.save"), fields)
+    if not decision.team_notes:
+        return form
+    note = decision.team_notes[-1]
+    went_ahead = "yes" if note.went_ahead else "no"
+    return form.filled({"went_ahead": went_ahead, "why": note.why, "outcome": note.outcome})
+
+
+def _question(words: Words) -> Field:
+    return Field(
+        "question",
+        words("form.question"),
+        "paragraph",
+        hint=words("form.question_hint"),
+        placeholder=words("form.question_example"),
+        max_length=QUESTION_LIMIT,
+    )
+
+
+def _tier(words: Words, *tiers: Tier) -> Field:
+    codes = {Tier.CRITICAL: "council.tier_critical", Tier.NORMAL: "council.tier_normal"}
+    choices = (
+        Choice(AUTOMATIC, words("form.tier_automatic")),
+        *(Choice(tier, words(codes[tier])) for tier in tiers),
+    )
+    return Field("tier", words("form.tier"), "choice", AUTOMATIC, choices=choices)

@@ -1,0 +1,1 @@
+"""Exchanges with a model, from the first prompt to a result. They store nothing."""

@@ -1,0 +1,138 @@
+"""The ways a vote begins. Each gives a decision that has no number yet."""
+
+from dataclasses import dataclass
+
+from core.council.decision import Decision, Relation
+from core.council.keywords import Keywords
+from core.council.units import Tier, TierSource
+from core.council.vote_input import ClerkResult
+from core.locales import Language, Refusal, language_of, phrase, say
+from core.records import Scope
+from core.secrets import holds_mask
+
+QUESTION_LIMIT = 2_000
+CONTEXT_LIMIT = 20_000
+LABEL_LIMIT = 80
+_APPEAL_LIMIT = 2 * CONTEXT_LIMIT
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question as a person put it, with its secrets already masked."""
+
+    question: str
+    context: str = ""
+    label: str = ""
+    tier: Tier | None = None
+
+
+def propose(
+    asked: Asked, scope: Scope, asker: str, keywords: Keywords, language: Language
+) -> Decision:
+    check_lengths(asked)
+    decision = Decision(
+        **scope.model_dump(),
+        asker=asker,
+        language=language_of(asked.question, language),
+        question=asked.question.strip(),
+        context=asked.context.strip(),
+        label=" ".join(asked.label.split()),
+    )
+    if asked.tier is not None:
+        decision = decision.but(criticality=asked.tier, criticality_source=TierSource.EXPLICIT)
+    return _screened(decision, keywords, asked.question, asked.context)
+
+
+def check_lengths(asked: Asked) -> None:
+    if not asked.question.strip():
+        raise Refusal(phrase("vote.question_blank"))
+    for code, text, limit in (
+        ("vote.question_too_long", asked.question, QUESTION_LIMIT),
+        ("vote.context_too_long", asked.context, CONTEXT_LIMIT),
+        ("vote.label_too_long", asked.label, LABEL_LIMIT),
+    ):
+        if len(text.strip()) > limit:
+            raise Refusal(phrase(code, length=len(text.strip()), limit=limit))
+
+
+def retry(earlier: Decision, asker: str) -> Decision:
+    """Ask the failed units alone; the other votes stand, and are not paid for again."""
+    standing = tuple(each.but(tokens=0) for each in earlier.opinions if not each.failed)
+    clerk_result = (
+        earlier.clerk_result.but(tokens=0)
+        if earlier.clerk_result and not earlier.clerk_result.error
+        else None
+    )
+    follow_up = _follow_up(earlier, Relation.RETRY, asker)
+    return follow_up.but(opinions=standing, clerk_result=clerk_result, change=earlier.change)
+
+
+def insist(earlier: Decision, asker: str) -> Decision:
+    """Vote on a message that the clerk stopped."""
+    return _follow_up(earlier, Relation.INSISTENCE, asker).but(insisted=True)
+
+
+def reword(earlier: Decision, question: str, asker: str, keywords: Keywords) -> Decision:
+    """Vote on another wording, with the original message as context."""
+    check_lengths(Asked(question))
+    original = say(earlier.language, "vote.context_original", question=earlier.question)
+    offered = earlier.clerk_result is not None and question in earlier.clerk_result.suggestions
+    decision = _follow_up(earlier, Relation.REWORDING, asker).but(
+        question=question,
+        context=_joined(earlier.context, original),
+        language=language_of(question, earlier.language),
+        insisted=offered,
+        clerk_result=None,
+    )
+    return _screened(decision, keywords, question)
+
+
+def appeal(
+    earlier: Decision, change: str, asker: str, keywords: Keywords, *, critical: bool = False
+) -> Decision:
+    """Vote again on new facts. The tier can rise but not fall."""
+    news = say(earlier.language, "vote.context_change", change=change.strip())
+    context = _joined(earlier.context, news)
+    if len(context) > _APPEAL_LIMIT:
+        raise Refusal(phrase("vote.context_too_long", length=len(context), limit=_APPEAL_LIMIT))
+    decision = _follow_up(earlier, Relation.APPEAL, asker)
+    decision = decision.but(context=context, change=change.strip(), insisted=True)
+    if earlier.criticality is Tier.NORMAL and critical:
+        decision = decision.but(criticality=Tier.CRITICAL, criticality_source=TierSource.EXPLICIT)
+    elif earlier.criticality is Tier.NORMAL and keywords.find(change):
+        # Whoever chose the normal tier had not seen these facts.
+        decision = decision.but(criticality_source=TierSource.DEFAULT)
+    return _screened(decision, keywords, change)
+
+
+_INHERITED = (
+    *("platform", "workspace", "channel", "language", "question", "context", "label"),
+    *("messages_read", "terminal", "plan", "insisted"),
+    *("criticality", "criticality_source", "matched_keywords", "held_secret"),
+)
+
+
+def _follow_up(earlier: Decision, relation: Relation, asker: str) -> Decision:
+    inherited = {name: getattr(earlier, name) for name in _INHERITED}
+    decision = Decision(**inherited, asker=asker, origin=earlier.link(relation))
+    if earlier.criticality_source is TierSource.CLERK and earlier.clerk_result:
+        # The clerk has nothing left to raise, and its reason still explains the tier.
+        return decision.but(
+            clerk_result=ClerkResult(critical=True, reason=earlier.clerk_result.reason)
+        )
+    return decision
+
+
+def _screened(decision: Decision, keywords: Keywords, *texts: str) -> Decision:
+    """An explicit tier wins over the word list, but not over a pasted key."""
+    matched = tuple(dict.fromkeys((*decision.matched_keywords, *keywords.find(*texts))))
+    held_secret = decision.held_secret or any(map(holds_mask, (*texts, decision.label)))
+    decision = decision.but(matched_keywords=matched, held_secret=held_secret)
+    unset = decision.criticality_source is TierSource.DEFAULT
+    if decision.criticality is Tier.NORMAL and (held_secret or (matched and unset)):
+        return decision.but(criticality=Tier.CRITICAL, criticality_source=TierSource.KEYWORD)
+    return decision
+
+
+def _joined(*paragraphs: str) -> str:
+    return "\n\n".join(filter(None, paragraphs))

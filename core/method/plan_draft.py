@@ -1,0 +1,104 @@
+"""Someone's work on a plan that is not posted yet."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import Self
+
+from pydantic import AwareDatetime, Field
+
+from core.locales import Language, Phrase, Refusal
+from core.method.checking import Checked, check_fields, check_text, join_fields
+from core.method.plan import RawPlan
+from core.method.problems import Rule, problem
+from core.records import Record, Scoped, now
+
+
+class Stage(StrEnum):
+    DRAFTING = "drafting"
+    """The model is to draft a plan for the task in `source`."""
+    MAPPING = "mapping"
+    """The model is to map the document in `source`."""
+    WRITING = "writing"
+    POSTED = "posted"
+    DISCARDED = "discarded"
+
+
+class Base(Record):
+    """The revision that a draft revises."""
+
+    seq: int
+    revision: int
+
+
+class PlanDraft(Scoped):
+    key: str
+    author: str
+    language: Language
+    updated_at: AwareDatetime = Field(default_factory=now)
+    stage: Stage = Stage.WRITING
+    source: str = ""
+    """The task or document that it came from, until its fields are written anew."""
+    mentioned: bool = False
+    """Asked for in a thread, where a public card leads to it."""
+    fields: dict[str, str] = {}
+    """The form's five fields, exactly as they were typed."""
+    guesses: tuple[str, ...] = ()
+    error: Phrase | None = None
+    """Why the model wrote nothing."""
+    refused: tuple[str, ...] = ()
+    """Criteria that the author has been told are not observable."""
+    waived_by: dict[str, str] = Field({}, alias="keptBy")
+    """Refused criteria that were submitted again, and by whom."""
+    delivery: str = ""
+    """The submission that was judged last. Its repeat is not a person submitting again."""
+    base: Base | None = None
+
+    @property
+    def awaits_model(self) -> bool:
+        return self.stage in (Stage.DRAFTING, Stage.MAPPING) and self.error is None
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage not in (Stage.POSTED, Stage.DISCARDED)
+
+    def check(self) -> Checked:
+        """Never raises, so that a draft past a limit can still be opened and mended."""
+        try:
+            if self.source and self.stage is Stage.WRITING:
+                return check_text(self.source, self.waived_by)
+            return check_fields(self.fields, self.waived_by)
+        except Refusal as refusal:
+            too_long = problem("tasks", Rule.TOO_LONG, refusal.reason)
+            return Checked(raw=RawPlan(), problems=(too_long,), plan=None)
+
+    def written(self, fields: Mapping[str, str], language: Language) -> Self:
+        return self.but(
+            stage=Stage.WRITING, fields=dict(fields), language=language, source="", error=None
+        )
+
+    def judged(self, delivery: str) -> tuple[Self, Checked]:
+        """Check a person's submission. A criterion refused to them before is now theirs to keep."""
+        waived_by = dict.fromkeys(self.refused, self.author) | self.waived_by
+        checked = self.but(waived_by=waived_by).check()
+        refused = (each.criterion for each in checked.problems if each.criterion is not None)
+        judged = self.but(
+            delivery=delivery,
+            refused=tuple(dict.fromkeys((*self.refused, *refused))),
+            waived_by={each.text: waived_by[each.text] for each in checked.waived},
+        )
+        return judged, checked
+
+    def superseded(self, others: Iterable[Self]) -> list[Self]:
+        """The earlier uploads of this same plan, of which the author has the newer copy."""
+        goal = self.check().raw.goal.statement
+        return [
+            other
+            for other in others
+            if other.key != self.key and other.base == self.base
+            if other.source and other.stage is Stage.WRITING
+            if other.check().raw.goal.statement == goal
+        ]
+
+    def as_text(self) -> str:
+        """The plan as a file, exactly as it was written, faults and all."""
+        return self.source or join_fields(self.fields, self.language)

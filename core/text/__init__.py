@@ -1,0 +1,1 @@
+"""Working with text in English, Chinese and Japanese."""
