@@ -8,12 +8,9 @@ from dotenv import dotenv_values
 from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from core.abilities.settings import AbilitySettings
-from core.council.settings import CommaSeparated, CouncilSettings
 from core.findings import SetupError
-from core.ledger.settings import LedgerSettings
-from core.llm.settings import ModelSettings
 from core.locales import Language
+from core.service.settings import ServiceSettings
 from core.settings import SettingsGroup
 
 _COMMAND_NAME = r"^[a-z0-9][a-z0-9_-]{0,19}$"
@@ -28,29 +25,6 @@ class ChatSettings(SettingsGroup):
 
     method_command: str = Field("method", pattern=_COMMAND_NAME)
     """Another name for `/method`."""
-
-    admins: CommaSeparated = ()
-    """Ids of people who count as admins, besides those whom the platform names."""
-
-    allow_guests: bool = False
-    """Let guests and people from other organisations do what members do."""
-
-    allowed_workspaces: CommaSeparated = ()
-    """If set, the only Slack workspace and Discord server ids that the bot serves."""
-
-    allowed_channels: CommaSeparated = ()
-    """If set, the only channel ids that the bot serves."""
-
-
-class SpendingSettings(SettingsGroup):
-    person_hourly_limit: int = Field(30, ge=0)
-    """Votes, drafts and reviews that one person may start in a clock hour. 0 is no limit."""
-
-    workspace_hourly_limit: int = Field(500, ge=0)
-    """The same for one workspace."""
-
-    daily_token_budget: int = Field(0, ge=0)
-    """Model tokens for all chat requests in a UTC day. 0 is no limit."""
 
 
 class ServerSettings(SettingsGroup):
@@ -74,15 +48,7 @@ class ServerSettings(SettingsGroup):
     """Delete decisions, plans and drafts after this many days. 0 keeps them."""
 
 
-class Settings(
-    ModelSettings,
-    CouncilSettings,
-    AbilitySettings,
-    LedgerSettings,
-    ChatSettings,
-    SpendingSettings,
-    ServerSettings,
-):
+class Settings(ServiceSettings, ChatSettings, ServerSettings):
     pass
 
 

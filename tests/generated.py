@@ -8,7 +8,7 @@ from pydantic_core import PydanticUndefined
 from bot.discord.manifest import command_list
 from bot.discord.settings import DiscordSettings
 from bot.flows.catalogue import catalogue
-from bot.settings import ChatSettings, ServerSettings, SpendingSettings, variable_name
+from bot.settings import ChatSettings, ServerSettings, variable_name
 from bot.slack.manifest import manifest
 from bot.slack.settings import SlackSettings
 from core.abilities.settings import AbilitySettings
@@ -16,6 +16,7 @@ from core.council.settings import CouncilSettings
 from core.ledger.settings import LedgerSettings
 from core.llm.settings import ModelSettings
 from core.locales import Language
+from core.service.settings import AccessSettings, SpendingSettings
 
 ROOT = Path(__file__).parents[1]
 
@@ -26,6 +27,7 @@ GROUPS = {
     "Slack": SlackSettings,
     "Discord": DiscordSettings,
     "Chat": ChatSettings,
+    "Access": AccessSettings,
     "Spending": SpendingSettings,
     "The ledger": LedgerSettings,
     "The server": ServerSettings,

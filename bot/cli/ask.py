@@ -4,12 +4,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import WRONG_USAGE, fail
-from bot.cli.screen import console, print_json, warn
+from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from core.council.units import Tier
-from core.locales import Language, Refusal
-from core.records import TERMINAL
-from core.secrets import mask_secrets
 
 
 def ask(
@@ -27,44 +23,12 @@ def ask(
         fail("Choose --critical or --normal, not both.", WRONG_USAGE)
     tier = Tier.CRITICAL if critical else Tier.NORMAL if normal else None
 
-    from bot.cli.sitting import hold_vote
-    from bot.cli.vote_screens import in_full, ways_forward, while_voting
-    from bot.settings import load_settings
-    from core.council.decision import State
-    from core.council.keywords import Keywords
-    from core.council.new_decisions import Asked, propose
-    from core.council.report import decision_json
+    require_utf8(question, context, label)
+    from bot.cli.voting import vote
+    from core.council.new_decisions import Asked
 
-    settings = load_settings()
-    question, context, label = masked(question, context, label)
     asked = Asked(question, context, label, tier)
-    keywords = Keywords(settings.critical_keywords or None)
-    try:
-        motion = propose(asked, TERMINAL, "", keywords, settings.language or Language.EN)
-        decision = hold_vote(settings, motion.but(terminal=terminal, insisted=force), while_voting)
-    except Refusal as refusal:
-        fail(refusal.reason.say(Language.EN), WRONG_USAGE)
-
-    if as_json:
-        print_json(decision_json(decision))
-    else:
-        console().print(in_full(decision))
-    if decision.state is State.UNVOTABLE:
-        fail(ways_forward(decision))
-    if decision.state is State.FAILED:
-        fail("All three units failed, so there is no verdict. `magi doctor` checks the models.")
-
-
-def masked(*texts: str) -> list[str]:
-    """The texts as a model or the ledger may see them. The user is told of any secret."""
-    try:
-        "".join(texts).encode()
-    except UnicodeEncodeError:
-        fail("The text is not UTF-8. Convert it, or set your terminal to UTF-8.", WRONG_USAGE)
-    safe = [mask_secrets(text) for text in texts]
-    if safe != list(texts):
-        warn(
-            "Your text held what looks like a key or token. MAGI masked it, but it may be in your "
-            "shell's history: please rotate it."
-        )
-    return safe
+    vote(
+        lambda magi, caller: magi.votes.ask(caller, asked, terminal=terminal, insisted=force),
+        as_json=as_json,
+    )

@@ -19,6 +19,13 @@ def fail(message: str, code: int = FAILED) -> NoReturn:
     raise typer.Exit(code)
 
 
+def require_utf8(*texts: str) -> None:
+    try:
+        "".join(texts).encode()
+    except UnicodeEncodeError:
+        fail("The text is not UTF-8. Convert it, or set your terminal to UTF-8.", WRONG_USAGE)
+
+
 class ExplainingGroup(TyperGroup):
     """Gives a message in place of a traceback for whatever is not a bug."""
 
@@ -43,5 +50,5 @@ class ExplainingGroup(TyperGroup):
 
 def _database_errors() -> tuple[type[Exception], ...]:
     """A command that has not loaded the ledger cannot have failed in it, and need not load it."""
-    database = sys.modules.get("core.ledger.database")
-    return database.STORAGE_ERRORS if database else ()
+    errors = sys.modules.get("core.service.errors")
+    return errors.STORAGE_ERRORS if errors else ()

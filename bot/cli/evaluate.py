@@ -57,12 +57,12 @@ async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
     from bot.settings import load_settings
     from core.abilities.toolbox import Toolbox
     from core.council.keywords import Keywords
-    from core.council.personas import load_personas
     from core.evaluation.answer_cache import AnswerCache
     from core.evaluation.eval_council import EvalCouncil
     from core.evaluation.runner import examine
     from core.llm.pool import Models
     from core.locales import Language
+    from core.service.persona_files import load_personas
 
     settings = load_settings()
     if settings.personas_dir and not settings.personas_dir.is_dir():

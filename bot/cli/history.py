@@ -1,20 +1,22 @@
 """`magi history` and `magi show`: past decisions of one workspace."""
 
-import asyncio
 import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import WRONG_USAGE, fail
+from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from bot.cli.screen import console, print_json, warn
 from bot.cli.screen import show as show_cards
-from core.records import TERMINAL
+from bot.cli.session import call
+from core.council.decision import Decision
+from core.council.history import SEARCH_LIMIT, Page
+from core.council.report import decision_json
+from core.records import TERMINAL, number_of
+from core.service.caller import Operator
 
 if TYPE_CHECKING:
-    from core.council.decision import Decision
-    from core.ledger.database import Transaction
-    from core.records import Scope
+    from core.service.magi import Magi
 
 _NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)?(\d{1,9})", re.IGNORECASE)
 
@@ -32,30 +34,22 @@ def history(
 ) -> None:
     """List past decisions, newest first."""
     from bot.chat.cards import Card
-    from bot.cli.ask import masked
-    from bot.settings import load_settings
     from bot.views.history import entry
     from bot.views.words import Words
-    from core.council.history import Page
-    from core.council.report import decision_json
-    from core.ledger.history import SEARCH_LIMIT, Selection, older
-    from core.ledger.opening import open_ledger
-    from core.locales import Language
 
     if len(search) > SEARCH_LIMIT:
         fail(f"--search takes up to {SEARCH_LIMIT} characters.", WRONG_USAGE)
-    settings, [search] = load_settings(), masked(search)
+    require_utf8(search)
 
-    async def find() -> Page:
-        async with open_ledger(settings) as ledger, ledger.read() as tx:
-            return await older(tx, Selection(await _scope_of(tx, workspace), search), limit)
+    async def find(magi: "Magi", caller: Operator) -> tuple[Page, Words]:
+        await _enter(magi, caller, workspace)
+        return await magi.history.page(caller, search, limit), Words(caller.language)
 
-    page = asyncio.run(find())
+    page, words = call(find)
     if as_json:
         for decision in page.decisions:
             print_json(decision_json(decision))
     else:
-        words = Words(settings.language or Language.EN)
         show_cards(*(Card(entry(decision, words, 200)) for decision in page.decisions))
     if not page.decisions:
         warn("No decision holds those words." if search else "There are no decisions.")
@@ -74,18 +68,16 @@ def show(
     seq = int(digits[1])
 
     from bot.cli.vote_screens import in_full
-    from bot.settings import load_settings
     from bot.views.history import background
-    from core.council.report import decision_json
-    from core.ledger.history import Selection, numbered
-    from core.ledger.opening import open_ledger
-    from core.records import number_of
+    from core.service.errors import NotFound
 
-    async def find() -> "Decision | None":
-        async with open_ledger(load_settings()) as ledger, ledger.read() as tx:
-            return await numbered(tx, Selection(await _scope_of(tx, workspace)), seq)
+    async def find(magi: "Magi", caller: Operator) -> Decision:
+        await _enter(magi, caller, workspace)
+        return await magi.history.show(caller, seq)
 
-    if (decision := asyncio.run(find())) is None:
+    try:
+        decision = call(find)
+    except NotFound:
         fail(f"There is no decision {number_of(seq)} in the workspace {workspace}.")
     if as_json:
         print_json(decision_json(decision))
@@ -95,11 +87,9 @@ def show(
         show_cards(background(decision))
 
 
-async def _scope_of(tx: "Transaction", workspace: str) -> "Scope":
-    from core.ledger.counters import last_numbers
-
-    known = {scope.workspace: scope for scope in await last_numbers(tx, "decision")}
+async def _enter(magi: "Magi", caller: Operator, workspace: str) -> None:
+    known = await magi.history.workspaces(caller)
     if workspace not in known and workspace != TERMINAL.workspace:
         others = f" It has: {', '.join(list(known)[:20])}." if known else ""
         fail(f"The ledger has no decisions of the workspace {workspace}.{others}")
-    return known.get(workspace, TERMINAL)
+    caller.scope = known.get(workspace, TERMINAL)

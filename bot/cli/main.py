@@ -76,4 +76,7 @@ def main() -> None:
             # Files and pipes get UTF-8; a console keeps its encoding, with ? for what it lacks.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     signal.signal(signal.SIGTERM, _interrupt)
+    # The terminal was closed. Under nohup that is ignored, and stays so.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, _interrupt)
     app()

@@ -1,17 +1,20 @@
 """`magi persona`: the texts that the units are given."""
 
-import asyncio
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.errors import fail
 from bot.cli.screen import print_json, warn
 from bot.cli.screen import show as show_cards
+from bot.cli.session import call
 from core.council.active_personas import ActivePersonas
 from core.council.personas import NAMES, PersonaSet, built_in
-from core.records import TERMINAL
+from core.service.caller import Operator
+
+if TYPE_CHECKING:
+    from core.service.magi import Magi
 
 app = typer.Typer(no_args_is_help=True, help="See the personas, or write them out to edit.")
 
@@ -22,21 +25,13 @@ def show(
 ) -> None:
     """Show the texts in force in the terminal, with their source, hash and length."""
     from bot.chat.cards import Card, Preformatted
-    from bot.settings import load_settings
     from bot.views.personas.reading import facts, heading
     from bot.views.words import Words
-    from core.ledger.opening import open_ledger
-    from core.ledger.persona_versions import seating_in
-    from core.locales import Language
 
-    settings = load_settings()
-    words = Words(settings.language or Language.EN)
+    async def find(magi: "Magi", caller: Operator) -> tuple[ActivePersonas, Words]:
+        return await magi.personas.active(caller), Words(caller.language)
 
-    async def find() -> "ActivePersonas":
-        async with open_ledger(settings) as ledger, ledger.read() as tx:
-            return await seating_in(tx, TERMINAL, settings.personas_dir)
-
-    active = asyncio.run(find())
+    active, words = call(find)
     if not as_json:
         show_cards(
             *(

@@ -11,19 +11,20 @@ import typer
 
 from bot.cli.errors import FAILED, fail
 from bot.cli.screen import harmless, print_json, warn
+from bot.cli.session import operator
 from core.locales import Language, Refusal, language_of, verbatim
 from core.method import writing
 from core.method.checking import (
     Checked,
     check_text,
     decode,
-    is_our_notation,
     join_fields,
     split_fields,
 )
 from core.method.limits import MAX_BYTES
 from core.method.plan import Plan, RawPlan, plan_schema
-from core.secrets import mask_secrets
+from core.method.plan_draft import Stage
+from core.service.plan_sources import first_stage, read_plan, write_with_model
 
 if TYPE_CHECKING:
     from core.conversations.drafting import Drafted
@@ -63,7 +64,7 @@ def render(
     language: Headings = Language.EN,
 ) -> None:
     """Write a valid plan as tidy Markdown."""
-    plan = read_plan(file)
+    plan = valid_plan(file)
     if as_json:
         print_json(plan.model_dump(mode="json"))
     else:
@@ -83,11 +84,13 @@ def draft(
         raise typer.BadParameter("Give either TASK or --from FILE.")
     if DRAFT_FILE.exists() and not force:
         fail(f"{DRAFT_FILE} already holds a plan. Move it, or pass --force to replace it.")
-    text = _masked(task if task is not None and task != _STDIN else _read(source or _STDIN))
-    if source is not None and is_our_notation(text):
-        _import(source, text, replace=force)
+    with operator() as caller:
+        text = caller.mask(task if task is not None and task != _STDIN else _read(source or _STDIN))
+    stage = first_stage(text, is_document=source is not None)
+    if stage is Stage.WRITING:
+        _import(source or _STDIN, text, replace=force)
         return
-    drafted = asyncio.run(_ask_model(text, is_document=source is not None))
+    drafted = asyncio.run(_ask_model(stage, text))
     for guess in drafted.guesses:
         warn(f"Guessed: {guess}")
     markdown = writing.to_markdown(drafted.checked.raw, _language(drafted.checked.raw))
@@ -107,15 +110,19 @@ def schema() -> None:
     print(json.dumps(plan_schema(), indent=2))
 
 
-def read_plan(file: str, *, masked: bool = False) -> Plan:
-    """Return the file's plan, or print its problems and exit. Mask a plan that a model will see."""
-    text = _read(file)
-    return _clean_plan(file, check_text(_masked(text) if masked else text))
+def valid_plan(file: str) -> Plan:
+    """Return the file's plan, or print its problems and exit."""
+    return _clean_plan(file, _checked(_read(file)))
+
+
+def _checked(text: str) -> Checked:
+    with operator() as caller:
+        return read_plan(caller, text)
 
 
 def _import(file: str, text: str, *, replace: bool) -> None:
     """Save a plan that is in our notation, and report on it as `check` does."""
-    checked = check_text(text)
+    checked = _checked(text)
     language = _language(checked.raw)
     if checked.plan is None:
         _save(join_fields(split_fields(text, language), language), replace=replace)
@@ -134,16 +141,15 @@ def _clean_plan(file: str, checked: Checked) -> Plan:
     return checked.plan
 
 
-async def _ask_model(text: str, *, is_document: bool) -> "Drafted":
+async def _ask_model(stage: Stage, text: str) -> "Drafted":
     from bot.settings import load_settings
-    from core.conversations.drafting import draft_plan, map_document
     from core.llm.pool import Models
 
     settings = load_settings()
     language = language_of(text, settings.language or Language.EN)
     async with Models(settings) as models:
         warn(f"Drafting with {models.shared.name}…")
-        return await (map_document if is_document else draft_plan)(text, language, models.shared)
+        return await write_with_model(stage, text, language, models.shared)
 
 
 def _read(file: str) -> str:
@@ -155,13 +161,6 @@ def _read(file: str) -> str:
             return decode(stream.read(enough_to_refuse))
     except OSError as error:
         raise Refusal(verbatim(f"Cannot read {file}: {error.strerror}.")) from error
-
-
-def _masked(text: str) -> str:
-    masked = mask_secrets(text)
-    if masked != text:
-        warn("A key or token in the text was masked. Rotate it.")
-    return masked
 
 
 def _save(markdown: str, *, replace: bool) -> None:
@@ -182,7 +181,7 @@ def _save(markdown: str, *, replace: bool) -> None:
 def _problems_of(file: str) -> list[Report]:
     """A file that is refused whole is one more problem, so that the other files get checked."""
     try:
-        return _reports(check_text(_read(file)))
+        return _reports(_checked(_read(file)))
     except Refusal as refusal:
         message = refusal.reason.say(Language.EN)
         return [{"path": "", "rule": "unreadable", "message": message, "line": None}]

@@ -4,11 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import fail
-from bot.cli.plan import read_plan
-from bot.cli.screen import console, print_json
-from core.locales import Language, language_of
-from core.records import TERMINAL, new_key
+from bot.cli.plan import valid_plan
 
 
 def review(
@@ -16,22 +12,7 @@ def review(
     as_json: Annotated[bool, typer.Option("--json", help="Print the decision as JSON.")] = False,
 ) -> None:
     """Check a plan, then have the three units vote on it."""
-    plan = read_plan(file, masked=True)
+    plan = valid_plan(file)
+    from bot.cli.voting import vote
 
-    from bot.cli.sitting import hold_vote
-    from bot.cli.vote_screens import in_full, while_voting
-    from bot.settings import load_settings
-    from core.council.decision import State
-    from core.council.report import decision_json
-    from core.method.review import Revision, review_motion
-
-    settings = load_settings()
-    language = language_of(plan.goal.statement, settings.language or Language.EN)
-    revision = Revision(plan_key=new_key(), number=1, writer="", plan=plan)
-    decision = hold_vote(settings, review_motion(revision, TERMINAL, "", language), while_voting)
-    if as_json:
-        print_json(decision_json(decision))
-    else:
-        console().print(in_full(decision))
-    if decision.state is State.FAILED:
-        fail("All three units failed, so there is no verdict. `magi doctor` checks the models.")
+    vote(lambda magi, caller: magi.reviews.of_unposted(caller, plan), as_json=as_json)

@@ -19,14 +19,14 @@ def tier(
     """Tell whether the word list makes a question critical. No model is asked."""
     from bot.settings import load_settings
     from core.council.keywords import Keywords
-    from core.council.units import Tier
-    from core.secrets import holds_mask, mask_secrets
+    from core.council.new_decisions import tier_of
+    from core.service.caller import Operator
 
     keywords = Keywords(load_settings().critical_keywords or None)
     for question in _lines_of_stdin() if text is None else [text]:
-        masked = mask_secrets(question)
-        matched, held_secret = keywords.find(masked), holds_mask(masked)
-        criticality = Tier.CRITICAL if matched or held_secret else Tier.NORMAL
+        screened = tier_of(Operator().mask(question), keywords)
+        criticality, matched = screened.criticality, screened.matched_keywords
+        held_secret = screened.held_secret
         if as_json:
             print_json(
                 {"criticality": criticality, "matchedKeywords": matched, "heldSecret": held_secret}

@@ -1,6 +1,5 @@
 """`magi export` and `magi import`: the whole ledger as a file."""
 
-import asyncio
 import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -9,10 +8,13 @@ import typer
 
 from bot.cli.errors import WRONG_USAGE, fail
 from bot.cli.screen import warn
+from bot.cli.session import call
 from core.records import TERMINAL
+from core.service.caller import Operator
 
 if TYPE_CHECKING:
-    from core.archive.importing import Summary
+    from core.service.magi import Magi
+    from core.service.transfer import Summary
 
 _NOTES_SHOWN = 20
 
@@ -28,26 +30,12 @@ def export(
     ] = Format.JSONL,
 ) -> None:
     """Print the whole ledger: decisions, plans, drafts, personas and preferences."""
-    from bot.settings import load_settings
-    from core.archive import markdown
-    from core.archive.entries import json_line
-    from core.archive.exporting import whole_ledger
-    from core.ledger.opening import open_ledger
-    from core.locales import Language
 
-    settings = load_settings()
-    language, readable = settings.language or Language.EN, format is Format.MD
+    async def write(magi: "Magi", caller: Operator) -> None:
+        async for text in magi.transfer.export(caller, readable=format is Format.MD):
+            sys.stdout.write(text)
 
-    async def write() -> None:
-        async with open_ledger(settings) as ledger:
-            if readable:
-                sys.stdout.write(markdown.title(language))
-            async for entry in whole_ledger(ledger):
-                sys.stdout.write(
-                    markdown.section(entry, language) if readable else json_line(entry)
-                )
-
-    asyncio.run(write())
+    call(write)
 
 
 def import_(
@@ -66,23 +54,11 @@ def import_(
     if not workspace.strip() or channel == "":
         fail("--workspace and --channel need an id.", WRONG_USAGE)
 
-    from bot.settings import load_settings
-    from core.archive.importing import gather, merge
-    from core.archive.reading import BadLine, Destination, read_entries
-    from core.ledger.counters import last_numbers
-    from core.ledger.opening import open_ledger
-
-    async def load() -> "Summary":
-        async with open_ledger(load_settings()) as ledger:
-            async with ledger.read() as tx:
-                known = {s.workspace: s.platform for s in await last_numbers(tx, "decision")}
-            destination = Destination(workspace, channel or TERMINAL.channel, known)
-            archive = gather(read_entries(file, destination))
-            async with ledger.write() as tx:
-                return await merge(tx, archive)
+    from core.service.transfer import BadLine
 
     try:
-        summary = asyncio.run(load())
+        place = workspace, channel or TERMINAL.channel
+        summary = call(lambda magi, caller: magi.transfer.load(caller, file, *place))
     except BadLine as error:
         fail(f"Nothing was imported, because of {error}.")
     _report(summary)

@@ -1,1 +1,1 @@
-"""What each command, click and submit does, and who may do it. Written once for all platforms."""
+"""What each command, click and submit calls and shows. Written once for all platforms."""

@@ -1,33 +1,17 @@
 """Every flow, gathered. A new flow module is listed here."""
 
 from bot.chat.commands import Catalogue
-from bot.flows import (
-    discussion,
-    draft_jobs,
-    follow_up,
-    forms,
-    help,
-    history,
-    persona_editing,
-    persona_news,
-    personas,
-    plan_jobs,
-    plan_review,
-    plan_sources,
-    plan_writing,
-    vote,
-    vote_jobs,
-)
+from bot.flows import forms, help, history
+from bot.flows.personas import editing, reading
+from bot.flows.plans import browsing, sign_off, sources, tasks, writing
 from bot.flows.routes import Routes
+from bot.flows.votes import appeal, asking, discussion, follow_up
 from bot.settings import ChatSettings
 
 ROUTES = Routes()
 for _flow in (
-    *(vote, vote_jobs, follow_up, discussion),
-    *(history, personas, persona_editing, persona_news),
-    *(plan_sources, plan_writing, plan_review, plan_jobs, draft_jobs),
-    forms,
-    help,
+    *(asking, follow_up, appeal, discussion, history, reading, editing),
+    *(sources, writing, sign_off, tasks, browsing, forms, help),
 ):
     ROUTES.include(_flow.routes)
 

@@ -1,5 +1,6 @@
-"""The one way in: every event is screened, masked and routed here, and every error ends here."""
+"""The one way in: every event is routed here, and every error ends here."""
 
+import hashlib
 import logging
 from dataclasses import replace
 
@@ -14,34 +15,39 @@ from bot.chat.events import (
     Mistyped,
     Submitted,
 )
-from bot.chat.ports import Interaction, Place, Reply
-from bot.flows import home, mentions
+from bot.chat.ports import Place, Reply
+from bot.flows import help, mentions
 from bot.flows.catalogue import ROUTES
+from bot.flows.request import Request
 from bot.flows.routes import run_action
-from bot.flows.services import Services
-from bot.flows.turn import Turn
-from core.ledger.database import STORAGE_ERRORS, Duplicate
-from core.locales import Language, Phrase, Refusal, phrase
+from core.locales import Phrase, Refusal, phrase
+from core.service.errors import STORAGE_ERRORS, Duplicate
 
 log = logging.getLogger(__name__)
 
 
-async def dispatch(app: Services, interaction: Interaction, event: Event) -> None:
-    turn = Turn(app, interaction, app.settings.language or interaction.language or Language.EN)
-    event = _masked(turn, event)
-    if problem := await _attempt(turn, event):
-        await _tell(turn, turn.actor, replace(turn.words.notice(problem), body=_typed(event)))
-    for person in turn.pasted_secrets:
-        await _tell(turn, person, turn.words.notice(phrase("bot.rotate_key")))
+async def dispatch(request: Request, event: Event) -> None:
+    event = _masked(request, event)
+    caller = request.caller
+    if isinstance(event, Submitted) and event.form_id:
+        # A double click is two deliveries, and one request.
+        sent = (caller.scope, caller.person, event.form_id, dict(event.values))
+        caller.idempotency_key = hashlib.sha256(ascii(sent).encode()).hexdigest()
+    if problem := await _attempt(request, event):
+        await _tell(
+            request, caller.person, replace(request.words.notice(problem), body=_typed(event))
+        )
+    for person in caller.leaked_by:
+        await _tell(request, person, request.words.notice(phrase("bot.rotate_key")))
 
 
-async def _tell(turn: Turn, person: str, card: Card) -> None:
+async def _tell(request: Request, person: str, card: Card) -> None:
     try:
-        if person == turn.actor:
-            await turn.interaction.tell(card)
+        if person == request.caller.person:
+            await request.interaction.tell(card)
         else:
-            reply = Reply(person=person, place=Place(scope=turn.scope))
-            await turn.app.chats[turn.scope.platform].tell(reply, card)
+            reply = Reply(person=person, place=Place(scope=request.caller.scope))
+            await request.chat.tell(reply, card)
     except Exception:
         log.exception("A notice could not be delivered")
 
@@ -58,10 +64,12 @@ def _typed(event: Event) -> tuple[Part, ...]:
             return ()
 
 
-async def _attempt(turn: Turn, event: Event) -> Phrase | None:
+async def _attempt(request: Request, event: Event) -> Phrase | None:
     try:
-        _check_allowed(turn, event)
-        await _route(turn, event)
+        request.magi.access.require_served(
+            request.caller, any_channel=isinstance(event, HomeOpened)
+        )
+        await _route(request, event)
     except Duplicate:
         log.info("Ignored a repeated delivery")
     except Refusal as refusal:
@@ -74,43 +82,39 @@ async def _attempt(turn: Turn, event: Event) -> Phrase | None:
     return None
 
 
-def _check_allowed(turn: Turn, event: Event) -> None:
-    workspaces, channels = turn.app.settings.allowed_workspaces, turn.app.settings.allowed_channels
-    if workspaces and turn.scope.workspace not in workspaces:
-        raise Refusal(phrase("bot.not_allowed_here"))
-    if channels and turn.scope.channel not in channels and not isinstance(event, HomeOpened):
-        raise Refusal(phrase("bot.not_allowed_here"))
-
-
-def _masked(turn: Turn, event: Event) -> Event:
+def _masked(request: Request, event: Event) -> Event:
+    """The service masks what it takes. This is for what a flow stashes or hands back."""
+    mask = request.caller.mask
     match event:
         case Invoked(options=options):
-            return replace(event, options={k: turn.mask(text) for k, text in options.items()})
+            return replace(event, options={name: mask(text) for name, text in options.items()})
         case Submitted(values=values):
-            return replace(event, values={k: turn.mask(text) for k, text in values.items()})
+            return replace(event, values={name: mask(text) for name, text in values.items()})
         case MessageChosen(message=message) | Mentioned(message=message):
-            return replace(event, message=replace(message, text=turn.mask(message.text, message)))
+            return replace(
+                event, message=replace(message, text=request.mask(message.text, message))
+            )
         case Mistyped(text):
-            return replace(event, text=turn.mask(text))
+            return replace(event, text=mask(text))
         case _:
             return event
 
 
-async def _route(turn: Turn, event: Event) -> None:
+async def _route(request: Request, event: Event) -> None:
     match event:
         case Invoked(command):
-            await ROUTES.commands[command](turn, event)
+            await ROUTES.commands[command](request, event)
         case Mistyped(text, reason):
-            turn.answer_in_language_of(text)
+            request.caller.answer_in_language_of(text)
             raise Refusal(reason)
         case Clicked(action):
-            await run_action(ROUTES.clicks, action, turn)
+            await run_action(ROUTES.clicks, action, request)
         case Submitted(action):
-            await run_action(ROUTES.submits, action, turn, event)
+            await run_action(ROUTES.submits, action, request, event)
         case MessageChosen(name, message):
             flows = {action.name: flow for action, flow in ROUTES.message_actions.items()}
-            await flows[name](turn, message)
+            await flows[name](request, message)
         case Mentioned(message):
-            await mentions.answer(turn, message)
+            await mentions.answer(request, message)
         case HomeOpened():
-            await home.show(turn)
+            await help.show_home(request)

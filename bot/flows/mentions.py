@@ -4,12 +4,10 @@ import re
 
 from bot.chat.events import Said
 from bot.chat.flags import split_flags
-from bot.flows.discussion import ask_in_thread
-from bot.flows.plan_sources import draft_in_thread
-from bot.flows.turn import Turn
-from bot.flows.vote import ASK_OPTIONS
-from core.ledger import preferences
-from core.locales import phrase
+from bot.flows.plans.sources import draft_in_thread
+from bot.flows.request import Request
+from bot.flows.votes.asking import ASK_OPTIONS
+from bot.flows.votes.discussion import ask_in_thread
 
 _HELP = ("", "help", "帮助", "ヘルプ")
 _QUESTION = re.compile(
@@ -22,16 +20,17 @@ _QUESTION = re.compile(
 )
 
 
-async def answer(turn: Turn, message: Said) -> None:
+async def answer(request: Request, message: Said) -> None:
     """Vote on it. In method mode, what is not a question is a task to plan."""
-    turn.answer_in_language_of(message.text)
+    request.caller.answer_in_language_of(message.text)
     text, options = split_flags(message.text.strip(), ASK_OPTIONS)
-    async with turn.app.ledger.read() as tx:
-        method_mode = (await preferences.of(tx, turn.scope)).method_mode
+    method_mode = (await request.magi.channels.preferences(request.caller)).method_mode
     wants_help = text.lower() in _HELP
     if method_mode and (message.uploads or not wants_help) and not _QUESTION.search(text):
-        await draft_in_thread(turn, message)
+        await draft_in_thread(request, message)
     elif wants_help:
-        await turn.tell(phrase("command.mention_help", command=turn.app.settings.command))
+        await request.tell("command.mention_help", command=request.catalogue.root_names["magi"])
     else:
-        await ask_in_thread(turn, {**options, "question": text}, turn.interaction.place, message.id)
+        await ask_in_thread(
+            request, {**options, "question": text}, request.interaction.place, message.id
+        )

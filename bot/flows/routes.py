@@ -1,4 +1,4 @@
-"""How a flow declares its commands, buttons, forms and jobs."""
+"""How a flow declares its commands, buttons and forms."""
 
 import inspect
 import re
@@ -9,26 +9,16 @@ from typing import TypeVar
 from bot.chat.cards import Action
 from bot.chat.commands import Command, MessageAction
 from bot.chat.events import Invoked, Said
-from bot.flows.services import Services
-from bot.flows.turn import Turn
+from bot.flows.request import Request
 from core.locales import Refusal, phrase
 
 ActionFlow = Callable[..., Awaitable[None]]
-CommandFlow = Callable[[Turn, Invoked], Awaitable[None]]
-MessageFlow = Callable[[Turn, Said], Awaitable[None]]
-JobFlow = Callable[[Services, str], Awaitable[None]]
-
+CommandFlow = Callable[[Request, Invoked], Awaitable[None]]
+MessageFlow = Callable[[Request, Said], Awaitable[None]]
 K = TypeVar("K")
 F = TypeVar("F")
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
-
-
-@dataclass(frozen=True)
-class JobRoute:
-    run: JobFlow
-    give_up: JobFlow
-    uses_model: bool = False
 
 
 @dataclass
@@ -37,7 +27,6 @@ class Routes:
     message_actions: dict[MessageAction, MessageFlow] = field(default_factory=dict)
     clicks: dict[str, ActionFlow] = field(default_factory=dict)
     submits: dict[str, ActionFlow] = field(default_factory=dict)
-    jobs: dict[str, JobRoute] = field(default_factory=dict)
 
     def command(self, command: Command) -> Callable[[CommandFlow], CommandFlow]:
         return _entry(self.commands, command)
@@ -46,11 +35,11 @@ class Routes:
         return _entry(self.message_actions, action)
 
     def click(self, name: str) -> Callable[[ActionFlow], ActionFlow]:
-        """The flow takes the turn, then the action's arguments as `int` or `str`."""
+        """The flow takes the request, then the action's arguments as `int` or `str`."""
         return _entry(self.clicks, name)
 
     def submit(self, name: str) -> Callable[[ActionFlow], ActionFlow]:
-        """The flow takes the turn and the submission, then the action's arguments."""
+        """The flow takes the request and the submission, then the action's arguments."""
         return _entry(self.submits, name)
 
     def include(self, other: "Routes") -> None:
@@ -70,9 +59,10 @@ async def run_action(flows: dict[str, ActionFlow], action: Action, *leading: obj
         raise unknown
     args: list[str | int] = []
     for parameter, arg in zip(parameters, action.args, strict=False):
-        if parameter.annotation is int and not _NUMBER.fullmatch(arg):
+        is_number = parameter.annotation in (int, int | None)
+        if is_number and not _NUMBER.fullmatch(arg):
             raise unknown
-        args.append(int(arg) if parameter.annotation is int else arg)
+        args.append(int(arg) if is_number else arg)
     await flow(*leading, *args)
 
 

@@ -11,13 +11,12 @@ from bot.platforms import HOW_TO_CONNECT, Platforms, check_setting_names
 from bot.settings import Settings, load_settings
 from bot.views.samples import sample_cards
 from core.abilities.toolbox import Toolbox
-from core.council.personas import Source, load_personas
+from core.council.personas import Source
 from core.findings import Finding, SetupError
-from core.ledger import counters, jobs
-from core.ledger.database import STORAGE_ERRORS
-from core.ledger.opening import open_ledger
 from core.llm.pool import Models
 from core.locales import Language
+from core.service.health import examine_ledger
+from core.service.persona_files import load_personas
 
 
 async def examine() -> AsyncIterator[Finding]:
@@ -27,7 +26,7 @@ async def examine() -> AsyncIterator[Finding]:
         yield Finding("Settings", "Nothing else can be checked until they are valid.", str(error))
         return
     yield check_setting_names()
-    yield await _ledger(settings)
+    yield await examine_ledger(settings)
     yield _personas(settings)
     async with Models(settings) as models, Toolbox(settings) as toolbox:
         for part in (models, toolbox):
@@ -35,19 +34,6 @@ async def examine() -> AsyncIterator[Finding]:
                 yield finding
     for finding in await _platforms(settings, platforms):
         yield finding
-
-
-async def _ledger(settings: Settings) -> Finding:
-    where = "PostgreSQL" if settings.database_url else str(settings.ledger_file)
-    try:
-        async with open_ledger(settings) as ledger, ledger.write() as tx:
-            await counters.probe(tx)
-            return Finding("Ledger", f"{where} takes writes. Open jobs: {await jobs.count(tx)}.")
-    except SetupError as error:
-        return Finding("Ledger", "It cannot be opened.", str(error))
-    except STORAGE_ERRORS as error:
-        detail = f"{where} takes no writes ({getattr(error, 'orig', error)})."
-        return Finding("Ledger", detail, "Make room on its disk, and check who may write there.")
 
 
 def _personas(settings: Settings) -> Finding:

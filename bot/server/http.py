@@ -14,8 +14,8 @@ from bot.app import Bot
 from bot.chat.adapter import Adapter
 from bot.settings import ServerSettings
 from core.findings import SetupError
-from core.ledger import counters, jobs
-from core.ledger.database import STORAGE_ERRORS
+from core.service import health
+from core.service.errors import STORAGE_ERRORS
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Monitor:
         return web.json_response({"status": status, **parts}, status=200 if status == "ok" else 503)
 
     async def _metrics(self, request: web.Request) -> web.StreamResponse:
-        metrics = self.bot.services.metrics
+        metrics = self.bot.metrics
         metrics.held_writes.set(self.bot.outage.waiting)
         for adapter in self.adapters:
             metrics.connected.labels(adapter.platform).set(adapter.connected)
@@ -59,16 +59,14 @@ class Monitor:
 
     async def _count_jobs(self) -> bool:
         try:
-            async with self.bot.services.ledger.read() as tx:
-                self.bot.services.metrics.open_jobs.set(await jobs.count(tx))
+            self.bot.metrics.open_jobs.set(await health.open_jobs(self.bot.ledger))
         except STORAGE_ERRORS:
             return False
         return True
 
     async def _ledger_takes_writes(self) -> bool:
         try:
-            async with self.bot.services.ledger.write() as tx:
-                await counters.probe(tx)
+            await health.probe(self.bot.ledger)
         except STORAGE_ERRORS:
             return False
         # A disk that is nearly full may take so small a write and no other.

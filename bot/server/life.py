@@ -8,14 +8,14 @@ from contextlib import AsyncExitStack, suppress
 
 from aiohttp import web
 
-from bot.app import Bot, open_council
+from bot.app import Bot, open_bot
 from bot.chat.adapter import Adapter
 from bot.platforms import Platforms, check_setting_names
-from bot.server.housekeeping import housekeeping
 from bot.server.http import Monitor, listening
 from bot.server.warming import warm_up
 from bot.settings import Settings
 from core.locales import Language
+from core.service.housekeeping import housekeeping
 
 log = logging.getLogger(__name__)
 
@@ -38,25 +38,24 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
     """Leave on `running` all that must be undone."""
     if not (names := check_setting_names()).ok:
         log.warning("%s: %s %s", names.subject, names.detail, names.fix)
-    council = await running.enter_async_context(open_council(settings, serving=True))
-    bot, site = Bot(settings, council), web.Application()
+    bot, site = await running.enter_async_context(open_bot(settings)), web.Application()
     language = settings.language or Language.EN
-    adapters = platforms.adapters(bot.services.catalogue, bot.dispatch, site, language)
+    adapters = platforms.adapters(bot.catalogue, bot.dispatch, site, language)
     monitor = Monitor(bot, adapters)
     monitor.add_routes(site)
     await running.enter_async_context(listening(site, settings))
-    await council.start()
-    warm_up(council)
+    await bot.magi.start()
+    warm_up(bot.magi.context.keywords)
     for adapter in adapters:
         running.push_async_callback(adapter.close)
-        await adapter.start()
         bot.attach(adapter)
+        await adapter.start()
     running.push_async_callback(_drain, bot, adapters, monitor)
     await bot.start_jobs()
-    await running.enter_async_context(housekeeping(council.ledger, settings.retention_days))
+    await running.enter_async_context(housekeeping(bot.ledger, settings.retention_days))
     monitor.phase = "ok"
     served = " and ".join(adapter.platform.title() for adapter in adapters)
-    log.info("Ready on %s, with the model %s", served, council.models.shared.name)
+    log.info("Ready on %s, with the model %s", served, bot.models.shared.name)
 
 
 async def _drain(bot: Bot, adapters: Sequence[Adapter], monitor: Monitor) -> None:
@@ -67,7 +66,7 @@ async def _drain(bot: Bot, adapters: Sequence[Adapter], monitor: Monitor) -> Non
     with suppress(TimeoutError):
         async with asyncio.timeout_at(deadline):
             await asyncio.gather(*(adapter.drain() for adapter in adapters))
-    await bot.services.queue.drain(max(0, deadline - clock()))
+    await bot.queue.drain(max(0, deadline - clock()))
 
 
 def _stop_on_signals() -> asyncio.Event:

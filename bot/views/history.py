@@ -63,8 +63,8 @@ def record_buttons(decision: Decision, words: Words) -> tuple[Button, ...]:
 
 
 def clear_question(clearing: Clearing, key: str, words: Words) -> Card:
-    running = len(clearing.spared)
-    spared = [Small(line(words("history.spared", count=running)))] if running else []
+    staying = {"history.spared": clearing.spared, "history.reviews_kept": clearing.reviews}
+    spared = (Small(line(words(code, count=len(each)))) for code, each in staying.items() if each)
     confirm = words("history.clear", count=clearing.count)
     return Card(
         headline=line(Strong(words("history.clear_question", count=clearing.count))),

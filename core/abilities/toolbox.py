@@ -33,9 +33,12 @@ class Toolbox:
             Unit.CASPER: DesireMap(settings),
         }
 
-    async def __aenter__(self) -> Self:
+    async def start(self) -> None:
         if self._settings.bubblewrap and self._settings.abilities is not False:
             await self._add_bubblewrap()
+
+    async def __aenter__(self) -> Self:
+        await self.start()
         return self
 
     async def __aexit__(self, *exception: object) -> None:

@@ -2,11 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 from pydantic import AwareDatetime, Field
 
 from core.council.personas import Personas, PersonaSet, Source
 from core.records import Scoped, new_key, now
+
+
+class Change(StrEnum):
+    """Each value is the code of the sentence that announces it."""
+
+    EDITED = "persona.news_edited"
+    RESTORED = "persona.news_restored"
+    RESET = "persona.news_reset"
+    CHOSE_SET = "persona.news_set"
 
 
 class PersonaVersion(Scoped):

@@ -8,6 +8,7 @@ from typing import Self
 from pydantic import AwareDatetime, Field
 
 from core.council.opinion import Opinion
+from core.council.personas import Personas
 from core.council.tally import decided_by_failure, settled_verdict
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 from core.council.vote_input import ClerkResult, VoteInput
@@ -163,6 +164,11 @@ class Decision(Scoped):
 
     def noting(self, *notes: Phrase) -> Self:
         return self.but(notes=(*self.notes, *notes))
+
+    def with_personas(self, personas: Personas) -> Self:
+        hashes = {name: persona.fingerprint.sha256 for name, persona in personas.items()}
+        roles = {unit: personas[unit.slug].role for unit in Unit}
+        return self.but(roles=roles, persona_hashes=hashes)
 
     def with_opinion(self, opinion: Opinion, at: datetime) -> Self:
         """Count a unit's vote. Its first one stands."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from core.council.decision import Decision
 from core.records import Record
 
+SEARCH_LIMIT = 200
+
 
 @dataclass(frozen=True)
 class Page:
@@ -21,3 +23,5 @@ class Clearing(Record):
     last_seq: int
     spared: tuple[int, ...]
     """The numbers of votes whose work was unfinished. Deleting them would freeze their cards."""
+    reviews: tuple[int, ...] = ()
+    """The numbers of the reviews of plans, which stay as long as their plans do."""

@@ -7,7 +7,7 @@ from core.council.keywords import Keywords
 from core.council.units import Tier, TierSource
 from core.council.vote_input import ClerkResult
 from core.locales import Language, Refusal, language_of, phrase, say
-from core.records import Scope
+from core.records import TERMINAL, Scope
 from core.secrets import holds_mask
 
 QUESTION_LIMIT = 2_000
@@ -136,3 +136,8 @@ def _screened(decision: Decision, keywords: Keywords, *texts: str) -> Decision:
 
 def _joined(*paragraphs: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
+
+
+def tier_of(question: str, keywords: Keywords) -> Decision:
+    """A decision that is only screened for its tier, and is never put to the council."""
+    return _screened(Decision(**TERMINAL.model_dump(), question=question), keywords, question)

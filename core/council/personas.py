@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 
 from core.council.opinion import Fingerprint
 from core.council.units import Unit
-from core.locales import Phrase, phrase
+from core.locales import Phrase
 
 CONTRACT = "contract"
 NAMES = (*(unit.slug for unit in Unit), CONTRACT)
@@ -56,34 +55,9 @@ class Persona:
 Personas = Mapping[str, Persona]
 
 
-def load_personas(folder: Path | None, fallback: PersonaSet = PersonaSet.CLASSIC) -> Personas:
-    """Read the operator's files afresh, with a built-in text for each one that is missing."""
-    return {name: _load(name, folder, fallback) for name in NAMES}
-
-
 @cache
 def built_in(name: str, persona_set: PersonaSet = PersonaSet.CLASSIC) -> Persona:
     folder = files("personas")
     if persona_set is not PersonaSet.CLASSIC and name != CONTRACT:
         folder /= persona_set
     return Persona(name, (folder / f"{name}.md").read_text("utf-8").strip(), Source.BUILT_IN)
-
-
-def _load(name: str, folder: Path | None, fallback: PersonaSet) -> Persona:
-    default = built_in(name, fallback)
-    if folder is None:
-        return default
-    path = folder / f"{name}.md"
-    try:
-        text = path.read_text("utf-8-sig").strip()
-    except FileNotFoundError:
-        return default
-    except OSError as error:
-        warning = phrase("note.persona_unreadable", file=path.name, cause=error.strerror or "")
-    except UnicodeDecodeError:
-        warning = phrase("note.persona_not_utf8", file=path.name)
-    else:
-        if text:
-            return Persona(name, text, Source.FILE)
-        warning = phrase("note.persona_empty", file=path.name)
-    return Persona(name, default.text, Source.BUILT_IN, warning)

@@ -38,11 +38,6 @@ async def value_of(tx: Transaction, name: str, period: int) -> int:
     return (await tx.execute(_VALUE, {"name": name, "period": period})).scalar() or 0
 
 
-async def probe(tx: Transaction) -> None:
-    """Write something that means nothing, to learn whether the ledger takes writes."""
-    await add(tx, "probes", 1)
-
-
 async def add(tx: Transaction, name: str, amount: int, period: int = 0) -> int:
     """Add to a counter and return it. A new period starts again from zero."""
     given = {"name": name, "period": period, "value": amount}

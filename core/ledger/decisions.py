@@ -10,7 +10,7 @@ from sqlalchemy import Executable, bindparam, select, update
 
 from core.council.decision import Decision
 from core.ledger.database import Duplicate, Insert, Transaction
-from core.ledger.tables import GIVEN_SCOPE, decisions, in_scope
+from core.ledger.tables import GIVEN_SCOPE, decisions, in_scope, jobs
 from core.records import Scope
 
 _BODY = select(decisions.c.body)
@@ -61,9 +61,17 @@ async def latest(tx: Transaction, scope: Scope) -> Decision | None:
     return await tx.record(Decision, _LATEST, **scope.model_dump())
 
 
-async def same_question(tx: Transaction, motion: Decision) -> Decision | None:
+async def open_without_job(tx: Transaction, scope: Scope) -> list[Decision]:
+    idle = decisions.c.key.not_in(select(jobs.c.subject))
+    query = _BODY.where(
+        in_scope(decisions, scope), idle, decisions.c.body.contains('"state":"open"')
+    )
+    return [each for each in await tx.records(Decision, query) if not each.closed]
+
+
+async def same_question(tx: Transaction, new: Decision) -> Decision | None:
     """The channel's most recent verdict on this question."""
-    earlier = await tx.records(Decision, _BY_QUESTION, hash=_question_hash(motion))
+    earlier = await tx.records(Decision, _BY_QUESTION, hash=_question_hash(new))
     return next((each for each in earlier if each.verdict and each.stands_alone), None)
 
 

@@ -11,12 +11,12 @@ from sqlalchemy import ColumnElement, and_, delete, func, select
 
 from core.council.decision import Decision
 from core.council.history import Clearing, Page
+from core.ledger import working_notes
 from core.ledger.database import Ledger, Transaction
 from core.ledger.decisions import folded
-from core.ledger.tables import decisions, in_scope, in_workspace, jobs, working_notes
+from core.ledger.tables import decisions, in_scope, in_workspace, jobs, plans
 from core.records import Scope
 
-SEARCH_LIMIT = 200
 _BATCH = 200
 """Rows to a transaction in long work, between which other people get their turn."""
 
@@ -78,29 +78,39 @@ async def plan_clearing(tx: Transaction, scope: Scope) -> Clearing:
     last_seq = (await tx.execute(select(func.max(decisions.c.seq)).where(here))).scalar() or 0
     at_work = select(decisions.c.seq).where(here, decisions.c.key.in_(select(jobs.c.subject)))
     spared = tuple((await tx.execute(at_work)).scalars())
-    clearing = Clearing(count=0, last_seq=last_seq, spared=spared)
-    return clearing.but(count=await count_covered(tx, scope, clearing))
+    reviews = tuple(each.seq for each in await reviews_in_use(tx, here))
+    clearing = Clearing(count=0, last_seq=last_seq, spared=spared, reviews=reviews)
+    return clearing.but(count=await _count_covered(tx, scope, clearing))
 
 
-async def count_covered(tx: Transaction, scope: Scope, clearing: Clearing) -> int:
+async def reviews_in_use(tx: Transaction, among: ColumnElement[bool]) -> list[Decision]:
+    """Those decisions that review a plan which is still in the ledger."""
+    found = await tx.records(Decision, _BODY.where(among, decisions.c.body.contains('"plan":{')))
+    reviewed = plans.c.key.in_({each.plan.key for each in found if each.plan})
+    live = set((await tx.execute(select(plans.c.key).where(reviewed))).scalars())
+    return [each for each in found if each.plan and each.plan.key in live]
+
+
+async def _count_covered(tx: Transaction, scope: Scope, clearing: Clearing) -> int:
     counted = await tx.execute(select(func.count()).where(_covered(scope, clearing)))
     count: int = counted.scalar_one()
     return count
 
 
-async def clear(ledger: Ledger, scope: Scope, clearing: Clearing) -> int:
-    """Delete the decisions with their working notes, and return how many went."""
+async def clear(ledger: Ledger, scope: Scope, clearing: Clearing) -> int | None:
+    """Delete the decisions with their working notes, and return how many went.
+
+    Deletes nothing, and returns None, if an import has filled old numbers since they were counted.
+    """
     some = select(decisions.c.key).where(_covered(scope, clearing)).limit(_BATCH)
     deletion = delete(decisions).where(decisions.c.key.in_(some)).returning(decisions.c.key)
-    kinds = select(working_notes.c.kind).distinct()
-    async with ledger.read() as tx:
-        any_kind = working_notes.c.kind.in_(list((await tx.execute(kinds)).scalars()))
     deleted = 0
     while True:
         async with ledger.write() as tx:
+            if not deleted and await _count_covered(tx, scope, clearing) > clearing.count:
+                return None
             keys = list((await tx.execute(deletion)).scalars())
-            # Naming the kinds lets the primary key find the notes.
-            await tx.execute(delete(working_notes).where(any_kind, working_notes.c.key.in_(keys)))
+            await working_notes.remove_all(tx, keys)
         if not keys:
             return deleted
         deleted += len(keys)
@@ -116,5 +126,5 @@ async def _after(tx: Transaction, selection: Selection, seq: int, limit: int) ->
 
 
 def _covered(scope: Scope, clearing: Clearing) -> ColumnElement[bool]:
-    unspared = decisions.c.seq.not_in(clearing.spared)
+    unspared = decisions.c.seq.not_in(clearing.spared + clearing.reviews)
     return and_(in_scope(decisions, scope), decisions.c.seq <= clearing.last_seq, unspared)

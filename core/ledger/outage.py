@@ -20,9 +20,9 @@ _PASSING_STATES = ("08", "25006", "53", "57", "58")
 
 @dataclass
 class Outage:
-    """Lasts while any write is waiting. The first to wait enters `hold` for all of them."""
+    """Lasts while any write is waiting. The first to wait enters `notice` for all of them."""
 
-    hold: Callable[[], AbstractAsyncContextManager[None]]
+    notice: Callable[[], AbstractAsyncContextManager[None]]
     waiting: int = 0
 
     @asynccontextmanager
@@ -32,7 +32,7 @@ class Outage:
         try:
             async with AsyncExitStack() as stack:
                 if first:
-                    await stack.enter_async_context(self.hold())
+                    await stack.enter_async_context(self.notice())
                 yield
         finally:
             self.waiting -= 1

@@ -1,12 +1,8 @@
 """Personas edited in chat. Every version is kept."""
 
-from pathlib import Path
-
 from sqlalchemy import exists, select
 
-from core.council.active_personas import ActivePersonas, Edits, PersonaVersion
-from core.council.personas import Persona, load_personas
-from core.ledger import preferences
+from core.council.active_personas import Edits, PersonaVersion
 from core.ledger.database import Duplicate, Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
 from core.ledger.tables import GIVEN_SCOPE, in_workspace, persona_versions
@@ -37,14 +33,6 @@ async def add(tx: Transaction, version: PersonaVersion) -> None:
 async def in_force(tx: Transaction, scope: Scope) -> dict[str, PersonaVersion]:
     versions = await tx.records(PersonaVersion, _IN_FORCE, **scope.model_dump())
     return {each.name: each for each in versions if each.text}
-
-
-async def seating_in(tx: Transaction, scope: Scope, folder: Path | None) -> ActivePersonas:
-    """The texts in force: the channel's, else the workspace's, else a file, else built in."""
-    chosen = (await preferences.of(tx, scope)).persona_set
-    versions = await in_force(tx, scope)
-    edited = {name: Persona(name, each.text, each.source) for name, each in versions.items()}
-    return ActivePersonas({**load_personas(folder, chosen), **edited}, versions, chosen)
 
 
 async def edits(tx: Transaction, scope: Scope, name: str) -> Edits:

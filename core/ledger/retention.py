@@ -6,9 +6,8 @@ from datetime import datetime
 
 from sqlalchemy import Column, ColumnElement, and_, delete, select
 
-from core.council.decision import Decision
-from core.ledger import tables
-from core.ledger.database import Ledger, Transaction
+from core.ledger import history, tables, working_notes
+from core.ledger.database import Ledger
 from core.ledger.working_notes import WorkingNote
 
 BATCH = 200
@@ -17,8 +16,8 @@ _NOTES = tables.working_notes
 _AT_WORK = select(tables.jobs.c.subject)
 
 
-async def expire(ledger: Ledger, before: datetime, note: type[WorkingNote]) -> Counter[str]:
-    """Delete old plans, drafts and decisions, each with its `note`, and count them by table.
+async def expire(ledger: Ledger, before: datetime) -> Counter[str]:
+    """Delete old plans, drafts and decisions, each with its notes, and count them by table.
 
     Unfinished work stays, and so does the review of a plan that stays.
     """
@@ -28,11 +27,11 @@ async def expire(ledger: Ledger, before: datetime, note: type[WorkingNote]) -> C
         table, old = dated.table, dated < int(before.timestamp())
         async for keys in _batches(ledger, table.c.key, old):
             async with ledger.write() as tx:
-                spared = await _reviews_in_use(tx, keys) if table is decisions else set()
-                chosen = table.c.key.in_(set(keys) - spared)
+                spared = await history.reviews_in_use(tx, decisions.c.key.in_(keys))
+                chosen = table.c.key.in_(set(keys) - {each.key for each in spared})
                 deletion = delete(table).where(chosen, old, table.c.key.not_in(_AT_WORK))
                 gone = list((await tx.execute(deletion.returning(table.c.key))).scalars())
-                await tx.execute(delete(_NOTES).where(_of(note), _NOTES.c.key.in_(gone)))
+                await working_notes.remove_all(tx, gone)
                 if table is plans:
                     revisions = tables.revisions
                     await tx.execute(delete(revisions).where(revisions.c.plan_key.in_(gone)))
@@ -70,14 +69,6 @@ async def _batches(
         if keys := [found for found, is_wanted in rows if is_wanted]:
             yield keys
         last = rows[-1][0]
-
-
-async def _reviews_in_use(tx: Transaction, keys: list[str]) -> set[str]:
-    bodies = select(tables.decisions.c.body).where(tables.decisions.c.key.in_(keys))
-    plan_of = {each.key: each.plan.key for each in await tx.records(Decision, bodies) if each.plan}
-    query = select(tables.plans.c.key).where(tables.plans.c.key.in_(list(plan_of.values())))
-    kept = set((await tx.execute(query)).scalars())
-    return {key for key, plan in plan_of.items() if plan in kept}
 
 
 def _of(note: type[WorkingNote]) -> ColumnElement[bool]:

@@ -5,7 +5,7 @@ from typing import ClassVar, TypeVar
 
 from sqlalchemy import Executable, bindparam, delete, select
 
-from core.ledger.database import Insert, Transaction
+from core.ledger.database import Duplicate, Insert, Transaction
 from core.ledger.tables import working_notes
 from core.records import Record, now
 
@@ -22,8 +22,14 @@ _REMOVE = delete(working_notes).where(*_THE_NOTE)
 
 
 async def put(tx: Transaction, key: str, note: WorkingNote) -> None:
-    values = {"body": note.model_dump_json(), "updated_at": int(now().timestamp())}
-    await tx.execute(_putting(tx.insert), {"kind": note.kind, "key": key, **values})
+    await tx.execute(_putting(tx.insert), _row(key, note))
+
+
+async def add(tx: Transaction, key: str, note: WorkingNote) -> None:
+    """Raises Duplicate if the key has such a note already."""
+    insert = tx.insert(working_notes).on_conflict_do_nothing()
+    if not (await tx.execute(insert, _row(key, note))).rowcount:
+        raise Duplicate
 
 
 async def get(tx: Transaction, note: type[N], key: str) -> N | None:
@@ -32,6 +38,17 @@ async def get(tx: Transaction, note: type[N], key: str) -> N | None:
 
 async def remove(tx: Transaction, note: type[WorkingNote], key: str) -> None:
     await tx.execute(_REMOVE, {"kind": note.kind, "key": key})
+
+
+async def remove_all(tx: Transaction, keys: list[str]) -> None:
+    """Remove every kind of note on these records. Naming the kinds lets the index find them."""
+    any_kind = working_notes.c.kind.in_(select(working_notes.c.kind).distinct())
+    await tx.execute(delete(working_notes).where(any_kind, working_notes.c.key.in_(keys)))
+
+
+def _row(key: str, note: WorkingNote) -> dict[str, str | int]:
+    body, seconds = note.model_dump_json(), int(now().timestamp())
+    return {"kind": note.kind, "key": key, "body": body, "updated_at": seconds}
 
 
 @cache

@@ -49,7 +49,7 @@ class PlanDraft(Scoped):
     """Criteria that the author has been told are not observable."""
     waived_by: dict[str, str] = Field({}, alias="keptBy")
     """Refused criteria that were submitted again, and by whom."""
-    delivery: str = ""
+    idempotency_key: str = Field("", alias="delivery")
     """The submission that was judged last. Its repeat is not a person submitting again."""
     base: Base | None = None
 
@@ -76,13 +76,13 @@ class PlanDraft(Scoped):
             stage=Stage.WRITING, fields=dict(fields), language=language, source="", error=None
         )
 
-    def judged(self, delivery: str) -> tuple[Self, Checked]:
+    def judged(self, idempotency_key: str) -> tuple[Self, Checked]:
         """Check a person's submission. A criterion refused to them before is now theirs to keep."""
         waived_by = dict.fromkeys(self.refused, self.author) | self.waived_by
         checked = self.but(waived_by=waived_by).check()
         refused = (each.criterion for each in checked.problems if each.criterion is not None)
         judged = self.but(
-            delivery=delivery,
+            idempotency_key=idempotency_key,
             refused=tuple(dict.fromkeys((*self.refused, *refused))),
             waived_by={each.text: waived_by[each.text] for each in checked.waived},
         )

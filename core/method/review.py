@@ -6,15 +6,10 @@ from typing import Self
 
 from pydantic import AwareDatetime, Field
 
-from core.council.decision import Decision, ReviewedPlan
-from core.council.units import Tier, TierSource
-from core.council.vote_input import ClerkResult
-from core.locales import Language, Phrase, say
+from core.locales import Language, Phrase
 from core.method.order import in_dependency_order
 from core.method.plan import Plan, Status, Task
-from core.method.writing import to_markdown
-from core.records import Record, Scope, Scoped, new_key, now, number_of
-from core.secrets import holds_mask
+from core.records import Record, Scoped, new_key, now, number_of
 
 FINISHED = (Status.COMPLETED, Status.SKIPPED)
 _POSITIONAL_ID = re.compile(r"task(-\d+)+")
@@ -144,26 +139,3 @@ def ready_tasks(plan: Plan) -> list[Task]:
         for task in in_dependency_order(plan.tasks)
         if task.status is Status.PENDING and finished.issuperset(task.depends_on)
     ]
-
-
-def review_motion(revision: Revision, scope: Scope, asker: str, language: Language) -> Decision:
-    """A vote on exactly this revision. The plan sets the tier, so the clerk has no part."""
-    plan, text = revision.plan, to_markdown(revision.plan)
-    held_secret = holds_mask(text)
-    goal = " ".join(plan.goal.statement.split())
-    return Decision(
-        **scope.model_dump(),
-        asker=asker,
-        language=language,
-        question=say(language, "method.review_question", goal=goal[:300]),
-        context=text,
-        plan=ReviewedPlan(
-            key=revision.plan_key,
-            revision=revision.number,
-            task_ids=tuple(task.id for task in plan.tasks),
-        ),
-        criticality=Tier.NORMAL if plan.reversible and not held_secret else Tier.CRITICAL,
-        criticality_source=TierSource.PLAN,
-        held_secret=held_secret,
-        clerk_result=ClerkResult(),
-    )

@@ -1,6 +1,14 @@
 """Who asks for a use case."""
 
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TypeVar
+
+from core.locales import Language, Refusal, language_of, phrase
+from core.records import TERMINAL, Record, Scope, new_key
+from core.secrets import mask_secrets
+
+R = TypeVar("R", bound=Record)
 
 
 class Role(Enum):
@@ -8,3 +16,57 @@ class Role(Enum):
     """A guest, or someone from another organisation."""
     MEMBER = auto()
     ADMIN = auto()
+
+
+@dataclass(kw_only=True)
+class Caller:
+    """One request's sender. Each entrance has its own kind."""
+
+    scope: Scope
+    person: str
+    language: Language
+    """A use case sets it to that of the text or record at hand, so that answers match."""
+    idempotency_key: str = field(default_factory=new_key)
+    """The same for every repeat of one request."""
+    leaked_by: set[str] = field(default_factory=set)
+    """Who wrote a secret that has been masked. The entrance tells them to rotate it."""
+
+    async def role(self) -> Role:
+        """This may ask the platform, so never call it inside a transaction."""
+        return Role.OUTSIDER
+
+    async def acknowledge(self) -> None:
+        """The caller's vote has passed its first checks, and is about to be stored."""
+
+    def answer_in_language_of(self, text: str) -> None:
+        self.language = language_of(text, self.language)
+
+    def mask(self, text: str, author: str | None = None) -> str:
+        masked = mask_secrets(text)
+        if masked != text:
+            self.leaked_by.add(author or self.person)
+        return masked
+
+    def required(self, text: str) -> str:
+        """A text that must not be blank, as it is stored."""
+        if not text.strip():
+            raise Refusal(phrase("form.blank"))
+        return self.mask(text).strip()
+
+    def mask_parsed(self, record: R) -> R:
+        """Parsing undoes escapes, and so may bring out a secret that the text hid."""
+        written = record.model_dump_json()
+        masked = self.mask(written)
+        return record if masked == written else record.model_validate_json(masked)
+
+
+@dataclass(kw_only=True)
+class Operator(Caller):
+    """Whoever runs the `magi` command on the ledger itself. No quota applies to them."""
+
+    scope: Scope = TERMINAL
+    person: str = ""
+    language: Language = Language.EN
+
+    async def role(self) -> Role:
+        return Role.ADMIN

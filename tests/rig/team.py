@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.app import Bot, open_council
+from bot.app import open_bot
 from bot.settings import load_settings
 from core.jobs.local import LocalQueue
 from core.ledger import jobs
@@ -78,13 +78,11 @@ class Team:
         await self._running.aclose()
         for name, value in env.items():
             self._monkeypatch.setenv(name, str(value))
-        settings = load_settings()
-        council = await self._running.enter_async_context(open_council(settings, serving=True))
-        self.bot = Bot(settings, council, retry_pauses=(0.01, 0.01, 0.01))
-        self.ledger, self._queue = council.ledger, self.bot.services.queue
-        self.bot.attach(await self.stage.connect(self.bot.services.catalogue, self.bot.dispatch))
+        self.bot = await self._running.enter_async_context(open_bot(load_settings()))
+        self.ledger, self._queue = self.bot.ledger, self.bot.queue
+        self.bot.attach(await self.stage.connect(self.bot.catalogue, self.bot.dispatch))
         self._running.push_async_callback(self._queue.drain, 0)
-        await self.bot.start_jobs()
+        await self.bot.start_jobs(retry_pauses=(0.01, 0.01, 0.01))
 
     async def settle(self):
         """Wait until every job has finished."""

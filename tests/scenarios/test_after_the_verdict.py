@@ -148,7 +148,7 @@ class TestInThreads:
         async def broken(_):
             raise ConnectionError
 
-        monkeypatch.setattr(team.bot.services.chats[team.platform], "read_thread", broken)
+        monkeypatch.setattr(team.bot.chats[team.platform], "read_thread", broken)
         assert "read 1 message" in (await team.alice.mention(QUESTION)).thread[0].text
 
     async def test_the_same_words_in_another_thread_are_another_question(self, team):

@@ -24,7 +24,7 @@ def fail_edits(team, status, times):
 
 
 def counted(team, name, **labels):
-    return team.bot.services.metrics.registry.get_sample_value(name, labels) or 0
+    return team.bot.metrics.registry.get_sample_value(name, labels) or 0
 
 
 def broken(*_):
@@ -110,7 +110,7 @@ async def test_a_vote_that_is_still_open_is_not_reported_as_unfinished(team, mod
 async def test_a_retry_asks_the_clerk_who_never_answered(team, model, monkeypatch):
     model.answers(clerk={"kind": "either_or", "suggestions": ["Use Postgres?", "Use DynamoDB?"]})
     with monkeypatch.context() as patch:
-        patch.setattr("bot.flows.vote_jobs.deliberate", broken)
+        patch.setattr("core.service.vote_run.deliberate", broken)
         failed = await team.alice.magi("Postgres or DynamoDB?")
     retry = next(label for label in failed.controls if "Retry" in label)
     card = await team.alice.card_after(team.alice.click(failed, retry))
@@ -128,7 +128,7 @@ async def test_unreadable_replies_are_counted_as_spent(team, model):
 
 @slack_only
 async def test_the_counters_behind_alerts_start_at_zero(team):
-    value_of = team.bot.services.metrics.registry.get_sample_value
+    value_of = team.bot.metrics.registry.get_sample_value
     assert value_of("magi_jobs_given_up_total", {"kind": "draft"}) == 0
     assert value_of("magi_unit_failures_total", {"unit": "casper"}) == 0
 
@@ -148,21 +148,21 @@ async def test_a_long_outage_of_the_platform_is_outlasted(team, model):
 
 
 async def test_a_vote_that_keeps_failing_ends_in_an_error_on_its_card(team, monkeypatch):
-    monkeypatch.setattr("bot.flows.vote_jobs.deliberate", broken)
+    monkeypatch.setattr("core.service.vote_run.deliberate", broken)
     card = await team.alice.magi(QUESTION)
     assert Colour.AMBER not in card.colours and "No verdict" in card.headline
     assert "Retry" in " ".join(card.controls)
 
 
 async def test_a_draft_that_keeps_failing_tells_its_author(team, monkeypatch):
-    monkeypatch.setattr("bot.flows.draft_jobs.draft_plan", broken)
+    monkeypatch.setattr("core.service.plan_sources.draft_plan", broken)
     await team.alice.command("method", task="Move billing to PostgreSQL")
     assert len(team.alice.inbox()) == 2 and team.alice.told.controls
     assert counted(team, "magi_jobs_given_up_total", kind="draft") == 1
 
 
 async def test_a_card_that_cannot_even_be_drawn_still_ends_in_a_message(team, monkeypatch):
-    monkeypatch.setattr("bot.flows.vote_jobs.decision_card", broken)
+    monkeypatch.setattr("bot.publishing.votes.decision_card", broken)
     await team.alice.command("magi", question=QUESTION)
     assert "Something went wrong" in team.alice.told.text and team.messages() == []
 

@@ -4,11 +4,11 @@ import re
 from sqlalchemy import delete, select
 
 from bot.chat.cards import Action
-from bot.flows import history as history_flow
 from core.council.decision import Decision, TeamNote
 from core.ledger import counters, decisions, tables
 from core.locales import phrase
 from core.records import new_key
+from core.service import history as history_service
 from core.service.caller import Role
 from tests.rig.team import slack_only
 from tests.scenarios.plans import post_plan
@@ -132,7 +132,7 @@ async def test_a_channel_is_exported_as_markdown_or_json_lines(team, monkeypatch
     name, text = await exported(team.bob, format="jsonl")
     [decision] = map(json.loads, text.splitlines())
     assert name.endswith(".jsonl") and decision["teamNotes"][0]["why"] == "Too risky."
-    monkeypatch.setattr(history_flow, "EXPORT_LIMIT", 100)
+    monkeypatch.setattr(history_service, "EXPORT_LIMIT", 100)
     await team.bob.command("magi export")
     assert "too much to send" in team.bob.told.text
 

@@ -24,7 +24,7 @@ class Clock:
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr("bot.flows.spending.now", lambda: clock.moment)
+    monkeypatch.setattr("core.service.quotas.now", lambda: clock.moment)
     return clock
 
 

@@ -226,7 +226,7 @@ async def test_the_workplace_set_can_be_chosen(team):
 
 async def test_the_channel_is_told_even_if_the_bot_stops_first(team):
     form = await editor(team.admin)
-    await team.bot.services.queue.drain(0)
+    await team.bot.queue.drain(0)
     await team.admin.seat.submit(form, text=POET)
     assert team.messages() == []
     await team.restart()

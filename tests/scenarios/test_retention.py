@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from bot.server.housekeeping import tidy
 from core.ledger import retention, tables
 from core.records import now
+from core.service.housekeeping import tidy
 from tests.rig.team import discord_only
 from tests.scenarios import plans
 

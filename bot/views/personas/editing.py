@@ -1,23 +1,12 @@
 """The persona editor, and what people are told about a change."""
 
-from enum import StrEnum
-
 from bot.chat.cards import Action, Card, Preformatted, Small, Style
 from bot.chat.forms import Choice, Field, Form
 from bot.chat.text import Person, Strong, line
 from bot.views.personas.reading import REACHES, SETS, title_of, version_parts
 from bot.views.words import Words
-from core.council.active_personas import PersonaVersion
+from core.council.active_personas import Change, PersonaVersion
 from core.council.personas import CONTRACT, PersonaSet, Source
-
-
-class Change(StrEnum):
-    """Each value is the code of the sentence that announces it."""
-
-    EDITED = "persona.news_edited"
-    RESTORED = "persona.news_restored"
-    RESET = "persona.news_reset"
-    CHOSE_SET = "persona.news_set"
 
 
 def edit_form(name: str, seen: int, words: Words) -> Form:
@@ -50,7 +39,7 @@ def handed_back(text: str, words: Words) -> Card:
     return Card(line(Strong(words("persona.your_text"))), (Preformatted(text),))
 
 
-def overtaken(theirs: PersonaVersion, form_key: str, words: Words) -> Card:
+def edit_conflict(theirs: PersonaVersion, form_key: str, words: Words) -> Card:
     return Card(
         headline=line(Strong(words("persona.overtaken", name=title_of(theirs.name, words)))),
         body=(line(words("persona.text_kept")), *version_parts(theirs, words)),
@@ -58,7 +47,7 @@ def overtaken(theirs: PersonaVersion, form_key: str, words: Words) -> Card:
     )
 
 
-def news_card(change: Change, subject: str, reach: Source, person: str, words: Words) -> Card:
+def change_card(change: Change, subject: str, reach: Source, person: str, words: Words) -> Card:
     name = (
         words(SETS[PersonaSet(subject)]) if change is Change.CHOSE_SET else title_of(subject, words)
     )

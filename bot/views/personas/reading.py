@@ -46,7 +46,7 @@ def persona_card(
     persona = active.personas[name]
     edit = words.button("persona.edit", "persona.edit", name, style=Style.PRIMARY)
     resets = (
-        words.button(code, "persona.reset", name, source)
+        words.button(code, "persona.reset", name, source, edits.count)
         for source, code in _RESETS.items()
         if edits.text_of(source)
     )
@@ -92,8 +92,8 @@ def version_list(
     )
 
 
-def version_card(version: PersonaVersion, words: Words, *, admin: bool) -> Card:
-    action = _version_action("persona.restore", version)
+def version_card(version: PersonaVersion, seen: int, words: Words, *, admin: bool) -> Card:
+    action = _version_action("persona.restore", version, seen)
     restore = [Button(words("persona.restore"), action, Style.PRIMARY)] if admin else []
     return Card(
         headline=dotted(Strong(title_of(version.name, words)), _version_name(version, words)),
@@ -148,8 +148,8 @@ def _version_name(version: PersonaVersion, words: Words) -> str:
     return f"{number} · {words(_SOURCES[version.source])}"
 
 
-def _version_action(name: str, version: PersonaVersion) -> Action:
-    return Action.of(name, version.name, version.source, version.number)
+def _version_action(name: str, version: PersonaVersion, *more: int) -> Action:
+    return Action.of(name, version.name, version.source, version.number, *more)
 
 
 def _edit_menu(words: Words) -> Menu:

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from bot.chat.cards import Action, Button, Card, File, Part, Preformatted, Small, Style
 from bot.chat.text import Code, Line, Person, Strong, line
 from bot.views.plans.card import labelled, outline
+from bot.views.plans.lists import change_lines
 from bot.views.words import DOT, Words, brief, dotted
+from core.method.changes import changes
 from core.method.checking import Checked
 from core.method.plan import Plan
 from core.method.plan_draft import PlanDraft
 from core.method.problems import Problem
+from core.method.review import Revision
 from core.method.writing import to_markdown
 from core.records import number_of
 
@@ -66,6 +69,22 @@ def draft_card(draft: PlanDraft, checked: Checked, words: Words) -> Card:
             words.button("method.download", "plan.draft-file", draft.key),
             discard,
         ),
+    )
+
+
+def conflict_card(
+    draft: PlanDraft, checked: Checked, old: Revision, new: Revision, words: Words
+) -> Card:
+    """Say what another revision changed. The card's buttons now build on that revision."""
+    rebased = draft.but(base=draft.base and draft.base.but(revision=new.number))
+    return Card(
+        words.line("method.overtaken", person=Person(new.writer), number=new.number),
+        (
+            line(Strong(words("method.their_changes"))),
+            *change_lines(changes(old.plan, new.plan), words, most=15),
+            line(words("method.overtaken_advice")),
+        ),
+        buttons=draft_card(rebased, checked, words).buttons,
     )
 
 

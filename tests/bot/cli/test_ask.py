@@ -5,7 +5,7 @@ from subprocess import PIPE
 
 import pytest
 
-from bot.cli.sitting import hold_vote
+from bot.cli.voting import vote
 from bot.settings import load_settings
 from core.council.decision import State
 from core.ledger import decisions
@@ -147,10 +147,13 @@ async def test_on_a_terminal_the_view_is_drawn_as_votes_arrive(model, monkeypatc
             loop.call_soon_threadsafe(model.release)
         return f"votes: {len(decision.opinions)}"
 
-    await asyncio.to_thread(hold_vote, load_settings(), voted(), view)
+    def start(magi, caller):
+        return magi.votes.start(caller, voted())
+
+    await asyncio.to_thread(vote, start, as_json=True, view=view)
     out, err = capsys.readouterr()
     assert err.index("votes: 0") < err.index("votes: 2") < err.index("votes: 3")
-    assert out == ""
+    assert "votes:" not in out
 
 
 async def test_an_interrupted_vote_is_closed_with_the_answers_so_far(model):

@@ -6,13 +6,14 @@ from core.abilities.settings import AbilitySettings
 from core.abilities.toolbox import Toolbox
 from core.conversations.ballot import ballot_fits, ballot_prompt, cast_ballot
 from core.council.examples import DEFAULT_CUE
-from core.council.personas import NAMES, Persona, PersonaSet, Source, built_in, load_personas
+from core.council.personas import NAMES, Persona, PersonaSet, Source, built_in
 from core.council.units import Stance, Unit
 from core.council.vote_input import VoteInput
 from core.llm.model import ModelError
 from core.locales import Language, phrase
 from core.prompts.prompt import Answer, ModelKind
 from core.prompts.writing import quoted
+from core.service.persona_files import load_personas
 from tests.core.council.scripted import Echo, ScriptedModel
 from tests.rig.model import opinion, strict_problems
 

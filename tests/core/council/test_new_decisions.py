@@ -28,13 +28,13 @@ def propose(question, **asked):
     ],
 )
 def test_where_the_tier_comes_from(asked, tier, source):
-    motion = propose("Run it?", **asked)
-    assert (motion.criticality, motion.criticality_source) == (tier, source)
+    new = propose("Run it?", **asked)
+    assert (new.criticality, new.criticality_source) == (tier, source)
 
 
 def test_a_masked_key_is_not_named_as_a_matched_word():
-    motion = propose("Is [secret] a nice name?")
-    assert motion.held_secret and motion.matched_keywords == ()
+    new = propose("Is [secret] a nice name?")
+    assert new.held_secret and new.matched_keywords == ()
 
 
 def test_the_limits_are_inclusive():

@@ -1,6 +1,7 @@
 import pytest
 
-from core.council.personas import NAMES, Persona, PersonaSet, Source, built_in, load_personas
+from core.council.personas import NAMES, Persona, PersonaSet, Source, built_in
+from core.service.persona_files import load_personas
 
 
 @pytest.mark.parametrize("persona_set", PersonaSet)

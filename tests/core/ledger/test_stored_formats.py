@@ -8,20 +8,21 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, text
 
-from bot.app import open_council
-from bot.flows.courier import Delivery
+from bot.app import open_magi
 from bot.flows.forms import StashedForm
-from bot.flows.persona_news import News
-from bot.flows.plan_jobs import state_of
+from bot.publishing.location import CardLocation
+from bot.publishing.personas import PersonaChangeNotice
 from bot.settings import Settings
+from bot.views.plans.card import plan_card
 from bot.views.votes.card import decision_card
 from core.council.decision import Decision, State
-from core.council.deliberation import deliberate
 from core.ledger import formats, jobs, tables, working_notes
 from core.ledger.opening import open_ledger
 from core.ledger.persona_versions import PersonaVersion
 from core.method.plan_draft import PlanDraft
 from core.method.review import PostedPlan, Revision
+from core.service.plans import state_of
+from core.service.vote_run import deliberate
 from tests.rig.model import UNITS
 
 RECORDS = {
@@ -31,7 +32,7 @@ RECORDS = {
     "manuscripts": PlanDraft,
     "persona_versions": PersonaVersion,
 }
-NOTES = {note.kind: note for note in (Delivery, StashedForm, News)}
+NOTES = {note.kind: note for note in (CardLocation, StashedForm, PersonaChangeNotice)}
 
 
 @pytest.fixture(params=formats.FORMATS)
@@ -84,21 +85,17 @@ async def test_its_cards_can_be_drawn(stored, settings):
         decisions = await tx.records(Decision, select(tables.decisions.c.body))
         (plan,) = await tx.records(PostedPlan, select(tables.plans.c.body))
 
-        assert "Revision 2" in str((await state_of(tx, plan)).card)
+        assert "Revision 2" in str(plan_card(*await state_of(tx, plan)))
     assert any(decision.failed_units for decision in decisions)
     assert all(each.number in str(decision_card(each)) for each in decisions)
 
 
 async def test_its_unfinished_vote_goes_on_from_where_it_was(stored, settings, model, monkeypatch):
-    async def unobserved(*_):
-        pass
-
     for name, value in model.env.items():
         monkeypatch.setenv(name, value)
-    async with open_council(Settings(database_url=settings.database_url)) as council:
-        async with council.ledger.read() as tx:
+    async with open_magi(Settings(database_url=settings.database_url)) as magi:
+        async with magi.ledger.read() as tx:
             (key,) = {job.subject for job in await jobs.unfinished(tx, ["slack"])}
-            assert (await working_notes.get(tx, Delivery, key)).posted
-
-        assert (await deliberate(council, key, unobserved)).state is State.DECIDED
+            assert (await working_notes.get(tx, CardLocation, key)).posted
+        assert (await deliberate(magi.context, key)).state is State.DECIDED
     assert [len(model.requests(unit)) for unit in UNITS] == [0, 0, 1]

@@ -1,0 +1,1 @@
+"""From a draft to a plan that is signed off and done."""

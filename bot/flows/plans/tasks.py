@@ -1,0 +1,37 @@
+"""Updating a task of a posted plan."""
+
+from bot.chat.cards import Action
+from bot.chat.events import Submitted
+from bot.flows.forms import form_errors
+from bot.flows.request import Request
+from bot.flows.routes import Routes
+from bot.views.plans.card import STATUS_WORDS
+from bot.views.plans.forms import task_form
+from bot.views.words import brief
+from core.locales import phrase
+from core.method.plan import Status
+
+routes = Routes()
+
+
+@routes.click("plan.task")
+async def open_task(request: Request, seq: int, revision: int, index: int) -> None:
+    posted = (await request.magi.plans.find(request.caller, seq, revision)).posted
+    task = await request.magi.tasks.find(request.caller, seq, revision, index)
+    action = Action.of("plan.task", seq, revision, index, task.status)
+    await request.interaction.open(
+        task_form(action, task, posted.progress.get(task.id), request.words)
+    )
+
+
+@routes.submit("plan.task")
+async def update_task(
+    request: Request, submitted: Submitted, seq: int, revision: int, index: int, seen: str
+) -> None:
+    tasks, status = request.magi.tasks, Status(submitted.values["status"])
+    task = (await tasks.find(request.caller, seq, revision, index)).but(status=Status(seen))
+    form = task_form(submitted.action, task, None, request.words)
+    async with form_errors(request, form, submitted, "evidence"):
+        await tasks.update(request.caller, seq, task, status, submitted.values["evidence"])
+        now = phrase(STATUS_WORDS[status])
+        await request.tell("method.task_updated", id=brief(task.id, 60), status=now)

@@ -1,0 +1,1 @@
+"""Asking the council, and what follows a verdict."""

@@ -1,0 +1,67 @@
+"""Putting a question to the council."""
+
+from collections.abc import Mapping
+
+from bot.chat.cards import Action
+from bot.chat.commands import Command, Option
+from bot.chat.events import Invoked, Submitted
+from bot.chat.forms import fits_field
+from bot.flows.forms import form_errors
+from bot.flows.request import Request
+from bot.flows.routes import Routes
+from bot.views.votes.forms import ask_form
+from core.council.new_decisions import LABEL_LIMIT, QUESTION_LIMIT, Asked
+from core.council.units import Tier
+from core.locales import Refusal, phrase
+
+routes = Routes()
+
+ASK_OPTIONS = (
+    Option("question", "command.question", positional=True, max_length=QUESTION_LIMIT),
+    Option("tier", "command.tier", "choice", choices=(Tier.CRITICAL, Tier.NORMAL)),
+    Option("context", "command.context"),
+    Option("label", "command.label", max_length=LABEL_LIMIT),
+    Option("terminal", "command.terminal", "switch"),
+)
+_DISPLAY = Option(
+    "mode",
+    "command.display_mode",
+    "choice",
+    positional=True,
+    required=True,
+    choices=("detail", "terminal"),
+)
+
+
+@routes.command(Command("magi", "ask", "command.ask", ASK_OPTIONS, typed_only=True))
+@routes.command(Command("magi", "", "command.magi", ASK_OPTIONS))
+async def ask(request: Request, invoked: Invoked) -> None:
+    terminal = "terminal" in invoked.options
+    if not invoked.options.get("question", "").strip():
+        if not all(map(fits_field, invoked.options.values())):
+            raise Refusal(phrase("vote.question_blank"))
+        form = ask_form(request.words, Action.of("vote.ask", int(terminal)))
+        await request.interaction.open(form.filled(invoked.options))
+        return
+    await request.magi.votes.ask(request.caller, asked_in(invoked.options), terminal=terminal)
+
+
+@routes.submit("vote.ask")
+async def ask_by_form(request: Request, submitted: Submitted, terminal: int) -> None:
+    async with form_errors(
+        request, ask_form(request.words, submitted.action), submitted, "question"
+    ):
+        asked = asked_in(submitted.values)
+        await request.magi.votes.ask(request.caller, asked, terminal=bool(terminal))
+
+
+@routes.command(Command("magi", "display", "command.display", (_DISPLAY,)))
+async def choose_display(request: Request, invoked: Invoked) -> None:
+    terminal = invoked.options["mode"] == "terminal"
+    await request.magi.channels.switch(request.caller, "terminal", terminal)
+    await request.tell("vote.display_terminal" if terminal else "vote.display_detail")
+
+
+def asked_in(values: Mapping[str, str]) -> Asked:
+    tier = next((tier for tier in Tier if tier == values.get("tier")), None)
+    return Asked(values["question"], values.get("context", ""), values.get("label", ""), tier)

@@ -1,0 +1,87 @@
+"""The buttons on a vote's card."""
+
+from dataclasses import replace
+
+from bot.chat.cards import Button
+from bot.chat.events import Submitted
+from bot.flows.forms import form_errors
+from bot.flows.request import Request
+from bot.flows.routes import Routes
+from bot.views.votes.card import decision_card
+from bot.views.votes.forms import record_form, reword_form
+from bot.views.votes.opinions import details, full_texts
+from core.council.decision import Decision, State
+from core.locales import phrase
+
+routes = Routes()
+
+
+@routes.click("vote.details")
+async def show_details(request: Request, seq: int) -> None:
+    await tell_details(request, await request.magi.votes.find(request.caller, seq))
+
+
+async def tell_details(
+    request: Request, decision: Decision, buttons: tuple[Button, ...] = ()
+) -> None:
+    first, *rest = details(decision)
+    for card in (replace(first, buttons=buttons), *rest):
+        await request.interaction.tell(card)
+    if file := full_texts(decision):
+        notice = request.words.notice(phrase("vote.full_texts", number=decision.number))
+        await request.interaction.tell(notice, file)
+
+
+@routes.click("vote.refresh")
+async def refresh(request: Request, seq: int) -> None:
+    """Redraws the clicked message, which after a crash may be a copy that no job knows of."""
+    await request.interaction.replace(
+        decision_card(await request.magi.votes.shown(request.caller, seq))
+    )
+    await request.magi.votes.refresh(request.caller, seq)
+
+
+@routes.click("vote.retry")
+async def retry(request: Request, seq: int) -> None:
+    await request.magi.votes.retry(request.caller, seq)
+
+
+@routes.click("vote.anyway")
+async def vote_anyway(request: Request, seq: int) -> None:
+    await request.magi.votes.insist(request.caller, seq)
+
+
+@routes.click("vote.option")
+async def vote_on_suggestion(request: Request, seq: int, index: int) -> None:
+    await request.magi.votes.take_suggestion(request.caller, seq, index)
+
+
+@routes.click("vote.reword")
+async def open_rewording(request: Request, seq: int) -> None:
+    earlier = await request.magi.votes.find(request.caller, seq, State.UNVOTABLE)
+    form = reword_form(earlier, request.words)
+    await request.interaction.open(form.filled({"question": earlier.question}))
+
+
+@routes.submit("vote.reword")
+async def reword(request: Request, submitted: Submitted, seq: int) -> None:
+    earlier = await request.magi.votes.find(request.caller, seq, State.UNVOTABLE)
+    async with form_errors(request, reword_form(earlier, request.words), submitted, "question"):
+        await request.magi.votes.reword(request.caller, seq, submitted.values["question"])
+
+
+@routes.click("vote.record")
+async def open_record(request: Request, seq: int) -> None:
+    await request.magi.access.require_member(request.caller)
+    decision = await request.magi.votes.find(request.caller, seq, State.DECIDED)
+    await request.interaction.open(record_form(decision, request.words))
+
+
+@routes.submit("vote.record")
+async def record(request: Request, submitted: Submitted, seq: int) -> None:
+    votes, values = request.magi.votes, submitted.values
+    decision = await votes.find(request.caller, seq, State.DECIDED)
+    async with form_errors(request, record_form(decision, request.words), submitted, "why"):
+        went_ahead = values["went_ahead"] == "yes"
+        await votes.record(request.caller, seq, went_ahead, values["why"], values["outcome"])
+        await request.tell("vote.recorded", number=decision.number)

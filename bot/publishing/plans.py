@@ -1,0 +1,117 @@
+"""The only writer of a plan's card and thread."""
+
+from bot.publishing.location import CardLocation, ChatCaller, adopt_clicked
+from bot.publishing.publisher import (
+    CardPublisher,
+    Publishing,
+    publisher_for,
+    send_unfinished,
+)
+from bot.publishing.votes import DRAW_PLAN, post_reasons
+from bot.views.plans.card import plan_card
+from bot.views.plans.lists import objection_notice, plan_file, progress_notice, revision_notice
+from bot.views.words import Words, brief
+from core.council.decision import State
+from core.jobs.queue import JobKind
+from core.ledger import plans, working_notes
+from core.ledger.database import Transaction
+from core.logs import log_as
+from core.method.changes import changes
+from core.method.review import PostedPlan, Progress
+from core.service.events import (
+    PlanChanged,
+)
+from core.service.plans import PlanState, state_of
+
+
+async def on_change(app: Publishing, tx: Transaction, event: PlanChanged) -> None:
+    plan, before, caller = event.plan, event.before, event.caller
+    if isinstance(caller, ChatCaller) and before is None:
+        await working_notes.put(tx, plan.key, caller.location(plan.language))
+    elif isinstance(caller, ChatCaller) and before:
+        told = (
+            *map(_file_step, range(1, before.revision + 1)),
+            *map(_objection_step, range(len(before.sign_offs))),
+            *map(_evidence_step, before.progress.values()),
+        )
+        await adopt_clicked(tx, caller, plan.key, *told, _review_step(before))
+    await app.context.request(tx, DRAW_PLAN, plan.key, plan.scope)
+
+
+async def _draw(app: Publishing, key: str) -> None:
+    async with app.context.ledger.read() as tx:
+        posted = await plans.get(tx, key)
+        location = await working_notes.get(tx, CardLocation, key)
+        if posted is None or location is None:
+            return
+        state = await state_of(tx, posted)
+    log_as(posted, posted.id)
+    review, words = state.review, Words(posted.language)
+    title = brief(f"{posted.id} {posted.goal}", 90)
+    async with publisher_for(app, key, location) as publisher:
+        if not await publisher.show(plan_card(*state), _result_step(state)):
+            return
+        for number in range(1, posted.revision + 1):
+            if _file_step(number) not in location.done:
+                await _post_revision(publisher, posted, number, title)
+        if review and review.state is State.DECIDED and _review_step(posted) not in location.done:
+            await post_reasons(publisher, review, title, _review_step(posted))
+        for index, sign_off in enumerate(posted.sign_offs):
+            if not sign_off.approves:
+                await publisher.reply(
+                    _objection_step(index), objection_notice(sign_off, words), title
+                )
+        for task_id, progress in posted.progress.items():
+            if progress.evidence:
+                notice = progress_notice(task_id, progress, words)
+                await publisher.reply(_evidence_step(progress), notice, title)
+
+
+async def _post_revision(
+    publisher: CardPublisher, posted: PostedPlan, number: int, title: str
+) -> None:
+    async with publisher.app.context.ledger.read() as tx:
+        revision = await plans.revision(tx, posted.key, number)
+        previous = await plans.revision(tx, posted.key, number - 1) if number > 1 else None
+    if previous:
+        notice = revision_notice(
+            revision, changes(previous.plan, revision.plan), Words(posted.language)
+        )
+        await publisher.reply(f"changes-{number}", notice, title)
+    await publisher.attach(_file_step(number), plan_file(revision, posted.language), title)
+
+
+async def _send_privately(app: Publishing, key: str) -> None:
+    async with app.context.ledger.read() as tx:
+        if (posted := await plans.get(tx, key)) is None:
+            return
+        state = await state_of(tx, posted)
+    if result := _result_step(state):  # the card is drawn again when an open review closes
+        sorry = Words(posted.language)("vote.could_not_finish", number=posted.id)
+        await send_unfinished(app, key, plan_card(*state), sorry, f"apology-{result}")
+
+
+def _result_step(state: PlanState) -> str | None:
+    """Names this revision's review, unless it is still open."""
+    if state.review and not state.review.closed:
+        return None
+    return f"result-{state.posted.revision}-{state.posted.review_key}"
+
+
+def _file_step(revision: int) -> str:
+    return f"file-{revision}"
+
+
+def _objection_step(index: int) -> str:
+    return f"objection-{index}"
+
+
+def _evidence_step(progress: Progress) -> str:
+    return f"evidence-{progress.at:%Y%m%d%H%M%S%f}"
+
+
+def _review_step(posted: PostedPlan) -> str:
+    return f"review-{posted.review_key}"
+
+
+JOBS = {DRAW_PLAN: JobKind(_draw, give_up=_send_privately)}

@@ -1,0 +1,178 @@
+"""Getting a record's card and its thread to the channel, once, or else to the person who asked."""
+
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+
+from bot.chat.cards import Card, File, Small
+from bot.chat.ports import Chat, MessageGone, Place, Undeliverable
+from bot.chat.text import line
+from bot.publishing.location import CardLocation
+from bot.views.words import Words, dotted
+from core.ledger import working_notes
+from core.ledger.database import STORAGE_ERRORS
+from core.locales import Language, Phrase, phrase
+from core.service.context import Context
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Publishing:
+    context: Context
+    chats: Mapping[str, Chat]
+    """By platform."""
+    language: Language
+
+
+@asynccontextmanager
+async def publisher_for(
+    app: Publishing, key: str, location: CardLocation
+) -> AsyncIterator["CardPublisher"]:
+    publisher = CardPublisher(app, key, location, stored=location)
+    yield publisher
+    await publisher.save()
+
+
+@dataclass
+class CardPublisher:
+    app: Publishing
+    key: str
+    location: CardLocation
+    stored: CardLocation
+
+    @property
+    def _chat(self) -> Chat:
+        return self.app.chats[self.location.place.scope.platform]
+
+    @property
+    def _words(self) -> Words:
+        return Words(self.location.language)
+
+    async def show(self, card: Card, result: str | None = None) -> bool:
+        """Post or redraw the card, and return whether the channel has it.
+
+        `result` names a state that the asker must get to see, privately if there is no other way.
+        """
+        try:
+            await self._draw(card)
+        except (Undeliverable, MessageGone) as error:
+            cause = error.reason if isinstance(error, Undeliverable) else phrase("bot.card_deleted")
+            log.info("The channel cannot have the card: %s", cause.code)
+            if result:
+                why = Small(dotted(self._words.of(cause), self._words("bot.on_record")))
+                await self.tell_once(result, replace(card, body=(*card.body, why)))
+            elif self.location.posted is None:
+                await self._explain(phrase("bot.result_follows", cause=cause))
+            return False
+        if result:
+            self._mark(result)
+        return True
+
+    async def reply(self, step: str, card: Card, title: str) -> None:
+        async def post(key: str) -> None:
+            await self._chat.post(await self._thread(title), card, key=key)
+
+        await self._add(step, post)
+
+    async def attach(self, step: str, file: File, title: str | None = None) -> None:
+        """With a title the file goes into the card's thread; without, beside the card."""
+
+        async def upload(key: str) -> None:
+            assert self.location.posted
+            place = await self._thread(title) if title else self.location.posted.place
+            await self._chat.attach(place, file, key=key)
+
+        await self._add(step, upload, quietly=True)
+
+    async def tell(self, subject: str, card: Card) -> None:
+        try:
+            await self._chat.tell(self.location.reply, card)
+        except Undeliverable as error:
+            log.warning("Nobody can be told of %s: %s", subject, error.reason.code)
+
+    async def tell_once(self, step: str, card: Card) -> None:
+        if step in self.location.done:
+            return
+        await self.tell(step, card)
+        self._mark(step)
+        await self.save()
+
+    async def save(self) -> None:
+        if (location := self.location) != self.stored:
+            await self.app.context.ledger.insist(
+                lambda tx: working_notes.put(tx, self.key, location)
+            )
+            self.stored = location
+
+    async def _draw(self, card: Card) -> None:
+        location = self.location
+        answering = location.reply if location.announced else None
+        if location.posted:
+            await self._chat.edit(location.posted, card, answering=answering)
+            return
+        posted = await self._chat.post(location.place, card, key=self.key, answering=answering)
+        self.location = location.but(posted=posted)
+        await self.save()
+
+    async def _thread(self, title: str) -> Place:
+        assert self.location.posted
+        thread = self.location.thread or await self._chat.open_thread(self.location.posted, title)
+        self.location = self.location.but(thread=thread)
+        return thread
+
+    async def _add(
+        self, step: str, send: Callable[[str], Awaitable[None]], *, quietly: bool = False
+    ) -> None:
+        """What the platform refuses for good is left out: the card's buttons offer it too."""
+        if step in self.location.done:
+            return
+        try:
+            await send(f"{self.key}-{step}")
+        except Undeliverable as error:
+            log.info("Left out %s: %s", step, error.reason.code)
+            if not quietly:
+                await self._explain(phrase("bot.thread_refused", cause=error.reason))
+        except MessageGone:
+            log.info("Left out %s: the card is gone", step)
+        self._mark(step)
+        await self.save()
+
+    async def _explain(self, problem: Phrase) -> None:
+        await self.tell_once(problem.code, self._words.notice(problem))
+
+    def _mark(self, step: str) -> None:
+        self.location = self.location.but(done=self.location.done | {step})
+
+
+async def apologise(app: Publishing, key: str, card: Card, *, once: str | None = None) -> None:
+    """Tell the asker that a job gives up. A passing failure is raised, so the job stays open.
+
+    A card's job may give up several times over one result, which `once` names.
+    """
+    async with app.context.ledger.read() as tx:
+        location = await working_notes.get(tx, CardLocation, key)
+    if location is None:
+        return
+    async with publisher_for(app, key, location) as publisher:
+        if once:
+            await publisher.tell_once(once, card)
+        else:
+            await publisher.tell("the failure", card)
+
+
+async def send_unfinished(app: Publishing, key: str, card: Card, sorry: str, once: str) -> None:
+    """Send a result privately, since its card could not be drawn in the channel."""
+    await apologise(app, key, replace(card, body=(*card.body, line(sorry))), once=once)
+
+
+async def give_up(app: Publishing, last_words: Callable[[str], Awaitable[None]], key: str) -> None:
+    """Run a job's last words. What broke the job may break them too, so plainer ones stand by."""
+    try:
+        await last_words(key)
+    except STORAGE_ERRORS:
+        raise
+    except Exception:
+        log.exception("The usual way to give up failed")
+        await apologise(app, key, Words(app.language).notice(phrase("bot.unexpected")))

@@ -1,0 +1,20 @@
+"""Turning the service's events into the jobs that draw."""
+
+from bot.publishing import drafts, personas, plans, votes
+from bot.publishing.publisher import Publishing
+from core.ledger.database import Transaction
+from core.service.events import DecisionChanged, DraftChanged, Event, PersonaChanged, PlanChanged
+
+JOBS = votes.JOBS | plans.JOBS | drafts.JOBS | personas.JOBS
+
+
+async def on_event(app: Publishing, tx: Transaction, event: Event) -> None:
+    match event:
+        case DecisionChanged():
+            await votes.on_change(app, tx, event)
+        case PlanChanged():
+            await plans.on_change(app, tx, event)
+        case DraftChanged():
+            await drafts.on_change(app, tx, event)
+        case PersonaChanged():
+            await personas.on_change(app, tx, event)

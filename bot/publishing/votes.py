@@ -1,0 +1,86 @@
+"""The only writer of a vote's card and thread."""
+
+import asyncio
+
+from bot.publishing.location import CardLocation, ChatCaller, adopt_clicked
+from bot.publishing.publisher import (
+    CardPublisher,
+    Publishing,
+    publisher_for,
+    send_unfinished,
+)
+from bot.views.votes.board_picture import board_picture
+from bot.views.votes.card import decision_card
+from bot.views.votes.opinions import opinion_reply
+from bot.views.words import Words, brief
+from core.council.decision import Decision, State
+from core.jobs.queue import JobKind
+from core.ledger import decisions, working_notes
+from core.ledger.database import Transaction
+from core.logs import log_as
+from core.service.events import (
+    DecisionChanged,
+    VoteStarted,
+)
+
+DRAW_DECISION = "draw-decision"
+DRAW_PLAN = "draw-plan"
+
+RESULT = "result"
+ADOPTED = "adopted"
+"""Marks a card that another ledger posted, whose thread is complete."""
+
+
+async def on_change(app: Publishing, tx: Transaction, event: DecisionChanged) -> None:
+    decision, caller = event.decision, event.caller
+    if isinstance(caller, ChatCaller) and not decision.plan:
+        if isinstance(event, VoteStarted):
+            await working_notes.put(tx, decision.key, caller.location(decision.language))
+        else:
+            await adopt_clicked(tx, caller, decision.key, RESULT, ADOPTED)
+    await redraw(app, tx, decision)
+
+
+async def redraw(app: Publishing, tx: Transaction, decision: Decision) -> None:
+    """A plan's review has no card of its own: it is part of the plan's."""
+    if decision.plan:
+        await app.context.request(tx, DRAW_PLAN, decision.plan.key, decision.scope)
+    else:
+        await app.context.request(tx, DRAW_DECISION, decision.key, decision.scope)
+
+
+async def post_reasons(publisher: CardPublisher, decision: Decision, title: str, step: str) -> None:
+    for opinion in decision.opinions:
+        reply = opinion_reply(decision, opinion)
+        await publisher.reply(f"{step}-{opinion.unit.slug}", reply.card, title)
+        for file in reply.files:
+            await publisher.attach(f"{step}-{file.name}", file, title)
+
+
+async def _draw(app: Publishing, key: str) -> None:
+    async with app.context.ledger.read() as tx:
+        decision = await decisions.get(tx, key)
+        location = await working_notes.get(tx, CardLocation, key)
+    if decision is None or location is None:
+        return
+    log_as(decision, decision.number)
+    async with publisher_for(app, key, location) as publisher:
+        shown = await publisher.show(decision_card(decision), RESULT if decision.closed else None)
+        if not shown or decision.state is not State.DECIDED or ADOPTED in location.done:
+            return
+        if not decision.terminal:
+            title = brief(f"{decision.number} {decision.question}", 90)
+            await post_reasons(publisher, decision, title, "reasons")
+        elif "board" not in location.done:
+            await publisher.attach("board", await asyncio.to_thread(board_picture, decision))
+
+
+async def _send_privately(app: Publishing, key: str) -> None:
+    async with app.context.ledger.read() as tx:
+        decision = await decisions.get(tx, key)
+    if decision and decision.closed:  # an open one is drawn again when it closes
+        sorry = Words(decision.language)("vote.could_not_finish", number=decision.number)
+        await send_unfinished(app, key, decision_card(decision), sorry, "apology")
+
+
+JOBS = {DRAW_DECISION: JobKind(_draw, give_up=_send_privately)}

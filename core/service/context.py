@@ -1,0 +1,59 @@
+"""What every use case and job works with."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import ClassVar
+
+from core.abilities.toolbox import Toolbox
+from core.council.ability import Ability
+from core.council.keywords import Keywords
+from core.council.units import Unit
+from core.jobs.queue import Requests
+from core.ledger import working_notes
+from core.ledger.database import Ledger, Transaction
+from core.ledger.jobs import Job
+from core.ledger.working_notes import WorkingNote
+from core.llm.pool import Models
+from core.metrics import Metrics
+from core.records import Scope
+from core.service.access import Access
+from core.service.caller import Caller
+from core.service.events import Events
+from core.service.quotas import Quotas
+from core.service.settings import ServiceSettings
+
+
+class Receipt(WorkingNote):
+    """Stored under the idempotency key of a request that has been carried out."""
+
+    kind: ClassVar[str] = "receipt"
+
+
+class Context:
+    def __init__(
+        self, settings: ServiceSettings, ledger: Ledger, models: Models, queue: Requests
+    ) -> None:
+        self.settings, self.ledger, self.models, self.queue = settings, ledger, models, queue
+        self.toolbox, self.events, self.metrics = Toolbox(settings), Events(), Metrics()
+        self.access, self.quotas = Access(settings), Quotas(settings, self.metrics)
+        self.keywords = Keywords(settings.critical_keywords or None)
+
+    def ability_of(self, unit: Unit) -> Ability | None:
+        return self.toolbox.for_unit(unit, self.models.for_unit(unit).kind)
+
+    @asynccontextmanager
+    async def write_once(self, caller: Caller) -> AsyncIterator[Transaction]:
+        """A transaction that raises Duplicate if this request has been carried out before."""
+        async with self.ledger.write() as tx:
+            await working_notes.add(tx, caller.idempotency_key, Receipt())
+            yield tx
+
+    async def request(self, tx: Transaction, kind: str, subject: str, scope: Scope) -> None:
+        """Have a job run after this transaction commits."""
+        await self.queue.request(tx, Job(kind, subject, scope.platform, scope.workspace))
+
+
+class UseCases:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.ledger, self.access, self.events = context.ledger, context.access, context.events

@@ -1,0 +1,49 @@
+"""All use cases together, and the jobs that they leave."""
+
+from core.council.clerk import clerk_prompt
+from core.council.personas import CONTRACT
+from core.council.unit_prompt import prompt_with_examples
+from core.council.vote_input import VoteInput
+from core.jobs.queue import JobKind
+from core.prompts.prompt import ModelKind
+from core.service.channels import Channels
+from core.service.context import Context, UseCases
+from core.service.draft_run import DRAFT, abandon_draft, write_draft
+from core.service.drafts import Drafts
+from core.service.foreground import Foreground
+from core.service.history import History
+from core.service.persona_files import load_personas
+from core.service.personas import Personas
+from core.service.plans import Plans
+from core.service.reviews import Reviews
+from core.service.sign_off import SignOffs
+from core.service.stash import Stash
+from core.service.tasks import Tasks
+from core.service.transfer import Transfer
+from core.service.vote_run import DELIBERATE, abandon, deliberate_and_log
+from core.service.votes import Votes
+
+JOBS = {
+    DELIBERATE: JobKind(deliberate_and_log, give_up=abandon, uses_model=True),
+    DRAFT: JobKind(write_draft, give_up=abandon_draft, uses_model=True),
+}
+
+
+class Magi(UseCases):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.votes, self.foreground = Votes(context), Foreground(context)
+        self.history, self.transfer = History(context), Transfer(context)
+        self.personas, self.channels = Personas(context), Channels(context)
+        self.drafts, self.plans, self.reviews = Drafts(context), Plans(context), Reviews(context)
+        self.sign_offs, self.tasks, self.stash = SignOffs(context), Tasks(context), Stash(context)
+
+    async def start(self) -> None:
+        """Get the models and abilities ready for a vote. Raises SetupError."""
+        settings, models = self.context.settings, self.context.models
+        blank, contract = VoteInput(""), load_personas(settings.personas_dir)[CONTRACT].text
+        openings = [prompt_with_examples("", contract, blank)]
+        if settings.clerk and models.shared.kind is ModelKind.EMBEDDED:
+            openings.append(clerk_prompt(blank, ModelKind.EMBEDDED))
+        await self.context.toolbox.start()
+        await models.start(openings)

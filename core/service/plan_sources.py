@@ -1,0 +1,28 @@
+"""What is done with a text that is to become a plan. None of this needs the ledger."""
+
+from core.conversations.drafting import Drafted, draft_plan, map_document
+from core.council.new_decisions import CONTEXT_LIMIT
+from core.llm.model import Model
+from core.locales import Language, Refusal, phrase
+from core.method.checking import Checked, check_text, is_our_notation
+from core.method.plan_draft import Stage
+from core.service.caller import Caller
+
+
+def read_plan(caller: Caller, text: str) -> Checked:
+    return caller.mask_parsed(check_text(caller.mask(text)))
+
+
+def first_stage(text: str, *, is_document: bool) -> Stage:
+    """Code reads a plan. The model maps any other document, and drafts a plan for a task."""
+    if not text.strip():
+        raise Refusal(phrase("plan.empty"))
+    if is_our_notation(text):
+        return Stage.WRITING
+    if not is_document and len(text) > CONTEXT_LIMIT:
+        raise Refusal(phrase("method.task_too_long", length=len(text), limit=CONTEXT_LIMIT))
+    return Stage.MAPPING if is_document else Stage.DRAFTING
+
+
+async def write_with_model(stage: Stage, text: str, language: Language, model: Model) -> Drafted:
+    return await (draft_plan if stage is Stage.DRAFTING else map_document)(text, language, model)

@@ -1,0 +1,89 @@
+"""Turning a plan that has passed its checks into a posted plan, or into its next revision."""
+
+from core.ledger import counters, plans
+from core.ledger.database import Transaction
+from core.locales import language_of, phrase
+from core.method.plan_draft import Base
+from core.method.review import PostedPlan, Revision
+from core.service.caller import Caller
+from core.service.context import Context
+from core.service.errors import Conflict, OverLimit
+from core.service.events import PlanChanged
+from core.service.plans import PlanState, locked_plan, save_plan
+from core.service.reviews import new_review
+from core.service.vote_start import TooLongForModel, start_vote
+
+
+class EditConflict(Conflict):
+    """Someone else revised the plan while this revision was being written."""
+
+    def __init__(self, base: Revision, current: Revision) -> None:
+        super().__init__(phrase("method.outdated", current=current.number))
+        self.base, self.current = base, current
+
+
+class Unchanged(Conflict):
+    """The plan is the same as the current revision."""
+
+
+async def post(
+    context: Context, tx: Transaction, caller: Caller, revision: Revision, base: Base | None
+) -> PostedPlan:
+    """A Refusal comes before any change, so the transaction may go on."""
+    if base:
+        return await _revise(context, tx, caller, revision, base)
+    goal = revision.plan.goal.statement
+    posted = PostedPlan(
+        **caller.scope.model_dump(),
+        key=revision.plan_key,
+        seq=0,
+        author=caller.person,
+        language=language_of(goal, caller.language),
+        goal=goal,
+    )
+    posted = await _reviewed(context, tx, caller, posted, revision)
+    # After the review's number, as an import takes them, or the two could deadlock.
+    posted = posted.but(seq=await counters.next_number(tx, "plan", caller.scope))
+    await plans.add(tx, posted)
+    await context.events.emit(tx, PlanChanged(posted, None, caller))
+    return posted
+
+
+async def edit_conflict(tx: Transaction, current: PlanState, base: Base) -> EditConflict | None:
+    if current.posted.revision == base.revision:
+        return None
+    known = min(max(base.revision, 1), current.posted.revision)
+    return EditConflict(await plans.revision(tx, current.posted.key, known), current.revision)
+
+
+async def _revise(
+    context: Context, tx: Transaction, caller: Caller, revision: Revision, base: Base
+) -> PostedPlan:
+    current = await locked_plan(tx, caller, base.seq)
+    posted = current.posted
+    if conflict := await edit_conflict(tx, current, base):
+        raise conflict
+    if current.revision.plan == revision.plan:
+        raise Unchanged(phrase("method.unchanged"))
+    revision = revision.but(plan_key=posted.key, number=base.revision + 1)
+    revised = posted.revised(current.revision.plan, revision)
+    revised = await _reviewed(context, tx, caller, revised, revision)
+    return await save_plan(context, tx, caller, posted, revised)
+
+
+async def _reviewed(
+    context: Context, tx: Transaction, caller: Caller, posted: PostedPlan, revision: Revision
+) -> PostedPlan:
+    """People can still review what the council cannot. Only a new plan must wait for the quota."""
+    review = new_review(revision, caller, posted.language)
+    try:
+        await start_vote(context, tx, caller, review, f"{posted.key}/{revision.number}")
+        posted = posted.but(review_key=review.key, unreviewed=None)
+    except TooLongForModel as refusal:
+        posted = posted.but(review_key=None, unreviewed=refusal.reason)
+    except OverLimit:
+        if revision.number == 1:
+            raise
+        posted = posted.but(review_key=None, unreviewed=phrase("method.quota_spent"))
+    await plans.add_revision(tx, revision)
+    return posted

@@ -1,0 +1,65 @@
+"""The council's review of a plan."""
+
+from core.council import new_decisions
+from core.council.decision import Decision, ReviewedPlan
+from core.council.units import Tier, TierSource
+from core.council.vote_input import ClerkResult
+from core.locales import Language, language_of, phrase, say
+from core.method.plan import Plan
+from core.method.review import Revision
+from core.method.writing import to_markdown
+from core.records import new_key
+from core.secrets import holds_mask
+from core.service.caller import Caller
+from core.service.context import UseCases
+from core.service.errors import Conflict
+from core.service.plans import Plans, locked_plan, save_plan
+from core.service.vote_start import start_vote
+from core.service.votes import Votes
+
+
+class Reviews(UseCases):
+    async def again(self, caller: Caller, seq: int, revision: int) -> None:
+        """Ask the units that failed, or all three where the plan has no review."""
+        await Plans(self.context).find(caller, seq, revision)
+        async with self.context.write_once(caller) as tx:
+            state = await locked_plan(tx, caller, seq, revision)
+            posted, review = state.posted, state.review
+            if review is None:
+                new = new_review(state.revision, caller, posted.language)
+            elif review.closed and review.failed_units:
+                new = new_decisions.retry(review, caller.person)
+            else:
+                raise Conflict(phrase("method.reviewed_already"))
+            await start_vote(self.context, tx, caller, new, caller.idempotency_key)
+            reviewed = posted.but(review_key=new.key, unreviewed=None)
+            await save_plan(self.context, tx, caller, posted, reviewed)
+
+    async def of_unposted(self, caller: Caller, plan: Plan) -> Decision:
+        plan = caller.mask_parsed(plan)
+        revision = Revision(plan_key=new_key(), number=1, writer=caller.person, plan=plan)
+        language = language_of(plan.goal.statement, caller.language)
+        return await Votes(self.context).start(caller, new_review(revision, caller, language))
+
+
+def new_review(revision: Revision, caller: Caller, language: Language) -> Decision:
+    """A vote on exactly this revision. The plan sets the tier, so the clerk has no part."""
+    plan, text = revision.plan, to_markdown(revision.plan)
+    held_secret = holds_mask(text)
+    goal = " ".join(plan.goal.statement.split())
+    return Decision(
+        **caller.scope.model_dump(),
+        asker=caller.person,
+        language=language,
+        question=say(language, "method.review_question", goal=goal[:300]),
+        context=text,
+        plan=ReviewedPlan(
+            key=revision.plan_key,
+            revision=revision.number,
+            task_ids=tuple(task.id for task in plan.tasks),
+        ),
+        criticality=Tier.NORMAL if plan.reversible and not held_secret else Tier.CRITICAL,
+        criticality_source=TierSource.PLAN,
+        held_secret=held_secret,
+        clerk_result=ClerkResult(),
+    )

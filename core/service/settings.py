@@ -1,0 +1,45 @@
+"""Who may use MAGI, and how much."""
+
+from pydantic import Field
+
+from core.abilities.settings import AbilitySettings
+from core.council.settings import CommaSeparated, CouncilSettings
+from core.ledger.settings import LedgerSettings
+from core.llm.settings import ModelSettings
+from core.settings import SettingsGroup
+
+
+class AccessSettings(SettingsGroup):
+    admins: CommaSeparated = ()
+    """Ids of people who count as admins, besides those whom the platform names."""
+
+    allow_guests: bool = False
+    """Let guests and people from other organisations do what members do."""
+
+    allowed_workspaces: CommaSeparated = ()
+    """If set, the only Slack workspace and Discord server ids that the bot serves."""
+
+    allowed_channels: CommaSeparated = ()
+    """If set, the only channel ids that the bot serves."""
+
+
+class SpendingSettings(SettingsGroup):
+    person_hourly_limit: int = Field(30, ge=0)
+    """Votes, drafts and reviews that one person may start in a clock hour. 0 is no limit."""
+
+    workspace_hourly_limit: int = Field(500, ge=0)
+    """The same for one workspace."""
+
+    daily_token_budget: int = Field(0, ge=0)
+    """Model tokens for all chat requests in a UTC day. 0 is no limit."""
+
+
+class ServiceSettings(
+    ModelSettings,
+    CouncilSettings,
+    AbilitySettings,
+    LedgerSettings,
+    AccessSettings,
+    SpendingSettings,
+):
+    pass

@@ -1,0 +1,148 @@
+"""Running a stored vote to its end. It can be run again: what is stored is not asked twice."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import ClassVar
+
+from core.conversations.ballot import cast_ballot
+from core.conversations.clerk import consult_clerk
+from core.council.decision import Decision
+from core.council.opinion import Opinion
+from core.council.personas import Persona, Personas
+from core.council.vote_input import ClerkResult
+from core.ledger import decisions, working_notes
+from core.ledger.database import Transaction
+from core.ledger.working_notes import WorkingNote
+from core.locales import phrase
+from core.logs import log_as
+from core.prompts.prompt import ModelKind
+from core.records import now
+from core.service.context import Context
+from core.service.events import DecisionChanged
+from core.service.personas import active_personas
+
+log = logging.getLogger(__name__)
+
+DELIBERATE = "deliberate"
+CLERK_GRACE_SECONDS = 2.0
+
+Result = Opinion | ClerkResult
+
+
+class RecordedPersonas(WorkingNote):
+    """The texts whose hashes an open vote has recorded."""
+
+    kind: ClassVar[str] = "personas"
+
+    personas: dict[str, Persona]
+
+
+async def deliberate(context: Context, key: str) -> Decision | None:
+    """Return the closed decision, or None if it has been cleared from the ledger."""
+    async with context.ledger.read() as tx:
+        decision = await decisions.get(tx, key)
+        if decision is None or decision.closed:
+            return decision
+        # A vote that the first release accepted has no recorded texts.
+        recorded = await working_notes.get(tx, RecordedPersonas, key)
+        personas = (recorded or await active_personas(context, tx, decision.scope)).personas
+    log_as(decision, decision.number)
+    return await _VoteRun(context, decision, personas).run()
+
+
+async def abandon(context: Context, key: str, cause: str = "note.gave_up") -> None:
+    """Close a vote with the answers that it has."""
+    with suppress(decisions.Missing):
+        async with context.ledger.write() as tx:
+            if not (await decisions.change(tx, key, lambda each: each)).closed:
+                closed = await decisions.change(
+                    tx, key, lambda each: each.abandoned(phrase(cause), now())
+                )
+                await _changed(context, tx, closed)
+
+
+async def _changed(context: Context, tx: Transaction, decision: Decision) -> None:
+    await context.events.emit(tx, DecisionChanged(decision))
+    if decision.closed:
+        await working_notes.remove(tx, RecordedPersonas, decision.key)
+        await context.quotas.charge_tokens(tx, decision.scope, decision.tokens)
+        tx.after_commit.append(partial(context.metrics.count_decision, decision))
+
+
+async def deliberate_and_log(context: Context, key: str) -> None:
+    if decision := await deliberate(context, key):
+        log.info("%s in %d ms", decision.verdict or decision.state, decision.elapsed_ms)
+        for opinion in decision.opinions:
+            if opinion.error:
+                log.warning("%s failed: %s", opinion.unit, opinion.error.code)
+        if decision.clerk_result and decision.clerk_result.error:
+            log.warning("The clerk failed: %s", decision.clerk_result.error.code)
+
+
+@dataclass
+class _VoteRun:
+    context: Context
+    decision: Decision
+    personas: Personas
+    calls: set[asyncio.Task[Result]] = field(default_factory=set)
+    clerk_deadline: float | None = None
+
+    async def run(self) -> Decision | None:
+        try:
+            await self._ask_everyone()
+        except decisions.Missing:
+            return None
+        finally:
+            for call in self.calls:
+                call.cancel()
+            await asyncio.gather(*self.calls, return_exceptions=True)
+        return self.decision
+
+    async def _ask_everyone(self) -> None:
+        models, vote_input = self.context.models, self.decision.vote_input
+        if self.decision.clerk_result is None:
+            self.calls.add(asyncio.create_task(consult_clerk(vote_input, models.shared)))
+            if models.shared.kind is ModelKind.EMBEDDED:
+                # They would share the processor, and a stopped vote needs no units.
+                await self._store(await self._next_results())
+        for unit in [] if self.decision.closed else self.decision.awaited:
+            model, ability = models.for_unit(unit), self.context.ability_of(unit)
+            ballot = cast_ballot(unit, vote_input, self.personas, model, ability)
+            self.calls.add(asyncio.create_task(ballot))
+        while not self.decision.closed:
+            await self._store(await self._next_results())
+
+    async def _next_results(self) -> list[Result]:
+        done, self.calls = await asyncio.wait(
+            self.calls, timeout=self._patience(), return_when=asyncio.FIRST_COMPLETED
+        )
+        return [call.result() for call in done] or [ClerkResult(error=phrase("note.clerk_slow"))]
+
+    def _patience(self) -> float | None:
+        """Seconds left for the clerk, counted from when the votes settled the matter."""
+        if self.decision.clerk_result is not None or not self.decision.votes_settle_it:
+            return None
+        clock = asyncio.get_running_loop().time()
+        self.clerk_deadline = self.clerk_deadline or clock + CLERK_GRACE_SECONDS
+        return max(0, self.clerk_deadline - clock)
+
+    async def _store(self, results: list[Result]) -> None:
+        def count(decision: Decision) -> Decision:
+            decision = decision.with_personas(self.personas)
+            for result in results:
+                if isinstance(result, ClerkResult):
+                    decision = decision.with_clerk_result(result, now())
+                else:
+                    decision = decision.with_opinion(result, now())
+            return decision
+
+        async def save(tx: Transaction) -> Decision:
+            after = await decisions.change(tx, self.decision.key, count)
+            if after.but(clerk_result=None) != self.decision.but(clerk_result=None):
+                await _changed(self.context, tx, after)
+            return after
+
+        self.decision = await self.context.ledger.insist(save)

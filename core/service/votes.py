@@ -1,0 +1,174 @@
+"""Asking the council, following a verdict up, and recording what the team did."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+
+from core.council import new_decisions
+from core.council.decision import Decision, State, TeamNote
+from core.council.new_decisions import Asked
+from core.ledger import decisions, preferences
+from core.ledger.database import Transaction
+from core.locales import phrase
+from core.records import now, number_of
+from core.service.caller import Caller, Operator
+from core.service.context import UseCases
+from core.service.errors import Conflict, Duplicate, NotFound, OverLimit
+from core.service.events import DecisionChanged
+from core.service.vote_start import fitting_personas, start_vote
+
+Build = Callable[[Transaction], Awaitable[Decision]]
+
+
+class Votes(UseCases):
+    async def ask(
+        self,
+        caller: Caller,
+        asked: Asked,
+        *,
+        terminal: bool = False,
+        insisted: bool = False,
+        discussion: Sequence[str] = (),
+        messages_read: int | None = None,
+    ) -> Decision:
+        """The word list sees `asked` alone. The discussion is only context."""
+        question, context, label = map(caller.mask, (asked.question, asked.context, asked.label))
+        asked = replace(asked, question=question, context=context, label=label)
+        caller.answer_in_language_of(question)
+        new = new_decisions.propose(
+            asked, caller.scope, caller.person, self.context.keywords, caller.language
+        )
+        new = new.but(terminal=terminal, insisted=insisted, messages_read=messages_read)
+        return await self.start(caller, new, discussion)
+
+    async def start(
+        self, caller: Caller, new: Decision, discussion: Sequence[str] = ()
+    ) -> Decision:
+        async def build(_: Transaction) -> Decision:
+            return new
+
+        return await self._start(caller, build, caller.idempotency_key, discussion)
+
+    async def find(self, caller: Caller, seq: int, *states: State) -> Decision:
+        """A decision with its context. With `states`, only a question's, in one of those."""
+        async with self.ledger.read() as tx:
+            decision = await _numbered(tx, caller, seq, *states)
+        await self.access.require_member_or(decision.asker, caller)
+        return decision
+
+    async def retry(self, caller: Caller, seq: int) -> Decision:
+        def follow(earlier: Decision) -> Decision:
+            if not earlier.failed_units:
+                raise _not_now(earlier)
+            return new_decisions.retry(earlier, caller.person)
+
+        return await self._follow(caller, seq, follow, "retry", State.DECIDED, State.FAILED)
+
+    async def insist(self, caller: Caller, seq: int) -> Decision:
+        def follow(earlier: Decision) -> Decision:
+            return new_decisions.insist(earlier, caller.person)
+
+        return await self._follow(caller, seq, follow, "anyway", State.UNVOTABLE)
+
+    async def take_suggestion(self, caller: Caller, seq: int, index: int) -> Decision:
+        def follow(earlier: Decision) -> Decision:
+            if earlier.clerk_result is None or index >= len(earlier.clerk_result.suggestions):
+                raise _not_now(earlier)
+            question = earlier.clerk_result.suggestions[index]
+            return new_decisions.reword(earlier, question, caller.person, self.context.keywords)
+
+        return await self._follow(caller, seq, follow, f"option-{index}", State.UNVOTABLE)
+
+    async def reword(self, caller: Caller, seq: int, question: str) -> Decision:
+        def follow(earlier: Decision) -> Decision:
+            text = caller.required(question)
+            return new_decisions.reword(earlier, text, caller.person, self.context.keywords)
+
+        return await self._follow(caller, seq, follow, None, State.UNVOTABLE)
+
+    async def appeal(self, caller: Caller, seq: int, change: str, *, critical: bool) -> Decision:
+        def follow(earlier: Decision) -> Decision:
+            text, keywords = caller.required(change), self.context.keywords
+            return new_decisions.appeal(earlier, text, caller.person, keywords, critical=critical)
+
+        return await self._follow(caller, seq, follow, None, State.DECIDED)
+
+    async def record(
+        self, caller: Caller, seq: int, went_ahead: bool, why: str, outcome: str = ""
+    ) -> Decision:
+        await self.access.require_member(caller)
+        why, outcome = caller.required(why), caller.mask(outcome).strip()
+        note = TeamNote(went_ahead=went_ahead, why=why, outcome=outcome, by=caller.person)
+        async with self.context.write_once(caller) as tx:
+            key = (await _numbered(tx, caller, seq, State.DECIDED)).key
+            decision = await decisions.change(tx, key, lambda each: each.with_team_note(note))
+            await self.events.emit(tx, DecisionChanged(decision, caller))
+        return decision
+
+    async def shown(self, caller: Caller, seq: int) -> Decision:
+        """A decision for its public card alone, which anyone in the channel may see."""
+        async with self.ledger.read() as tx:
+            return await _numbered(tx, caller, seq, *State)
+
+    async def refresh(self, caller: Caller, seq: int) -> None:
+        """Have a decision shown anew."""
+        async with self.ledger.write() as tx:
+            await self.events.emit(tx, DecisionChanged(await _numbered(tx, caller, seq, *State)))
+
+    async def _follow(
+        self,
+        caller: Caller,
+        seq: int,
+        follow: Callable[[Decision], Decision],
+        once: str | None,
+        *states: State,
+    ) -> Decision:
+        """The new vote inherits the context, so only those who may read that can start it.
+
+        `once` names a follow-up that may happen only one time, whoever asks.
+        """
+
+        async def build(tx: Transaction) -> Decision:
+            return follow(await _numbered(tx, caller, seq, *states))
+
+        earlier = await self.find(caller, seq, *states)
+        key = f"{earlier.key}/{once}" if once else caller.idempotency_key
+        try:
+            return await self._start(caller, build, key)
+        except Duplicate:
+            if once:
+                raise Conflict(phrase("vote.already_done")) from None
+            raise
+
+    async def _start(
+        self, caller: Caller, build: Build, key: str, discussion: Sequence[str] = ()
+    ) -> Decision:
+        # A first look, so that what will be refused is not acknowledged. The write checks again.
+        async with self.ledger.read() as tx:
+            new = await build(tx)
+            if isinstance(caller, Operator):  # whose acknowledgement may download a model
+                await fitting_personas(self.context, tx, new)
+            try:
+                await self.context.quotas.check(tx, caller)
+            except OverLimit:
+                if await decisions.has_delivery(tx, key):
+                    raise Duplicate from None
+                raise
+        await caller.acknowledge()
+        async with self.ledger.write() as tx:
+            new = (await build(tx)).but(created_at=now())
+            if (await preferences.of(tx, caller.scope)).terminal:
+                new = new.but(terminal=True)
+            return await start_vote(self.context, tx, caller, new, key, discussion)
+
+
+async def _numbered(tx: Transaction, caller: Caller, seq: int, *states: State) -> Decision:
+    if (decision := await decisions.numbered(tx, caller.scope, seq)) is None:
+        raise NotFound(phrase("vote.not_found", number=number_of(seq)))
+    caller.language = decision.language
+    if states and (decision.state not in states or decision.plan):
+        raise _not_now(decision)
+    return decision
+
+
+def _not_now(decision: Decision) -> Conflict:
+    return Conflict(phrase("vote.not_now", number=decision.number))
