@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -192,3 +193,12 @@ async def test_a_mistyped_command_is_handed_back_with_its_key_masked(team):
     await team.alice.type(f'/magi Should we use {key}? --context "oops')
     refusal, warning = team.alice.inbox()
     assert "Should we use [secret]?" in refusal.text and "rotate" in warning.text
+
+
+async def test_a_double_click_on_a_form_starts_one_vote(team):
+    card = await team.alice.magi("Should standup move to 10:15?")
+    appeal = (await team.bob.click(card, "Appeal")).form, {"change": "Term has ended."}
+    question = (await team.bob.command("magi")).form, {"question": "Shall we meet on Fridays?"}
+    for form, values in (appeal, question):
+        await asyncio.gather(*(team.bob.submit(form, **values) for _ in range(2)))
+    assert len(team.messages()) == 3

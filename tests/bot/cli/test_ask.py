@@ -1,5 +1,6 @@
 import asyncio
 import json
+import signal
 from datetime import datetime
 from subprocess import PIPE
 
@@ -170,3 +171,14 @@ async def test_an_interrupted_vote_is_closed_with_the_answers_so_far(model):
     assert decision.state is State.DECIDED
     causes = [opinion.error and opinion.error.code for opinion in decision.opinions]
     assert causes == [None, "note.interrupted", "note.interrupted"]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL])
+async def test_a_vote_whose_terminal_is_gone_does_not_stay_open(model, ending):
+    model.hold()
+    process = await asyncio.create_subprocess_exec(*COMMAND, "ask", "Adopt a cat?", stderr=PIPE)
+    await model.asked("casper")
+    assert json.loads((await run_magi("show", "1", "--json")).stdout)["state"] == "open"
+    process.send_signal(ending)
+    await process.communicate()
+    assert json.loads((await run_magi("show", "1", "--json")).stdout)["state"] == "failed"

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from bot.cli.plan import DRAFT_FILE, app
 from tests.core.method.samples import MARKDOWN, MARKDOWN_FILE, markdown, plan_json
 from tests.rig.model import LoopbackModel
+from tests.rig.terminal import run_magi
 
 
 @pytest.fixture(autouse=True)
@@ -95,7 +96,7 @@ async def test_a_document_is_masked_and_its_gaps_are_listed(model, tmp_path):
     result = await draft("--from", "notes.txt")
     assert result.exit_code == 1
     assert token not in json.dumps(model.requests("plan"))
-    assert "Rotate" in result.stderr
+    assert "rotate" in result.stderr
     assert ".method/plan.md:1: goal.statement" in result.stderr
     assert "copy: Copy the existing rows" in DRAFT_FILE.read_text()
 
@@ -133,3 +134,19 @@ def test_check_loads_no_chat_database_or_model_library():
     heavy = {"openai", "sqlalchemy", "discord", "slack_bolt", "slack_sdk", "numpy", "aiohttp"}
     assert b": ok" in loaded
     assert heavy.isdisjoint(loaded.decode().split())
+
+
+def test_a_key_in_a_bad_line_is_not_printed():
+    secret = "a1B2c3D4" * 5
+    text = markdown("after: copy", f"after: ghp\\_{secret}")
+    for options in ((), ("--json",)):
+        result = plan("check", "-", *options, stdin=text)
+        assert result.exit_code == 1 and "rotate" in result.stderr
+        assert secret[:12].lower() not in result.stdout.lower()
+
+
+async def test_a_piped_plan_is_read_by_code_and_a_piped_task_has_a_limit(model):
+    result = await asyncio.to_thread(plan, "draft", "-", stdin=MARKDOWN)
+    assert result.exit_code == 0 and DRAFT_FILE.read_text() == MARKDOWN
+    long = await run_magi("plan", "draft", "-", "--force", input="Move billing. " * 2000)
+    assert long.exit_code == 1 and "20000" in long.stderr and model.requests("plan") == []
