@@ -30,7 +30,7 @@ def export(
     """Print the whole ledger: decisions, plans, drafts, personas and preferences."""
     from bot.settings import load_settings
     from core.archive import markdown
-    from core.archive.entries import json_line
+    from core.archive.entries import closing_line, json_line
     from core.archive.exporting import whole_ledger
     from core.ledger.opening import open_ledger
     from core.locales import Language
@@ -42,10 +42,14 @@ def export(
         async with open_ledger(settings) as ledger:
             if readable:
                 sys.stdout.write(markdown.title(language))
+            count = 0
             async for entry in whole_ledger(ledger):
+                count += 1
                 sys.stdout.write(
                     markdown.section(entry, language) if readable else json_line(entry)
                 )
+            if not readable:
+                sys.stdout.write(closing_line(count))
 
     asyncio.run(write())
 

@@ -13,7 +13,7 @@ from bot.flows.routes import Routes
 from bot.flows.turn import Turn
 from bot.views.history import clear_question, history_card, record_buttons
 from core.archive import markdown
-from core.archive.entries import HIGHEST_NUMBER, json_line
+from core.archive.entries import HIGHEST_NUMBER, closing_line, json_line
 from core.council.decision import Decision
 from core.council.history import Clearing
 from core.ledger import history, working_notes
@@ -96,6 +96,8 @@ async def export(turn: Turn, invoked: Invoked) -> None:
             raise Refusal(phrase("history.export_too_large", limit=EXPORT_LIMIT // 1_000_000))
     if not count:
         raise Refusal(phrase("history.empty"))
+    if suffix != "md":
+        content += closing_line(count).encode()
     file = File(f"magi-decisions-{now():%Y-%m-%d}.{suffix}", bytes(content))
     await turn.interaction.tell(turn.words.notice(phrase("history.exported", count=count)), file)
 

@@ -1,7 +1,8 @@
 """The lines of an export.
 
 A decision's line is the JSON that `magi show --json` prints. Every other line names its kind in
-`record`.
+`record`. A closing line counts the others, and each of those says in `exportFormat` that one will
+follow: that is how an export that was cut short differs from one of the first release.
 """
 
 import json
@@ -21,6 +22,10 @@ from core.records import Record, Scoped
 
 HIGHEST_NUMBER = 999_999_999
 """The most that a button can carry."""
+
+FORMAT_FIELD = "exportFormat"
+FORMAT = 2
+END = "end"
 
 Number = Annotated[int, Field(ge=1, le=HIGHEST_NUMBER)]
 
@@ -93,7 +98,12 @@ def json_line(entry: Entry) -> str:
         fields = decision_json(entry)
     else:
         fields = {"record": _NAMES[type(entry)], **entry.model_dump(mode="json")}
-    text = json.dumps(fields, ensure_ascii=False)
+    text = json.dumps(fields | {FORMAT_FIELD: FORMAT}, ensure_ascii=False)
     for character, escape in _LINE_BREAKS.items():
         text = text.replace(character, escape)
     return text + "\n"
+
+
+def closing_line(count: int) -> str:
+    """What must follow `count` lines from `json_line`. An empty export stays empty."""
+    return json.dumps({"record": END, "lines": count}) + "\n" if count else ""

@@ -10,8 +10,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.archive.decision_lines import Json, can_be_said, read_decision
-from core.archive.entries import KINDS, Entry, PlanEntry
-from core.council.decision import Decision
+from core.archive.entries import END, FORMAT, FORMAT_FIELD, KINDS, Entry, PlanEntry
+from core.council.decision import Decision, State
+from core.council.report import tally_of
 from core.locales import Phrase, phrase
 from core.method.plan_draft import PlanDraft
 from core.records import TERMINAL
@@ -19,6 +20,7 @@ from core.secrets import mask_secrets
 
 _IDENTIFIERS = ("key", "platform", "workspace", "channel", "asker", "author")
 _CONTROL = re.compile(r"[\x00-\x1f]")
+_REMEDY = f'export again or, if you chose the lines yourself, end them with {{"record": "{END}"}}'
 _ID_SHAPES = {"slack": re.compile(r"[TE][A-Z0-9]{2,}"), "discord": re.compile(r"\d{15,20}")}
 
 
@@ -54,17 +56,44 @@ class Destination:
 def read_entries(file: Iterable[bytes], destination: Destination) -> Iterator[tuple[int, Entry]]:
     """Each entry with its line's number, secrets masked. Raises BadLine."""
     lines = (line for chunk in file for line in chunk.splitlines())
+    number = unclosed = 0
     for number, line in enumerate(lines, 1):
         try:
-            if text := line.decode("utf-8-sig").strip():
-                yield number, _entry(json.loads(text), destination)
+            if not (text := line.decode("utf-8-sig").strip()):
+                continue
+            fields = _object(text)
+            if fields.get("record") == END:
+                _check_count(fields.get("lines", unclosed), unclosed)
+                unclosed = 0
+            else:
+                unclosed += _awaits_closing_line(fields)
+                yield number, _entry(fields, destination)
         except (ValueError, OverflowError, RecursionError) as error:
             raise BadLine(number, _explain(error)) from None
+    if unclosed:
+        raise BadLine(number, f"the export is cut short, for no closing line follows; {_REMEDY}")
 
 
-def _entry(given: object, destination: Destination) -> Entry:
-    if not isinstance(given, dict):
+def _object(line: str) -> Json:
+    if not isinstance(given := json.loads(line), dict):
         raise ValueError("it is not a JSON object; the file must hold one object on each line")
+    return given
+
+
+def _awaits_closing_line(fields: Json) -> bool:
+    if fields.get(FORMAT_FIELD) not in (None, FORMAT):
+        raise ValueError(f"{FORMAT_FIELD}: this MAGI reads format {FORMAT}; upgrade it")
+    return fields.get(FORMAT_FIELD) == FORMAT
+
+
+def _check_count(stated: object, found: int) -> None:
+    if type(stated) is not int:
+        raise ValueError("lines: must be a whole number")
+    if stated != found:
+        raise ValueError(f"the export had {stated} lines before this one, not {found}; {_REMEDY}")
+
+
+def _entry(given: Json, destination: Destination) -> Entry:
     fields = destination.fill(_masked(given))
     for name in _IDENTIFIERS:
         if _CONTROL.search(str(fields.get(name, ""))):
@@ -82,12 +111,22 @@ def _entry(given: object, destination: Destination) -> Entry:
 
 def _of_its_kind(fields: Json) -> Entry:
     if "record" not in fields:
-        return read_decision(fields)
+        return _with_its_opinions(read_decision(fields), fields)
     if (kind := KINDS.get(str(fields["record"]))) is None:
         raise ValueError(f"record: must be one of {', '.join(KINDS)}, or absent for a decision")
     if "key" in kind.model_fields and not fields.get("key"):
         raise ValueError("key: Field required")
     return kind.model_validate(fields)
+
+
+def _with_its_opinions(decision: Decision, fields: Json) -> Decision:
+    """Only a vote that came from the plugin may lack some. It has no clerk, and no count of ours."""
+    if fields.get("state") == State.DECIDED and decision.awaited:
+        counted_here = "noteCodes" in fields and fields.get("tally") and not tally_of(decision)
+        if decision.clerk_result or counted_here:
+            lost = ", ".join(unit.value for unit in decision.awaited)
+            raise ValueError(f"opinions: this decided vote has lost those of {lost}")
+    return decision
 
 
 def _sentences(entry: Entry) -> tuple[Phrase | None, ...]:

@@ -130,7 +130,8 @@ async def test_a_channel_is_exported_as_markdown_or_json_lines(team, monkeypatch
     assert name.endswith(".md") and r"\[click\](http://x.test) \<b\>" in text
     assert "The team did not go ahead · Too risky." in text and "Another" not in text
     name, text = await exported(team.bob, format="jsonl")
-    [decision] = map(json.loads, text.splitlines())
+    decision, end = map(json.loads, text.splitlines())
+    assert end == {"record": "end", "lines": 1}
     assert name.endswith(".jsonl") and decision["teamNotes"][0]["why"] == "Too risky."
     monkeypatch.setattr(history_flow, "EXPORT_LIMIT", 100)
     await team.bob.command("magi export")

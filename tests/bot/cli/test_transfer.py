@@ -97,6 +97,34 @@ async def test_the_whole_ledger_moves_without_loss_and_only_once(move_house):
         assert await counters.next_number(tx, "plan", HERE) == 2
 
 
+async def test_an_export_that_lost_lines_or_opinions_is_refused(move_house):
+    await fill_ledger("ours")
+    lines = (await export()).splitlines(keepends=True)
+    move_house()
+    vote = json.loads(lines[0])
+    damaged = [
+        (lines[:1], "line 1: the export is cut short"),
+        (lines[:-1], "line 8: the export is cut short"),
+        (lines[1:], "had 8 lines before this one, not 7"),
+        (lines[:2] + lines, "had 8 lines before this one, not 10"),
+        ([json.dumps(vote | {"opinions": vote["opinions"][:2]})], "lost those of CASPER-3"),
+        ([json.dumps(vote | {"opinions": None, "tally": None, "ruling": {}})], "lost those of"),
+    ]
+    for kept, cause in damaged:
+        result = await load("".join(kept))
+        assert result.exit_code == 1 and cause in result.stderr
+    assert await export() == ""
+    assert (await load(lines[0] + '{"record": "end"}')).stdout == "Imported 1 decision.\n"
+
+
+async def test_an_export_of_the_first_release_needs_no_closing_line(move_house):
+    await fill_ledger("ours")
+    whole = await export()
+    move_house()
+    await load("".join(whole.replace(', "exportFormat": 2', "").splitlines(keepends=True)[:-1]))
+    assert await export() == whole
+
+
 async def test_taken_numbers_are_reassigned_and_links_follow(move_house):
     await fill_ledger("theirs")
     theirs = await export()
