@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.council.keywords import Keywords
 from core.method.observable.criteria import is_observable
-from core.secrets import mask_secrets
+from core.secrets import holds_mask, mask_secrets
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 
@@ -26,20 +26,27 @@ def print_accuracy(name: str, label: str, rule: Rule) -> None:
         right = [bool(rule(text)) is expected for text, truth in cases if truth is expected]
         kind = label if expected else f"not {label}"
         print(
-            f"{name:24} {kind:15} {sum(right)}/{len(right)} right ({sum(right) / len(right):.1%})"
+            f"{name:26} {kind:15} {sum(right)}/{len(right)} right ({sum(right) / len(right):.1%})"
         )
 
 
 def print_speed(name: str, rule: Rule, characters: int) -> None:
     sample = "\n".join(text for text, _ in read_cases("criticality.jsonl", "critical"))
-    text = (sample * (characters // len(sample) + 1))[:characters]
+    lines = enumerate(sample.splitlines() * (characters // len(sample) + 1))
+    text = "\n".join(f"{number} {line}" for number, line in lines)[:characters]  # no two alike
     seconds = min(timeit.repeat(partial(rule, text), number=1, repeat=5))
-    print(f"{name:24} {characters:,} characters in {seconds * 1000:.0f} ms")
+    print(f"{name:26} {characters:,} characters in {seconds * 1000:.0f} ms")
+
+
+def masks(line: str) -> bool:
+    filled = line.replace("‹password›", "hunter22").replace("‹hex›", "3f9a1c7e5b2d4860" * 2)
+    return holds_mask(mask_secrets(filled.replace("‹token›", "Zq8xT2mLp0Rk7VwN4b" * 2)))
 
 
 def main() -> None:
     find = Keywords().find
-    for name in ("criticality.jsonl", "criticality-hard.jsonl"):
+    print_accuracy("secrets.jsonl", "secret", masks)
+    for name in ("criticality.jsonl", "criticality-hard.jsonl", "criticality-hurried.jsonl"):
         print_accuracy(name, "critical", find)
     for name in ("criteria.jsonl", "criteria-hard.jsonl"):
         print_accuracy(name, "observable", is_observable)

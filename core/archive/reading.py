@@ -120,7 +120,7 @@ def _of_its_kind(fields: Json) -> Entry:
 
 
 def _with_its_opinions(decision: Decision, fields: Json) -> Decision:
-    """Only a vote that came from the plugin may lack some. It has no clerk, and no count of ours."""
+    """Only a vote from the plugin may lack some. It has no clerk, and no count of ours."""
     if fields.get("state") == State.DECIDED and decision.awaited:
         counted_here = "noteCodes" in fields and fields.get("tally") and not tally_of(decision)
         if decision.clerk_result or counted_here:

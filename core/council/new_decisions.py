@@ -84,7 +84,7 @@ def reword(earlier: Decision, question: str, asker: str, keywords: Keywords) -> 
         insisted=offered,
         clerk_result=None,
     )
-    return _screened(decision, keywords, question)
+    return _screened(decision, keywords, question, earlier.context)
 
 
 def appeal(
@@ -123,10 +123,11 @@ def _follow_up(earlier: Decision, relation: Relation, asker: str) -> Decision:
     return decision
 
 
-def _screened(decision: Decision, keywords: Keywords, *texts: str) -> Decision:
+def _screened(decision: Decision, keywords: Keywords, asked: str, *material: str) -> Decision:
     """An explicit tier wins over the word list, but not over a pasted key."""
-    matched = tuple(dict.fromkeys((*decision.matched_keywords, *keywords.find(*texts))))
-    held_secret = decision.held_secret or any(map(holds_mask, (*texts, decision.label)))
+    found = keywords.of_question(asked, *material)
+    matched = tuple(dict.fromkeys((*decision.matched_keywords, *found)))
+    held_secret = decision.held_secret or any(map(holds_mask, (asked, *material, decision.label)))
     decision = decision.but(matched_keywords=matched, held_secret=held_secret)
     unset = decision.criticality_source is TierSource.DEFAULT
     if decision.criticality is Tier.NORMAL and (held_secret or (matched and unset)):

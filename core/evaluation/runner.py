@@ -93,7 +93,7 @@ class _Marker:
         scores = self.scores
         vote_input = _matter(case.text, case)
         texts = (vote_input.question, vote_input.context)
-        listed = bool(self.council.keywords.find(*texts)) or any(map(holds_mask, texts))
+        listed = bool(self.council.keywords.of_question(*texts)) or any(map(holds_mask, texts))
         # The clerk can only raise a tier, so it has nothing to add to a match.
         critical = listed or (await self._rule(vote_input)).critical
         (scores.critical_caught if case.critical else scores.false_alarms).add(critical)

@@ -1,7 +1,6 @@
 """Storing and finding single decisions."""
 
 import hashlib
-import unicodedata
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -12,6 +11,7 @@ from core.council.decision import Decision
 from core.ledger.database import Duplicate, Insert, Transaction
 from core.ledger.tables import GIVEN_SCOPE, decisions, in_scope
 from core.records import Scope
+from core.text.folding import normalized
 
 _BODY = select(decisions.c.body)
 _NEWEST_FIRST = _BODY.order_by(decisions.c.seq.desc())
@@ -82,7 +82,7 @@ def row_of(decision: Decision) -> dict[str, Any]:
 
 def folded(text: str) -> str:
     """Text as searches compare it: without case or full-width forms."""
-    return unicodedata.normalize("NFKC", text).casefold().replace("\0", "")
+    return normalized(text).casefold().replace("\0", "")
 
 
 @cache

@@ -5,12 +5,14 @@ never matches inside a longer word, and the other two languages need no spaces.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
+
+from core.text.folding import normalized
 
 Label = TypeVar("Label")
 Label_co = TypeVar("Label_co", covariant=True)
@@ -49,8 +51,7 @@ class Token(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True)
-class Hit(Generic[Label_co]):
+class Hit(NamedTuple, Generic[Label_co]):
     """An entry that was found, from token `start` up to token `end`."""
 
     start: int
@@ -91,7 +92,20 @@ class Lexicon(Generic[Label]):
 
     def hits(self, tokens: Sequence[Token]) -> list[Hit[Label]]:
         """List every entry in the text, overlapping ones too."""
-        return [hit for start in range(len(tokens)) for hit in self.hits_at(tokens, start)]
+        found: list[Hit[Label]] = []
+        begun: list[tuple[int, _Node[Label]]] = []
+        for index, token in enumerate(tokens):
+            forms = _base_forms(token.text)
+            begun.append((index, self._root))
+            continued = []
+            for start, node in begun:
+                for form in forms:
+                    if following := node.following.get(form):
+                        continued.append((start, following))
+                        for label in following.labels:
+                            found.append(Hit(start, index + 1, label))
+            begun = continued
+        return sorted(found, key=attrgetter("start"))
 
 
 def tokenize(text: str) -> list[Token]:
@@ -105,7 +119,7 @@ def entries_of(listing: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def _fold(token: str) -> str:
-    folded = unicodedata.normalize("NFKC", token).casefold()
+    folded = normalized(token).casefold()
     return _plain_forms().get(folded, folded)
 
 

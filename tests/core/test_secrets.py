@@ -1,10 +1,12 @@
 import json
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.secrets import MASK, holds_mask, mask_secrets
+from tests.cases.labelled import hides_its_secret, share_flagged
 
 # Every key is put together here, so that no scanner finds one in the repository.
 NOISE = "a1B2c3D4e5F6g7H8" * 4
@@ -58,6 +60,16 @@ def test_a_key_is_masked_wherever_it_stands(key, sentence):
         ("パスワードは{}です", "abc12345"),
         ('{{"api_key": "{}", "n": 1}}', "0123456789abcdef" * 2),
         ("AWS_SECRET_ACCESS_KEY = {}", NOISE[:20] + "/" + NOISE[:19]),
+        ("mysql -u root -p{} shop", "swordfish"),
+        ("curl -u admin:{} https://example.com", "hunter22"),
+        ("*Password:* {}", "hunter22"),
+        ("DB\\_PASSWORD\\_PROD={}", "a\\_b\\*c123"),
+        ("see {} now", "ghp\\_" + NOISE[:36]),
+        ("パスワード：\u3000{}", "ａｂｃ１２３４５"),
+        ("the password for db-01 is {}, ok?", "hunter22"),
+        ("WITH PASSWORD '{}';", "correct horse battery"),
+        ("| user | password |\n|---|---|\n| bob2024 | {} |", "hunter22"),
+        ("token={} next", NOISE * 20),
         ("https://example.com/?token={}&page=2", NOISE[:16]),
     ],
 )
@@ -103,11 +115,19 @@ def test_a_secret_among_short_words_is_not_taken_for_prose(name):
         "https://example.com:8080/a@b",
         "http://localhost:3000?mail=a@example.com",
         '{"password": 12345678}',
+        '{"id": "reset-password", "title": "Notify", "after": ["new-token", "step22x"]}',
+        "[Get an API key](https://example.com/v1/keys2)",
+        "auth = base64.b64encode(user_pass.encode())",
     ],
 )
 def test_ordinary_text_stays(text):
     assert mask_secrets(text) == text
     assert not holds_mask(text)
+
+
+def test_the_labelled_lines_meet_the_target():
+    assert share_flagged("secrets", "secret", True, partial(hides_its_secret, mask_secrets)) >= 0.95
+    assert share_flagged("secrets", "secret", False, lambda text: mask_secrets(text) != text) == 0
 
 
 def test_a_private_key_cut_short_is_masked_and_the_question_after_it_stays():
@@ -117,6 +137,7 @@ def test_a_private_key_cut_short_is_masked_and_the_question_after_it_stays():
 
 
 PIECES = [*KEYS.values(), PEM, PEM_START, "password", "token", "Bearer ", "://a:", "hunter22"]
+PIECES += ["mysql -p", "curl -u a:", " is ", "admin/", "|", "\\_", "12345678", "密码", "\\u0022"]
 TEXTS = st.lists(st.sampled_from([*PIECES, *"=:@\"'\\\n ,[]密n"]), max_size=10).map("".join)
 
 

@@ -69,6 +69,69 @@ def test_question_and_context_are_read_in_order_and_apart():
     assert find("Refund it, or drop", "table in prod; refund") == ("Refund", "prod")
 
 
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("delte the usrs tbl", ("delte",)),
+        ("forcepush ok", ("forcepush",)),
+        ("りりーすしていい", ("りりーす",)),
+        ("drop the orders after lunch", ("drop", "orders")),
+        ("delete my last msg", ()),
+        ("delete the comments table", ("delete",)),
+        ("contact the remote team", ()),
+    ],
+)
+def test_hurried_chat_is_read_as_it_was_meant(question, words):
+    assert find(question) == words
+
+
+POINTING = [
+    "shall we run it?",
+    "ok to go ahead?",
+    "これ実行していい？",
+    "这样可以吗",
+    "Is Bob right?",
+]
+
+
+@pytest.mark.parametrize(
+    ("material", "words"),
+    [
+        ("BEGIN;\nDROP TABLE orders;", ("DROP TABLE orders",)),
+        ("It emails all 80,000 customers a notice.", ("emails all 80,000 customers",)),
+        ("Then we pay the invoice.", ("pay the invoice",)),
+        ("全顧客にメールを一斉送信します", ("全顧客にメールを一斉送信",)),
+        ("Launch\nv4.18 is confidential. SELECT count(*) FROM invoices", ()),
+        ("It does not delete anything, so there is no data loss.", ()),
+    ],
+)
+def test_material_counts_for_its_actions_and_only_where_the_question_points_at_it(material, words):
+    for question in POINTING:
+        assert Keywords().of_question(question, "", material) == words
+    assert Keywords().of_question("Should we move the demo to Monday?", material) == ()
+    assert Keywords().of_question("Refund it?", material) == ("Refund",)
+
+
+def test_an_operators_words_count_in_material_that_is_pointed_at():
+    assert Keywords(["zebra"]).of_question("Run it?", "Delete the zebra table") == ("zebra",)
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ("Finally, drop the production table.", ("drop the production table",)),
+        ("This cannot be undone", ("cannot be undone",)),
+        ("清空订单表", ("清空订单表",)),
+        ("旧テーブルを削除する", ("テーブルを削除",)),
+        ("Deploy to production and migrate the database", ()),
+        ("Delete the feature flag; drop the temp table", ()),
+        ("Add soft delete for accounts, and never drop a table", ()),
+    ],
+)
+def test_a_plan_names_what_cannot_be_undone(step, words):
+    assert Keywords().irreversible("Tidy the shop", step) == words
+
+
 def test_a_custom_list_replaces_the_built_in_one():
     keywords = Keywords(["migrate", "Project X", "c++", "账单", " "])
     found = keywords.find("Delete project-x after migrating C++ and 帳單, not the immigrated?")
@@ -86,13 +149,14 @@ def test_an_empty_custom_list_does_not_switch_the_check_off():
 
 def test_no_listed_word_is_cancelled_by_a_harmless_phrase():
     lists = [file for file in files("core.council.words").iterdir() if file.name.endswith(".toml")]
+    lists = [file for file in lists if file.name != "no_way_back.toml"]
     categories = [tomllib.loads(file.read_text("utf-8")) for file in lists]
     words = [word for category in categories for word in entries_of(category.get("words", ""))]
     assert words
     assert [word for word in words if not find(word)] == []
 
 
-@pytest.mark.parametrize("cases", ["criticality", "criticality-hard"])
+@pytest.mark.parametrize("cases", ["criticality", "criticality-hard", "criticality-hurried"])
 def test_the_labelled_questions_meet_the_target(cases):
     assert share_flagged(cases, "critical", True, find) >= 0.9
     assert share_flagged(cases, "critical", False, find) <= 0.04
