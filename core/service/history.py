@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 from core.archive import markdown
-from core.archive.entries import HIGHEST_NUMBER, json_line
+from core.archive.entries import HIGHEST_NUMBER, closing_line, json_line
 from core.council.decision import Decision
 from core.council.history import SEARCH_LIMIT, Clearing, Page
 from core.ledger import counters, history, plans
@@ -76,7 +76,7 @@ class History(UseCases):
                 raise Refusal(phrase("history.export_too_large", limit=EXPORT_LIMIT // 1_000_000))
         if not count:
             raise NotFound(phrase("history.empty"))
-        return bytes(content), count
+        return bytes(content + (b"" if readable else closing_line(count).encode())), count
 
     async def plan_clearing(self, caller: Caller) -> Clearing:
         """What `clear` would delete, for the caller to confirm."""

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from typing import BinaryIO
 
 from core.archive import markdown
-from core.archive.entries import json_line
+from core.archive.entries import closing_line, json_line
 from core.archive.exporting import whole_ledger
 from core.archive.importing import Summary, gather, merge
 from core.archive.reading import BadLine, Destination, read_entries
@@ -19,8 +19,12 @@ class Transfer(UseCases):
     async def export(self, caller: Operator, *, readable: bool) -> AsyncIterator[str]:
         if readable:
             yield markdown.title(caller.language)
+        count = 0
         async for entry in whole_ledger(self.ledger):
             yield markdown.section(entry, caller.language) if readable else json_line(entry)
+            count += 1
+        if not readable:
+            yield closing_line(count)
 
     async def load(self, caller: Operator, file: BinaryIO, workspace: str, channel: str) -> Summary:
         """Add all of the file's records, or raise BadLine and add none."""

@@ -57,9 +57,9 @@ async def test_a_task_form_never_completes_the_task_that_took_its_place(magi):
         FIELDS["tasks"]
         + "\n- {}\n  - fails if: The disk is full\n  - done when: Row counts match in both databases"
     )
-    await submit(magi, tasks=tasks.format("Back up the data"))
+    await submit(magi, tasks=tasks.format("备份数据"))
     seen = await magi.tasks.find(by("bob"), 1, 1, 2)
-    await submit(magi, base=Base(seq=1, revision=1), tasks=tasks.format("Drop the old tables"))
+    await submit(magi, base=Base(seq=1, revision=1), tasks=tasks.format("删除旧表"))
     assert (await magi.tasks.find(by("bob"), 1, 2, 2)).id == seen.id
     with pytest.raises(Conflict):
         await magi.tasks.update(by("bob"), 1, seen, Status.COMPLETED, "It is in the bucket.")
