@@ -7,6 +7,7 @@ import random
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from core.findings import SetupError
@@ -14,10 +15,14 @@ from core.llm.embedded.server import CONTEXT_TOKENS, display_name
 from core.llm.failures import Failure
 from core.llm.link import Link
 from core.llm.model import ModelError
-from core.llm.request import blamed_feature, request_body
+from core.llm.request import FORMATS, Feature, features_of, request_body
+from core.llm.response import Completion
 from core.llm.settings import Endpoint, ModelSettings
+from core.llm.stepping import Steps
+from core.llm.tokens import estimate_tokens, prompt_tokens, was_read_in_part
 from core.locales import phrase
 from core.prompts.prompt import Answer, ModelKind, Prompt
+from core.prompts.reading import is_one_object
 
 if TYPE_CHECKING:
     from core.llm.connection import Connection
@@ -52,8 +57,8 @@ class ChatModel:
 
     def fits(self, prompt: Prompt) -> bool:
         if self.kind is ModelKind.HOSTED:
-            return True
-        read = sum(estimate_tokens(message.content) for message in prompt.messages)
+            return prompt_tokens(prompt, with_images=True) <= self._settings.max_prompt_tokens
+        read = prompt_tokens(prompt, with_images=False)
         return TEMPLATE_TOKENS + read + prompt.reply_tokens <= CONTEXT_TOKENS
 
     @asynccontextmanager
@@ -73,30 +78,66 @@ class ChatModel:
 
     async def complete(self, prompt: Prompt) -> Answer:
         connection = await self._open()
-        # Each call steps down by itself, so calls that fail together do not skip a step.
-        refused = set(self._link.refused)
+        known = self._link.terms
+        if known.ceiling:  # it may have been learned from a task with a shorter reply
+            known = replace(known, ceiling=max(known.ceiling, prompt.reply_tokens))
+        steps, spent = Steps(known, prompt.reply_tokens), 0
+        while True:
+            completion, sent = await self._send(connection, prompt, steps)
+            answer = self._answer(prompt, completion, saw_images=Feature.IMAGES in sent)
+            spent += answer.tokens
+            only_thought = completion.reasoning and not answer.text.strip()
+            if not only_thought:
+                if steps.lesson != known:
+                    self._link.learn(steps.lesson)
+            elif sent & FORMATS and not answer.cut:  # some servers lose the reply to a format
+                steps.terms = steps.terms.without(FORMATS)
+                continue
+            return replace(answer, tokens=spent)
+
+    async def _send(
+        self, connection: "Connection", prompt: Prompt, steps: Steps
+    ) -> tuple[Completion, set[Feature]]:
+        """Step down and try again until the model speaks. Also return what that request used."""
         tries = 0
         while True:
-            body = request_body(prompt, self._endpoint, self._settings.max_tokens, refused)
+            body = request_body(prompt, self._endpoint, self._settings.max_tokens, steps.terms)
             try:
-                answer = await connection.send(body)
+                return await connection.send(body), features_of(body, steps.terms)
             except Failure as failure:
                 log.info("%s: %s (HTTP %d)", self.name, failure.cause.name, failure.status)
-                if feature := blamed_feature(body, failure):
-                    refused.add(feature)
-                else:
-                    tries += 1
+                if steps.follow(body, failure):
+                    continue
+                tries += 1
+                if tries < failure.tries:
                     await self._back_off(failure, tries)
-            else:
-                self._link.refused |= refused  # only an answer proves that stepping down helped
-                return answer
+                elif self.kind is ModelKind.EMBEDDED or not steps.guess(body, failure):
+                    raise ModelError(failure.reason(self._endpoint)) from None
+
+    def _answer(self, prompt: Prompt, completion: Completion, saw_images: bool) -> Answer:
+        text, usage = completion.text, completion.usage
+        if not text.strip() and not completion.cut and is_one_object(completion.reasoning):
+            text = completion.reasoning
+        sent = prompt_tokens(prompt, with_images=saw_images)
+        written = usage.written or estimate_tokens(completion.text + completion.reasoning)
+        warning = None
+        if self.kind is ModelKind.HOSTED and was_read_in_part(prompt, usage, self._link.most_read):
+            warning = phrase("model.read_in_part", read=usage.read, sent=round(sent, -2))
+        self._link.most_read = max(self._link.most_read, usage.read)
+        return Answer(
+            text,
+            tokens=usage.total or (usage.read or sent) + written,
+            cut=completion.cut,
+            warning=warning,
+            images_dropped=not saw_images and any(each.images for each in prompt.messages),
+        )
 
     async def _back_off(self, failure: Failure, tries: int) -> None:
         """Wait for the next try, or give up now if it would come too late."""
         wait = failure.retry_after
         if wait is None:
             wait = FIRST_BACKOFF_SECONDS * 2 ** (tries - 1) * random.uniform(0.75, 1.25)
-        if tries >= failure.tries or asyncio.get_running_loop().time() + wait >= _deadline.get():
+        if asyncio.get_running_loop().time() + wait >= _deadline.get():
             raise ModelError(failure.reason(self._endpoint)) from None
         await asyncio.sleep(wait)
 
@@ -105,9 +146,3 @@ class ChatModel:
             return await self._link.open()
         except SetupError as error:
             raise ModelError(phrase("model.not_ready", detail=str(error))) from error
-
-
-def estimate_tokens(text: str) -> int:
-    """English takes about four characters to a token, Chinese and Japanese about one."""
-    plain = len(text.encode("ascii", "ignore"))
-    return math.ceil(plain / 3.8 + (len(text) - plain))

@@ -16,15 +16,22 @@ _BAD_KEY = re.compile(r"(?:invalid|incorrect|valid).api.?key|api.?key.(?:not.val
 _TOO_LONG = re.compile(
     r"context.(?:length|size|window)|(?:prompt|input) is too long|input token count", re.I
 )
+_OVER_ALLOWANCE = re.compile(r"request too large for", re.I)
+_NO_ROUTE = re.compile(r"no (?:endpoints|allowed providers) (?:found (?!for)|a)", re.I)
 _NO_MODEL = re.compile(
     r"model.{0,80}(?:not.found|not.exist)|(?:invalid|unknown|not a valid).model", re.I
 )
-_MODERATED = re.compile(r"moderat|flagged|content.(?:filter|policy|management|exists risk)", re.I)
+_MODERATED = re.compile(
+    r"moderation|flagged|content.(?:filter|policy|management|exists risk)|敏感|guardrail"
+    r"|(?:prohibited|inappropriate|sensitive|unsafe).content|safety.(?:system|filter|setting|reason)",
+    re.I,
+)
 _KEY_LIKE = re.compile(r"\b(?:sk|gsk|xai|hf)[-_][\w*.-]{6,}|\bAIza[\w-]+")
 
 
 class Cause(Enum):
     UNREACHABLE = auto()
+    PROXY_FAILED = auto()
     NOT_AN_API = auto()
     BAD_KEY = auto()
     FORBIDDEN = auto()
@@ -32,12 +39,18 @@ class Cause(Enum):
     NO_MODEL = auto()
     RATE_LIMITED = auto()
     TOO_LONG = auto()
+    OVER_ALLOWANCE = auto()
     DECLINED = auto()
     BAD_REQUEST = auto()
     PROVIDER_DOWN = auto()
 
 
-_TRIES = {Cause.RATE_LIMITED: 5, Cause.PROVIDER_DOWN: 3, Cause.UNREACHABLE: 3}
+_TRIES = {
+    Cause.RATE_LIMITED: 5,
+    Cause.PROVIDER_DOWN: 3,
+    Cause.UNREACHABLE: 3,
+    Cause.PROXY_FAILED: 3,
+}
 
 
 @dataclass
@@ -67,6 +80,7 @@ class Failure(Exception):
         detail = self._detail(endpoint)
         return {
             Cause.UNREACHABLE: phrase("model.unreachable", setting=url),
+            Cause.PROXY_FAILED: phrase("model.proxy_failed", setting=url),
             Cause.NOT_AN_API: phrase("model.not_an_api", setting=url),
             Cause.BAD_KEY: phrase("model.bad_key", setting=key),
             Cause.FORBIDDEN: phrase("model.forbidden", detail=detail, key=key, model=model),
@@ -74,9 +88,13 @@ class Failure(Exception):
             Cause.NO_MODEL: phrase("model.no_model", model=model, url=url),
             Cause.RATE_LIMITED: phrase("model.rate_limited"),
             Cause.TOO_LONG: phrase("model.too_long", setting=model),
-            Cause.DECLINED: phrase("model.declined", setting=model),
+            Cause.OVER_ALLOWANCE: phrase("model.over_allowance", setting=model),
+            Cause.DECLINED: phrase("model.filtered", detail=detail, setting=model),
             Cause.BAD_REQUEST: phrase("model.bad_request", detail=detail, setting=model),
-            Cause.PROVIDER_DOWN: phrase("model.provider_down", detail=detail, setting=url),
+            # A provider that can say what went wrong was reached at the right address.
+            Cause.PROVIDER_DOWN: phrase(
+                "model.provider_down", detail=detail, setting=model if self.message else url
+            ),
         }[self.cause]
 
     def _detail(self, endpoint: Endpoint) -> str:
@@ -90,6 +108,10 @@ def cause_of(status: int, complaint: str) -> Cause:
     """Providers use the same status for different things, so their words count too."""
     if status == 402 or _NO_CREDIT.search(complaint):
         return Cause.NO_CREDIT
+    if _OVER_ALLOWANCE.search(complaint):
+        return Cause.OVER_ALLOWANCE
+    if status == 407:
+        return Cause.PROXY_FAILED
     if status == 429:
         return Cause.RATE_LIMITED
     if status == 401 or _BAD_KEY.search(complaint):
@@ -100,6 +122,8 @@ def cause_of(status: int, complaint: str) -> Cause:
         return Cause.DECLINED
     if status == 403:
         return Cause.FORBIDDEN
+    if _NO_ROUTE.search(complaint):  # a gateway has the model, but not for such a request
+        return Cause.BAD_REQUEST
     if status == 404 or _NO_MODEL.search(complaint):
         return Cause.NO_MODEL
     if status == 405 or 300 <= status < 400:

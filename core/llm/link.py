@@ -2,30 +2,46 @@
 
 import asyncio
 import importlib
+import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 from core.findings import SetupError
 from core.llm.embedded.server import EmbeddedServer, start_embedded
-from core.llm.request import Feature, request_body
+from core.llm.request import Terms, request_body
 from core.llm.settings import OPENAI_URL, Endpoint, ModelSettings
 from core.prompts.prompt import ModelKind, Prompt
 
 if TYPE_CHECKING:
     from core.llm.connection import Connection
 
+REMEMBERED_SECONDS = 3600
+"""A refusal may have been a passing fault, so the best request is tried again after this."""
+
 
 class Link:
     def __init__(self, endpoint: Endpoint, settings: ModelSettings) -> None:
-        self.refused: set[Feature] = set()
-        """What this model is known to do without."""
+        self.most_read = 0
+        """The longest prompt that the provider has reported reading."""
+        self._terms, self._learned_at = Terms(), 0.0
         self._endpoint = endpoint
         self._settings = settings
         self._connection: Connection | None = None
         self._server: EmbeddedServer | None = None
         self._opening = asyncio.Lock()
         self._opened = AsyncExitStack()
+
+    @property
+    def terms(self) -> Terms:
+        """How this model is known to need asking."""
+        return self._terms if time.monotonic() < self._learned_at + REMEMBERED_SECONDS else Terms()
+
+    def learn(self, lesson: Terms) -> None:
+        """Call it after an answer, since only that proves that stepping down helped."""
+        known = self.terms
+        self._terms = Terms(known.refused | lesson.refused, lesson.ceiling or known.ceiling)
+        self._learned_at = time.monotonic()
 
     async def open(self) -> "Connection":
         """Return the connection, loading the embedded model if need be. Raises SetupError."""
@@ -36,7 +52,7 @@ class Link:
 
     async def prime(self, prompts: Sequence[Prompt]) -> None:
         if self._server:
-            bodies = [request_body(prompt, self._endpoint, 1, self.refused) for prompt in prompts]
+            bodies = [request_body(prompt, self._endpoint, 1, Terms()) for prompt in prompts]
             await self._server.prime(bodies)
 
     async def close(self) -> None:

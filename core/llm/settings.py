@@ -98,6 +98,9 @@ class ModelSettings(SettingsGroup):
     not count."""
     max_tokens: int | None = Field(None, ge=1)
     """The longest reply, reasoning included. By default it follows the task."""
+    max_prompt_tokens: int = Field(100_000, ge=1)
+    """The longest prompt for a hosted model, in estimated tokens. Longer input is refused before
+    any call."""
     max_calls: int = Field(512, ge=1)
     """How many calls to hosted models may run at once. A vote makes up to four."""
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Literal
 
+from core.locales import Phrase
+
 
 class ModelKind(StrEnum):
     HOSTED = "hosted"
@@ -13,9 +15,16 @@ class ModelKind(StrEnum):
 
 
 @dataclass(frozen=True)
+class Image:
+    media_type: str
+    data: bytes
+
+
+@dataclass(frozen=True)
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+    images: tuple[Image, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,10 @@ class Prompt:
 class Answer:
     text: str
     tokens: int
-    """Prompt and reply together."""
+    """Prompt and reply together, estimated if the provider does not say."""
     cut: bool = False
     """The reply stopped at the token limit."""
+    warning: Phrase | None = None
+    """The model read only part of the prompt. This says so, with the setting that mends it."""
+    images_dropped: bool = False
+    """The prompt had images, and the model answered without seeing them."""

@@ -3,8 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from core.locales import Refusal, phrase
 from core.prompts.prompt import Answer
@@ -12,9 +13,30 @@ from core.prompts.prompt import Answer
 MAX_DEPTH = 32
 MAX_CANDIDATES = 32  # keeps the search linear in the length of the reply
 
-_THOUGHT = "(?:think|thinking|thought|reasoning)>"
-_LANDMARK = re.compile(rf'</?{_THOUGHT}|\{{(?=\s*+["}}])', re.I)
-_THOUGHT_END = re.compile(f"</{_THOUGHT}", re.I)
+_THINKING = r"think|thought|reasoning|reflection|analysis|scratch|monologue|draft|思考|思维|推理"
+_ANSWERING = r"final|answer|response|solution|output|回答|答案"
+
+
+def _tag(words: str, closing: bool = False) -> str:
+    """A marker with one of the words in it, in any model's brackets: <think>, [/THINK], ◁think▷."""
+    ends = r"(?:\s?/|(?:end|stop)(?![a-z])|\w{1,20}[_ ]end\b)"
+    return (
+        rf"[<\[◁【]\|?{f'(?={ends})/?' if closing else f'(?!{ends})'}"
+        rf"[\w: -]{{0,20}}?(?:{words})[\w -]{{0,12}}\|?[>\]▷】]"
+    )
+
+
+_OPENS = rf"{_tag(_THINKING)}|<\|channel\|?>(?:analysis|thought)"
+_CLOSES = rf"{_tag(_THINKING, closing=True)}|<\|channel\|>final|<channel\|>|assistantfinal"
+_LANDMARK = re.compile(rf'(?P<closes>{_CLOSES})|{_OPENS}|\{{(?=\s*+["}}])', re.I)
+_THOUGHT_END = re.compile(rf"{_CLOSES}|{_tag(_ANSWERING)}", re.I)
+_ANSWER_END = re.compile(_tag(_ANSWERING, closing=True), re.I)
+_HANDOVER = re.compile(
+    rf"[<\[◁【][/|][^\n]{{1,40}}?[>\]▷】]|(?:{_ANSWERING}|最终|最終)[^\n]{{0,20}}\W{{0,20}}(?:json\s*)?\Z",
+    re.I,
+)
+_MUSING = re.compile(_THINKING, re.I)
+_NO_WORDS = re.compile(r"\W*+(?:json\W*+)?", re.I)
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.S)
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -23,16 +45,32 @@ class Unreadable(Refusal):
     """The reply holds no usable object. The reason says what was wrong with it."""
 
 
+class _Found(NamedTuple):
+    value: dict[str, Any]
+    start: int
+    end: int
+
+
 def read_object(answer: Answer) -> dict[str, Any]:
-    """Return the first JSON object outside the model's thinking, whatever surrounds it."""
-    objects = list(_parsed(_candidates(answer.text)))
-    if objects:
-        return next(filter(None, objects), {})
+    """Return the JSON object that is the model's answer, and never a draft from its thinking."""
+    text = answer.text
+    start, objects = _outside_thinking(text)
+    objects = [found for found in objects if found.value] or objects
+    # A reply that was cut after some prose may still have been thinking.
+    if objects and (not answer.cut or _NO_WORDS.fullmatch(text, start, objects[0].start)):
+        return _final(text, start, objects)
     if answer.cut:
         raise Unreadable(phrase("model.cut"))
-    if not answer.text.strip():
+    if not text.strip():
         raise Unreadable(phrase("model.blank"))
     raise Unreadable(phrase("model.no_json"))
+
+
+def is_one_object(text: str) -> bool:
+    """Whether the text is a JSON object with no word around it."""
+    start = text.find("{")
+    end = _object_end(text, start) if start >= 0 else None
+    return bool(end and _NO_WORDS.fullmatch(text[:start] + text[end:]))
 
 
 def storable(text: str) -> str:
@@ -40,26 +78,56 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
-def _candidates(text: str) -> list[str]:
-    """List the outermost braced spans. A tag inside one is only text."""
-    spans: list[str] = []
-    position = 0
+def _outside_thinking(text: str) -> tuple[int, list[_Found]]:
+    """Where the reply proper starts, and its outermost objects. A tag inside one is only text."""
+    objects: list[_Found] = []
+    start = position = 0
     for _ in range(MAX_CANDIDATES):
         mark = _LANDMARK.search(text, position)
         if mark is None:
             break
-        if mark[0].startswith("</"):
+        if mark["closes"]:
             # Some chat templates open the thought themselves, so only its end shows.
-            spans.clear()
-            position = mark.end()
+            objects.clear()
+            start = position = mark.end()
         elif mark[0] == "{" and (end := _object_end(text, mark.start())):
-            spans.append(text[mark.start() : end])
+            with suppress(ValueError):
+                value = _cleaned(json.loads(text[mark.start() : end], strict=False))
+                objects.append(_Found(value, mark.start(), end))
             position = end
         elif thought_end := _THOUGHT_END.search(text, mark.end()):
             position = thought_end.start() if mark[0] == "{" else thought_end.end()
+            start = start if objects else position
         else:
             break
-    return spans
+    else:
+        if _THOUGHT_END.search(text, position):
+            objects.clear()
+    return start, objects
+
+
+def _final(text: str, start: int, objects: list[_Found]) -> dict[str, Any]:
+    """Choose among objects whose thinking has no marker that we know, or refuse to guess."""
+    chosen, *later = objects
+    mused = _MUSING.search(text, start, chosen.start)
+    if mused and later and _NO_WORDS.fullmatch(text, later[-1].end):
+        return later[-1].value
+    in_doubt = False
+    for previous, found in pairwise(objects):
+        gap = text[previous.end : found.start]
+        if _ANSWER_END.search(gap):
+            break
+        if _HANDOVER.search(gap):
+            chosen, in_doubt = found, False
+        elif _disagree(chosen.value, found.value) and not _NO_WORDS.fullmatch(gap):
+            in_doubt = True
+    if in_doubt:
+        raise Unreadable(phrase("model.several_answers"))
+    return chosen.value
+
+
+def _disagree(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    return any(one[key] != other[key] for key in one.keys() & other.keys())
 
 
 def _object_end(text: str, start: int) -> int | None:
@@ -71,14 +139,6 @@ def _object_end(text: str, start: int) -> int | None:
         if depth > MAX_DEPTH:
             break
     return None
-
-
-def _parsed(spans: list[str]) -> Iterator[dict[str, Any]]:
-    for span in spans:
-        try:
-            yield _cleaned(json.loads(span, strict=False))
-        except ValueError:
-            continue
 
 
 def _cleaned(value: Any) -> Any:

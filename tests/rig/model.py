@@ -3,6 +3,7 @@
 Callers go by name: "melchior", "balthasar" and "casper" for opinions, else the prompt's purpose
 ("clerk", "plan"). A reply is a stance, a dict (sent as JSON), raw text, a `Completion`, a `Fault`,
 a `Trickle`, a function from the request body to one of these, or a list of them used in turn.
+`providers` has such functions for the habits of real providers.
 """
 
 import asyncio
@@ -42,6 +43,9 @@ class Completion:
     content: object = None
     finish_reason: str = "stop"
     refusal: str | None = None
+    fields: dict = field(default_factory=dict)
+    """More of the message, such as `reasoning_content`."""
+    usage: dict | None = field(default_factory=lambda: {"total_tokens": TOKENS_PER_CALL})
 
 
 @dataclass
@@ -75,6 +79,8 @@ class LoopbackModel:
         self.url = ""
         self.keys = []
         """The bearer token of every request. Any token is accepted."""
+        self.queries = []
+        """The query string of every request."""
         self._replies = {name: [reply] for name, reply in _DEFAULTS.items()}
         self._requests = defaultdict(list)
         self._gates = {}
@@ -138,6 +144,7 @@ class LoopbackModel:
         body = await request.json()
         name = _caller(body)
         self.keys.append(request.headers.get("Authorization", "").removeprefix("Bearer "))
+        self.queries.append(request.rel_url.raw_query_string)
         self._requests[name].append(body)
         if arrival := self._arrivals.pop(name, None):
             arrival.set()
@@ -148,6 +155,8 @@ class LoopbackModel:
             await gate.wait()
         if seconds := self._delays.get(name):
             await asyncio.sleep(seconds)
+        if "api-version" in request.query and "api-key" not in request.headers:
+            return _response(error(401, "Azure takes the key in the api-key header."))
         reply = self._next_reply(name, body)
         if isinstance(reply, Trickle):
             return await _trickle(request, reply)
@@ -161,11 +170,22 @@ class LoopbackModel:
         return opinion(reply, name.upper()) if reply in ("approve", "reject") else reply
 
 
+def text_of(message):
+    content = message["content"]
+    return content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
+
+
+def images_of(body):
+    """The `data:` URL of each image in a request."""
+    contents = (m["content"] for m in body["messages"] if isinstance(m["content"], list))
+    return [part["image_url"]["url"] for parts in contents for part in parts if "image_url" in part]
+
+
 def _caller(body):
     purpose = body.get("response_format", {}).get("json_schema", {}).get("name")
     if purpose not in (None, "opinion"):
         return purpose
-    instructions = body["messages"][0]["content"]
+    instructions = text_of(body["messages"][0])
     if purpose is None and '"stance"' not in instructions:
         words = {"doneWhen": "plan", "votable": "clerk", '{"ok"': "probe"}
         if name := next((name for word, name in words.items() if word in instructions), None):
@@ -177,7 +197,7 @@ def _caller(body):
 def _format_problems(body):
     response_format = body.get("response_format", {})
     if response_format.get("type") == "json_object":
-        if not any("json" in message["content"].lower() for message in body["messages"]):
+        if not any("json" in text_of(message).lower() for message in body["messages"]):
             yield "the messages must contain the word JSON"
     elif described := response_format.get("json_schema"):
         if not re.fullmatch(r"[\w-]{1,64}", described["name"], re.A):
@@ -219,14 +239,15 @@ def _response(reply):
     if not isinstance(reply, Completion):
         reply = Completion(reply if isinstance(reply, str) else json.dumps(reply))
     message = {"role": "assistant", "content": reply.content, "refusal": reply.refusal}
+    message |= reply.fields
     return web.json_response(
         {
             "id": "chatcmpl-loopback",
             "object": "chat.completion",
             "model": MODEL,
             "choices": [{"index": 0, "message": message, "finish_reason": reply.finish_reason}],
-            "usage": {"total_tokens": TOKENS_PER_CALL},
         }
+        | ({"usage": reply.usage} if reply.usage else {})
     )
 
 

@@ -28,6 +28,21 @@ def read(text, cut=False):
         f'The shape is {{"stance": "approve" or "reject"}}, not {{}}. So: {VOTE}',
         f"{VOTE} {DRAFT}",
         f"[{VOTE}]",
+        f"[THINK]{DRAFT}[/THINK]{VOTE}",
+        f"◁think▷{DRAFT}◁/think▷{VOTE}",
+        f"<seed:think>{DRAFT}</seed:think>{VOTE}",
+        f"<|START_THINKING|>{DRAFT}<|END_THINKING|><|START_RESPONSE|>{VOTE}<|END_RESPONSE|>",
+        f"<|begin_of_thought|>{DRAFT}<|end_of_thought|>{VOTE}",
+        f"<|channel|>analysis<|message|>{DRAFT}<|end|><|channel|>final<|message|>{VOTE}",
+        f"analysisWe could say {DRAFT}.assistantfinal{VOTE}",
+        f"<|channel>thought\n{DRAFT}<channel|>{VOTE}",
+        f"[Analysis] Maybe {DRAFT}\n[Answer] {VOTE}",
+        f"<ponder>{DRAFT}</ponder>Here it is: {VOTE} Thanks.",
+        f"Thinking Process:\n1. Try {DRAFT}\n2. No.\n\n```json\n{VOTE}\n```",
+        f"Maybe {DRAFT}, or not.\n**Final answer:**\n```json\n{VOTE}\n```",
+        f"<answer>{VOTE}</answer><example>{DRAFT}</example>",
+        f"{VOTE}<reasoning>I nearly said {DRAFT}</reasoning>",
+        f'{VOTE} That rests on {{"cost": 3}}.',
     ],
 )
 def test_the_object_is_found_whatever_surrounds_it(text):
@@ -58,6 +73,11 @@ def test_a_whole_object_counts_though_the_prose_after_it_was_cut():
         ('{"tasks": [{"id": "t1"}, {"id": ', True, "model.cut"),
         ('{"tasks": [{"id": "t1"}] oops}', False, "model.no_json"),
         ("I approve.", False, "model.no_json"),
+        (f"[THINK]{DRAFT}[/THINK]I approve.", False, "model.no_json"),
+        (f"[THINK]{DRAFT}", False, "model.no_json"),
+        (f"The template opened this thought. {DRAFT} But th", True, "model.cut"),
+        (f"{DRAFT} No, wait. {VOTE}", False, "model.several_answers"),
+        (f"Hm. {DRAFT * 40}</think>", False, "model.no_json"),
     ],
 )
 def test_an_unreadable_reply_says_what_was_wrong(text, cut, code):
