@@ -4,8 +4,13 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from bot.chat.cards import Card
+from bot.chat.forms import Form
 from bot.chat.ports import Chat
-from core.findings import Finding
+from core.findings import Finding, SetupError
+
+
+class Unreachable(SetupError):
+    """The platform did not answer. Nothing is known to be wrong, so `start` may be called again."""
 
 
 class Adapter(Protocol):
@@ -19,12 +24,12 @@ class Adapter(Protocol):
     def connected(self) -> bool: ...
 
     async def start(self) -> None:
-        """Check the tokens, raising SetupError, and return once events can arrive."""
+        """Return once events can arrive. Any SetupError but Unreachable needs the operator."""
 
     async def drain(self) -> None:
         """Take no more events and finish those in hand. `chat` still works."""
 
     async def close(self) -> None: ...
 
-    async def diagnose(self, samples: Sequence[Card]) -> list[Finding]:
+    async def diagnose(self, samples: Sequence[Card], forms: Sequence[Form] = ()) -> list[Finding]:
         """Check the installation without starting, and without posting anything."""

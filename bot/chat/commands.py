@@ -19,6 +19,11 @@ class Option:
     required: bool = False
     choices: tuple[str, ...] = ()
     max_length: int | None = None
+    repeats: int = 0
+    """How many values a text option takes, if several. They arrive joined by line breaks.
+
+    It is typed as a repeated flag, and picked as `name1`, `name2` and so on.
+    """
 
 
 @dataclass(frozen=True)

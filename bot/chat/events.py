@@ -15,6 +15,8 @@ class Upload:
     name: str
     size: int
     read: Callable[[], Awaitable[bytes]]
+    media_type: str = ""
+    """As the platform gives it, such as `image/png`, without parameters. It may be empty."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,26 @@ class Said:
     id: str
     author: str
     text: str
+    """All of its words, with those of an alert or a forwarded message."""
     by_bot: bool = False
     uploads: tuple[Upload, ...] = ()
+    by_us: bool = False
+    """Our own messages are `by_bot` too."""
+    name: str = ""
+    """The author's display name, where it is known at no extra cost."""
+    actions: tuple[Action, ...] = ()
+    """What the controls on one of our own messages ask for, which tells whose card it is."""
+
+
+@dataclass(frozen=True)
+class Thread:
+    """A thread's first message and its latest ones, oldest first."""
+
+    messages: tuple[Said, ...] = ()
+    omitted: bool = False
+    """Some messages after the first were left out."""
+    unreadable: bool = False
+    """The bot may not read it. Our own first message may still be there."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +54,7 @@ class Invoked:
 
     command: Command
     options: Mapping[str, str] = field(default_factory=dict)
-    upload: Upload | None = None
+    uploads: tuple[Upload, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,11 +72,11 @@ class Clicked:
 
 @dataclass(frozen=True)
 class Submitted:
-    """A form. Every text and choice field is present, empty if it was left so."""
+    """A form. Every field that was shown is present, empty if it was left so, except for files."""
 
     action: Action
     values: Mapping[str, str]
-    upload: Upload | None = None
+    uploads: tuple[Upload, ...] = ()
     form_id: str = field(default="", compare=False)
     """The same for every submit of one opened form."""
 

@@ -103,15 +103,23 @@ def _trailing(text: str, flags: list[_Flag]) -> list[_Flag]:
 
 def _values(flags: list[_Flag]) -> dict[str, str]:
     first: dict[str, _Flag] = {}
+    repeated: dict[str, list[str]] = {}
     for flag in flags:
         if not flag.value.strip():
             raise Refusal(phrase("command.flag_needs_value", flag=f"--{flag.word}"))
         if not flag.quoted and flag.value.startswith(('"', "“")):
             raise Refusal(phrase("command.flag_quotes", flag=f"--{flag.word}"))
+        if limit := flag.option.repeats:
+            values = repeated.setdefault(flag.option.name, [])
+            values.append(" ".join(flag.value.split()))
+            if len(values) > limit:
+                raise Refusal(phrase("command.flag_too_often", flag=f"--{flag.word}", limit=limit))
+            continue
         earlier = first.setdefault(flag.option.name, flag)
         if earlier.word != flag.word:
             clash = phrase("command.flags_clash", one=f"--{earlier.word}", other=f"--{flag.word}")
             raise Refusal(clash)
         if earlier.value != flag.value:
             raise Refusal(phrase("command.flag_twice", flag=f"--{flag.word}"))
-    return {name: flag.value for name, flag in first.items()}
+    single = {name: flag.value for name, flag in first.items()}
+    return single | {name: "\n".join(values) for name, values in repeated.items()}

@@ -21,7 +21,8 @@ class Field:
     name: str
     label: str
     """At most 45 characters."""
-    kind: Literal["line", "paragraph", "choice", "file"] = "line"
+    kind: Literal["line", "paragraph", "choice", "file", "people", "date"] = "line"
+    """People are ids joined by commas. A date is YYYY-MM-DD, but where it is typed, any text."""
     value: str = ""
     """Never shortened: a flow checks `fits_field` first."""
     hint: str = ""
@@ -31,6 +32,8 @@ class Field:
     required: bool = True
     max_length: int = FIELD_LIMIT
     choices: tuple[Choice, ...] = ()
+    max_files: int = 1
+    """At most ten."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Form:
     """At most 24 characters, like `submit`."""
     submit: str
     fields: tuple[Field, ...]
-    """One to five."""
+    """Discord shows only the first five, so the rest must be ones that a flow can do without."""
 
     def filled(self, values: Mapping[str, str]) -> Self:
         fields = (

@@ -1,12 +1,12 @@
 """The two ports that each platform implements."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Protocol
 
 from pydantic import Field
 
 from bot.chat.cards import Card, File
-from bot.chat.events import Event, Said
+from bot.chat.events import Event, Thread
 from bot.chat.forms import Form
 from core.locales import Language, Refusal
 from core.records import Record, Scope
@@ -94,23 +94,45 @@ class Chat(Protocol):
     """
 
     async def post(
-        self, place: Place, card: Card, *, key: str, answering: Reply | None = None
+        self,
+        place: Place,
+        card: Card,
+        *,
+        key: str,
+        answering: Reply | None = None,
+        resumed: bool = False,
     ) -> Posted:
-        """Post once for each key, as far as the platform allows."""
+        """Post once for each key, as far as the platform allows.
+
+        `resumed` says that an earlier process may have posted without recording it. Its message
+        is then looked for first, and if it is found, redrawn as this card.
+        """
 
     async def edit(self, message: Posted, card: Card, *, answering: Reply | None = None) -> None:
         """`answering` is what the message was posted with."""
+
+    async def delete(self, message: Posted) -> None:
+        """Remove one of our own messages. One that is gone already is no error."""
+
+    async def link(self, message: Posted) -> str | None:
+        """The message's permanent address, or None if it cannot be had. Never raises."""
 
     async def open_thread(self, message: Posted, title: str) -> Place:
         """Return where replies go: the message's thread, or its own place if it can have none."""
 
     async def attach(self, place: Place, file: File, *, key: str) -> None: ...
 
-    async def read_thread(self, place: Place) -> Sequence[Said]:
-        """The thread's latest messages, oldest first; none where the bot may not read them."""
+    async def read_thread(self, place: Place) -> Thread:
+        """Empty for a place that is no thread."""
 
     async def tell(self, reply: Reply, card: Card) -> None:
         """Tell someone through the handle while it lasts, else by a DM that has no controls."""
+
+    async def notify(self, scope: Scope, person: str, card: Card) -> None:
+        """Send a DM about something in this scope, or raise Undeliverable.
+
+        The card keeps its controls, but a click on them comes from the DM's own scope.
+        """
 
 
 Dispatch = Callable[[Interaction, Event], Awaitable[None]]

@@ -29,13 +29,28 @@ class Person:
 
 
 @dataclass(frozen=True)
+class Mention:
+    """Someone's name, which notifies them and nobody else. Put it in a new message's headline."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """One of our own addresses, never a user's or a model's. It is not unfurled."""
+
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
 class Time:
     """A moment, in the reader's own time zone."""
 
     moment: datetime
 
 
-Span = Text | Strong | Code | Person | Time
+Span = Text | Strong | Code | Person | Mention | Link | Time
 Line = tuple[Span, ...]
 
 
@@ -57,7 +72,7 @@ def plain(spans: Line) -> str:
 
 def _plain(span: Span) -> str:
     match span:
-        case Person(id):
+        case Person(id) | Mention(id):
             return id
         case Time(moment):
             return f"{moment:%Y-%m-%d %H:%M} UTC"

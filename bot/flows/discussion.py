@@ -78,7 +78,7 @@ async def _thread(turn: Turn, place: Place) -> Sequence[Said]:
     """The vote is worth more than its context, and the card says how many messages were read."""
     try:
         async with asyncio.timeout(_READING_SECONDS):
-            return await turn.app.chats[turn.scope.platform].read_thread(place)
+            return (await turn.app.chats[turn.scope.platform].read_thread(place)).messages
     except Exception as error:
         log.warning("A thread could not be read: %s", type(error).__name__)
         return []

@@ -48,10 +48,11 @@ _MODE = Option(
 @routes.command(Command("method", "", "command.method", _OPTIONS))
 async def method(turn: Turn, invoked: Invoked) -> None:
     task = invoked.options.get("task", "").strip()
-    if invoked.upload and task:
+    if invoked.uploads and task:
         raise Refusal(phrase("method.task_or_file"))
-    if invoked.upload:
-        await _read_document(turn, delivered_manuscript(turn), await _text_of(turn, invoked.upload))
+    if invoked.uploads:
+        text = await _text_of(turn, invoked.uploads[0])
+        await _read_document(turn, delivered_manuscript(turn), text)
     elif task:
         await _draft(turn, delivered_manuscript(turn), task)
     else:
@@ -87,10 +88,10 @@ async def open_upload(turn: Turn, key: str, seq: int = 0, revision: int = 0) -> 
 async def upload(
     turn: Turn, submitted: Submitted, key: str, seq: int = 0, revision: int = 0
 ) -> None:
-    if submitted.upload is None:
+    if not submitted.uploads:
         raise Refusal(phrase("method.no_file"))
     draft = reopened(turn, await manuscript_for(turn, key, seq, revision)).but(mentioned=False)
-    await _read_document(turn, draft, await _text_of(turn, submitted.upload))
+    await _read_document(turn, draft, await _text_of(turn, submitted.uploads[0]))
 
 
 @routes.message_action(MessageAction("plan", "command.as_plan", "command.as_plan_description"))
