@@ -13,6 +13,7 @@ ASKING = (
     Option("label", WORDS),
     Option("context", WORDS),
     Option("terminal", WORDS, "switch"),
+    Option("option", WORDS, repeats=3),
 )
 NUMBER = Option("number", WORDS, "number", positional=True, required=True)
 MODE = Option("mode", WORDS, "choice", positional=True, required=True, choices=("on", "off"))
@@ -54,6 +55,18 @@ FORM = Form(
         Field("note", "Note", required=False),
         Field("where", "Where", "choice", "b", choices=(Choice("a", "Here"), Choice("b", "All"))),
         Field("file", "File", "file", required=False),
+    ),
+)
+
+LONG_FORM = Form(
+    Action.of("review", 7),
+    title="Review",
+    submit="Send",
+    fields=(
+        Field("reviewers", "Reviewers", "people", required=False),
+        Field("due", "Due", "date", "2027-01-31", required=False),
+        Field("files", "Files", "file", required=False, max_files=3),
+        *(Field(name, name, required=False) for name in ("fourth", "fifth", "sixth")),
     ),
 )
 

@@ -9,11 +9,12 @@ import pytest
 from bot.chat.cards import Action, Block, Button, Card, Colour, File, Menu, Preformatted, Small
 from bot.chat.events import Clicked, Mentioned
 from bot.chat.ports import MessageGone, Reply, Undeliverable
-from bot.chat.text import Code, Person, Strong, Time, line
+from bot.chat.text import Code, Link, Mention, Person, Strong, Time, line
 from core.service.caller import Role
-from tests.bot.contract import CARD, FORM, ScriptedBot, note
+from tests.bot.contract import CARD, FORM, LONG_FORM, ScriptedBot, note
 from tests.rig.discord.stage import DiscordStage
 from tests.rig.slack.stage import SlackStage
+from tests.rig.stage import ALERTERS
 
 STAGES = {
     "slack-socket": partial(SlackStage, "socket"),
@@ -41,7 +42,12 @@ def alice(stage, bot):
 
 async def test_a_command_arrives_with_its_options_and_its_actor(stage, bot, alice):
     await alice.command(
-        "magi", question="Is a < b & c?", tier="critical", label="R&D", terminal=True
+        "magi",
+        question="Is a < b & c?",
+        tier="critical",
+        label="R&D",
+        terminal=True,
+        option=["A", "B c"],
     )
     assert bot.adapter.connected
     assert (bot.event.command.root, bot.event.command.name) == ("magi", "")
@@ -50,6 +56,7 @@ async def test_a_command_arrives_with_its_options_and_its_actor(stage, bot, alic
         "tier": "critical",
         "label": "R&D",
         "terminal": "true",
+        "option": "A\nB c",
     }
     assert bot.interaction.actor == alice.id
     assert bot.interaction.place.scope.platform == stage.platform
@@ -186,9 +193,25 @@ async def test_a_form_is_submitted_after_a_restart(stage, bot, alice):
     await alice.submit(form, reason=UNRULY, file=("plan.md", b"# Plan"))
     assert bot.event.action == FORM.action
     assert bot.event.values == {"reason": UNRULY, "note": "", "where": "b"}
-    assert (bot.event.upload.name, bot.event.upload.size) == ("plan.md", 6)
-    assert await bot.event.upload.read() == b"# Plan"
+    (upload,) = bot.event.uploads
+    assert (upload.name, upload.size, await upload.read()) == ("plan.md", 6, b"# Plan")
     assert (bot.interaction.place, bot.interaction.clicked) == (posted.place, posted)
+
+
+async def test_a_form_takes_people_a_date_and_several_files(stage, bot, alice):
+    bob = stage.seat("bob")
+    form = await bot.form_for(alice, LONG_FORM.filled({"reviewers": bob.id}))
+    assert (form.values["reviewers"], form.values["due"]) == (bob.id, "2027-01-31")
+    both = f"{bob.id},{alice.id}"
+    await alice.submit(form, reviewers=both, file=[("a.png", b"1"), ("b.pdf", b"2")])
+    sixth = {"sixth": ""} if stage.platform == "slack" else {}
+    assert (
+        bot.event.values
+        == {"reviewers": both, "due": "2027-01-31", "fourth": "", "fifth": ""} | sixth
+    )
+    assert [each.media_type for each in bot.event.uploads] == ["image/png", "application/pdf"]
+    await alice.submit(await bot.form_for(alice, LONG_FORM), due="")
+    assert (bot.event.values["reviewers"], bot.event.values["due"]) == ("", "")
 
 
 async def test_a_refused_form_shows_its_problems_inline_or_as_the_card(bot, alice):
@@ -237,10 +260,69 @@ async def test_a_thread_is_read_oldest_first_where_that_is_allowed(stage, bot, a
     place = bot.interaction.place
     await bot.chat.post(place, note("Four"), key="k")
     read = await bot.chat.read_thread(place)
-    assert [said.by_bot for said in read] == [False, False, False, True]
-    assert [said.text for said in read[:2]] == ["One", "Two"]
+    assert [said.by_us for said in read.messages] == [False, False, False, True]
+    assert [said.text for said in read.messages[:2]] == ["One", "Two"]
+    assert not (read.omitted or read.unreadable)
     stage.forbid("reading")
-    assert not await bot.chat.read_thread(place)
+    assert (await bot.chat.read_thread(place)).unreadable
+
+
+async def test_a_thread_tells_its_card_and_holds_alerts_forwards_and_files(stage, bot, alice):
+    thread = await bot.chat.open_thread(await bot.post(alice), "Reasons")
+    (seen,) = stage.messages()
+    for alerter in ALERTERS:
+        await alice.say("p99 > 2 s & rising", thread=seen, by=alerter)
+    elsewhere = await stage.seat("bob", "random").say("We lose Acme", file=("mail.txt", b"Bye"))
+    await alice.forward(elsewhere, thread=seen)
+    card, *alerts, forward = (await bot.chat.read_thread(thread)).messages
+    assert card.by_us and "Nobody is on call." in card.text
+    assert card.actions == (Action.of("appeal", 7), Action.of("personas"))
+    assert [(a.name, a.by_bot, a.by_us, a.actions) for a in alerts] == [
+        (alerter, True, False, ()) for alerter in ALERTERS
+    ]
+    assert [alert.text.count("p99 > 2 s & rising") for alert in alerts] == [1] * len(ALERTERS)
+    assert "We lose Acme" in forward.text and not forward.by_bot
+    assert await forward.uploads[0].read() == b"Bye"
+
+
+async def test_a_resumed_post_finds_the_card_of_a_process_that_died(stage, bot, alice):
+    place = await bot.place_of(alice)
+    posted = await bot.chat.post(place, CARD, key="k", resumed=True)
+    await bot.start()
+    assert (
+        await bot.chat.post(place, replace(CARD, headline=line("VETO")), key="k", resumed=True)
+        == posted
+    )
+    await bot.chat.post(place, CARD, key="another", resumed=True)
+    assert [seen.headline for seen in stage.messages()] == ["VETO", "APPROVE 2:1"]
+
+
+async def test_a_card_is_linked_to_and_one_person_is_notified(stage, bot, alice):
+    bob, posted = stage.seat("bob"), await bot.post(alice)
+    url = await bot.chat.link(posted)
+    assert url == stage.messages()[0].url
+    card = Card(
+        line(Mention(bob.id), ", ", Person(alice.id), " asks about ", Link("No.7 <a>", url)),
+        footer=line("See ", Link("the plan", url)),
+    )
+    await bot.chat.edit(await bot.chat.post(posted.place, card, key="k"), card)
+    seen = stage.messages()[1]
+    assert seen.headline == "@bob, @alice asks about No.7 <a>"
+    assert seen.links == {"No.7 <a>": url, "the plan": url}
+    assert (stage.notified(), stage.pings()) == ([bob.id], [])
+    for _ in range(2):
+        await bot.chat.delete(posted)
+    assert len(stage.messages()) == 1
+
+
+async def test_someone_is_notified_by_direct_message_if_that_is_allowed(stage, bot, alice):
+    bob, scope = stage.seat("bob"), (await bot.place_of(alice)).scope
+    await bot.chat.notify(scope, bob.id, CARD)
+    (seen,) = bob.inbox()
+    assert (seen.headline, seen.controls) == ("APPROVE 2:1", ["Appeal", "Personas"])
+    stage.forbid("posts", "dm")
+    with pytest.raises(Undeliverable):
+        await bot.chat.notify(scope, bob.id, CARD)
 
 
 async def test_someone_is_told_later_with_or_without_their_handle(bot, alice):
@@ -260,7 +342,7 @@ async def test_lasting_failures_have_their_own_errors(stage, bot, alice):
         await bot.chat.edit(posted, CARD)
     stage.forbid("uploads")
     with pytest.raises(Undeliverable):
-        await bot.chat.attach(posted.place, File("plan.md", b"# Plan"), key="file")
+        await bot.chat.attach(posted.place, File("board.png", b"\x89PNG"), key="file")
     stage.forbid("posts")
     with pytest.raises(Undeliverable):
         await bot.chat.post(posted.place, CARD, key="card")

@@ -7,6 +7,8 @@ escapes undone. A person shows as `@name`. Channels and people are made on first
 from dataclasses import dataclass, field
 from typing import Protocol
 
+ALERTERS = ("Datadog", "PagerDuty", "Alertmanager", "Sentry")
+
 
 class Seen(Protocol):
     """A live view of one message: it follows later edits."""
@@ -17,6 +19,8 @@ class Seen(Protocol):
     blocks: list[str]
     controls: list[str]  # the labels of buttons and of menu items
     files: dict[str, bytes]
+    links: dict[str, str]  # the address behind each Link, by its text
+    url: str  # the message's own permanent address
     thread: list["Seen"]  # the replies, files included
 
 
@@ -38,12 +42,15 @@ class Outcome:
 
 
 class Seat(Protocol):
-    """One person in one channel. An upload is `file=(name, bytes)`."""
+    """One person in one channel. An upload is `file=(name, bytes)`, or a list of those."""
 
     id: str
 
     async def command(self, name, file=None, **options) -> Outcome:
-        """`command("magi history", words="x")`, typed or picked as this platform needs."""
+        """`command("magi history", words="x")`, typed or picked as this platform needs.
+
+        An option that repeats takes a list.
+        """
 
     async def click(self, seen, label) -> Outcome: ...
 
@@ -51,10 +58,16 @@ class Seat(Protocol):
         """Click a button with this Action, on a message of the bot's in this channel."""
 
     async def submit(self, form, file=None, **values) -> Outcome:
-        """Fields that are not named keep their prefilled values."""
+        """Fields that are not named keep their prefilled values. People are ids joined by commas."""
 
-    async def say(self, text, thread=None, file=None) -> Seen:
-        """Write a message; with `thread`, as a reply in that message's thread."""
+    async def say(self, text, thread=None, file=None, by=None) -> Seen:
+        """Write a message; with `thread`, as a reply in that message's thread.
+
+        With `by`, one of ALERTERS, that bot posts an alert which has the text in its body.
+        """
+
+    async def forward(self, seen, thread=None) -> Seen:
+        """Forward a message here, with its files and without a comment."""
 
     async def mention(self, text, thread=None) -> Seen:
         """Like `say`, starting with a mention of the bot. Returns when it has been dispatched."""
@@ -86,7 +99,13 @@ class Stage(Protocol):
     async def delete(self, seen) -> None: ...
 
     def forbid(self, what, channel="general") -> None:
-        """Make "posts", "uploads" or "reading" fail there for good, as the platform would."""
+        """Make "posts", "uploads" or "reading" fail there for good, as the platform would.
+
+        The channel "dm" is every direct message with the people who have a seat so far.
+        """
 
     def pings(self) -> list[str]:
-        """Whatever the bot sent that would have notified someone or unfurled a link."""
+        """Whatever the bot sent that would have notified someone by accident, or unfurled."""
+
+    def notified(self) -> list[str]:
+        """The ids of those whom a Mention in a new public message notified, oldest first."""
