@@ -9,6 +9,7 @@ import discord
 from bot.chat.cards import Card
 from bot.chat.commands import Catalogue
 from bot.chat.events import Mentioned
+from bot.chat.forms import Form
 from bot.chat.ports import Dispatch
 from bot.chat.text import line
 from bot.discord import installation
@@ -17,7 +18,8 @@ from bot.discord.client import Client, quieten_library
 from bot.discord.incoming import addressed_to, event_of
 from bot.discord.interactions import DiscordInteraction, MentionInteraction
 from bot.discord.manifest import command_list
-from bot.discord.places import PLATFORM, place_under
+from bot.discord.names import with_names
+from bot.discord.places import PLATFORM, guild_id_of, place_under
 from bot.discord.settings import DiscordSettings
 from core.findings import Finding
 from core.locales import Language, say
@@ -70,8 +72,8 @@ class DiscordAdapter:
             self._started = False
             await self._client.hang_up()
 
-    async def diagnose(self, samples: Sequence[Card]) -> list[Finding]:
-        """Discord has no way to check a message without posting it, so `samples` go unused."""
+    async def diagnose(self, samples: Sequence[Card], forms: Sequence[Form] = ()) -> list[Finding]:
+        """Discord has no way to check a card or a form without showing it, so both go unused."""
         return await installation.diagnose(self._settings, self._commands)
 
     async def _on_interaction(self, raw: discord.Interaction) -> None:
@@ -80,7 +82,7 @@ class DiscordAdapter:
         with self._held():
             interaction = DiscordInteraction(raw, self.chat)
             async with interaction.answered():
-                if event := event_of(raw, self._catalogue):
+                if event := await event_of(raw, self._catalogue):
                     await self._dispatch(interaction, event)
                 else:
                     text = say(interaction.language or self._language, "discord.old_command")
@@ -98,6 +100,7 @@ class DiscordAdapter:
                 channel = await self._client.fetch_channel(channel.id)
             guild = getattr(channel, "guild", None)
             place = place_under(message.id, channel, guild.id if guild else None)
+            (said,) = await with_names(self._client, guild_id_of(place), [said])
             await self._dispatch(MentionInteraction(message, place, self.chat), Mentioned(said))
 
     @contextmanager

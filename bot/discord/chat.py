@@ -1,26 +1,27 @@
 """The Chat port. It uses REST and stored ids alone, so it works on a replica with no gateway."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from hashlib import sha256
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Final
 
 import discord
 
 from bot.chat.cards import Card, File
-from bot.chat.events import Said
-from bot.chat.ports import MessageGone, Place, Posted, Reply
-from bot.discord import limits
+from bot.chat.events import Thread
+from bot.chat.ports import MessageGone, Place, Posted, Reply, Undeliverable
+from bot.discord import limits, threads
 from bot.discord.errors import Code, explained, if_allowed, is_expired, is_lasting
-from bot.discord.incoming import said_of
-from bot.discord.payloads import files_of, message_of
-from bot.discord.places import channel_id_of, is_direct
+from bot.discord.marks import mark_of, nonce_of
+from bot.discord.payloads import files_of, mentioned_in, message_of
+from bot.discord.places import channel_id_of, channel_of, guild_id_of, is_direct
 from bot.discord.tokens import Handle, Tokens
 from core.locales import phrase
+from core.records import Scope
 
 _THREAD_TITLE = "MAGI"
 """For a thread under someone's message, whose own words may hold a key."""
 _THREAD_IDLE_MINUTES: Final = 1440
-_MESSAGES_READ = 100
+_MESSAGES_SEARCHED = 300
 
 Send = Callable[[discord.PartialMessageable], Awaitable[discord.Message]]
 
@@ -31,18 +32,28 @@ class DiscordChat:
         self.tokens = Tokens(client)
 
     async def post(
-        self, place: Place, card: Card, *, key: str, answering: Reply | None = None
+        self,
+        place: Place,
+        card: Card,
+        *,
+        key: str,
+        answering: Reply | None = None,
+        resumed: bool = False,
     ) -> Posted:
+        handle = Handle.decode(answering.handle if answering and answering.place == place else "")
         with explained():
-            if answering and answering.place == place:
-                handle = Handle.decode(answering.handle)
-                if handle.placeholder:
-                    announced = Posted(place=place, id=str(handle.placeholder))
-                    if await self._fill(announced, card, handle.token):
-                        return announced
-            return await self._send(
-                place, lambda channel: channel.send(**message_of(card), nonce=_nonce(key))
-            )
+            if handle.placeholder:
+                if mentioned_in(card):
+                    # Filling the placeholder is an edit, which would notify nobody.
+                    with if_allowed():
+                        posted = await self._post_anew(place, card, key, resumed)
+                        with if_allowed():
+                            await self.tokens.withdraw(handle.token)
+                        return posted
+                announced = Posted(place=place, id=str(handle.placeholder))
+                if await self._fill(announced, card, handle.token):
+                    return announced
+            return await self._post_anew(place, card, key, resumed)
 
     async def edit(self, message: Posted, card: Card, *, answering: Reply | None = None) -> None:
         with explained():
@@ -59,6 +70,14 @@ class DiscordChat:
                         return
                 raise
 
+    async def delete(self, message: Posted) -> None:
+        with explained(), suppress(discord.NotFound):
+            await self._channel(message.place).get_partial_message(int(message.id)).delete()
+
+    async def link(self, message: Posted) -> str | None:
+        server, channel = guild_id_of(message.place) or "@me", channel_id_of(message.place)
+        return f"https://discord.com/channels/{server}/{channel}/{message.id}"
+
     async def open_thread(self, message: Posted, title: str) -> Place:
         if message.place.thread or is_direct(message.place):
             return message.place
@@ -67,24 +86,12 @@ class DiscordChat:
     async def attach(self, place: Place, file: File, *, key: str) -> None:
         with explained(missing_permission=phrase("discord.cannot_attach")):
             await self._send(
-                place, lambda channel: channel.send(files=files_of(file), nonce=_nonce(key))
+                place, lambda channel: channel.send(files=files_of(file), nonce=nonce_of(key))
             )
 
-    async def read_thread(self, place: Place) -> Sequence[Said]:
-        if not place.thread or not self._client.intents.message_content:
-            return []
-        messages: list[discord.Message] = []
-        with if_allowed():
-            messages = [m async for m in self._channel(place).history(limit=_MESSAGES_READ)]
-        # The first message lies in the parent channel, except in a forum post.
-        first = int(place.thread)
-        if all(message.id != first for message in messages):
-            for home in (place.but(thread=None), place):
-                with if_allowed():
-                    messages.append(await self._channel(home).fetch_message(first))
-                    break
-        written = (said_of(message) for message in reversed(messages) if not message.is_system())
-        return [said for said in written if said.text or said.uploads]
+    async def read_thread(self, place: Place) -> Thread:
+        with explained():
+            return await threads.read_thread(self._client, place)
 
     async def tell(self, reply: Reply, card: Card, file: File | None = None) -> None:
         with explained():
@@ -96,9 +103,36 @@ class DiscordChat:
                 except discord.HTTPException as error:
                     if not is_lasting(error):
                         raise
-            direct = await self._client.create_dm(discord.Object(reply.person))
             card = card if is_direct(reply.place) else card.without_controls()
-            await direct.send(**message_of(card), files=files_of(file))
+            await self._send_direct(reply.person, card, file)
+
+    async def notify(self, scope: Scope, person: str, card: Card) -> None:
+        with explained():
+            await self._send_direct(person, card)
+
+    async def _send_direct(self, person: str, card: Card, file: File | None = None) -> None:
+        if not person.isdecimal():
+            raise Undeliverable(phrase("discord.unknown_person"))
+        direct = await self._client.create_dm(discord.Object(person))
+        await direct.send(**message_of(card), files=files_of(file))
+
+    async def _post_anew(self, place: Place, card: Card, key: str, resumed: bool) -> Posted:
+        mark = mark_of(key)
+        if resumed and (earlier := await self._find(place, mark)):
+            await self._edit_in_channel(earlier, card, mark)
+            return earlier
+        message = message_of(card, mark)
+        return await self._send(place, lambda channel: channel.send(**message, nonce=nonce_of(key)))
+
+    async def _find(self, place: Place, mark: str) -> Posted | None:
+        """Our recent message with this mark. If its thread was refused, it is in the channel."""
+        for home in dict.fromkeys((place, place.but(thread=None))):
+            with if_allowed():
+                async for message in self._channel(home).history(limit=_MESSAGES_SEARCHED):
+                    if message.author == self._client.user and mark in message.content:
+                        return Posted(place=home, id=str(message.id))
+                return None
+        return None
 
     async def _fill(self, announced: Posted, card: Card, token: str) -> bool:
         """Put the card in the placeholder. False if that is gone or can no longer be filled."""
@@ -150,24 +184,18 @@ class DiscordChat:
                 return place.but(thread=None)
         return place
 
-    async def _edit_in_channel(self, message: Posted, card: Card) -> None:
+    async def _edit_in_channel(self, message: Posted, card: Card, mark: str = "") -> None:
         channel = self._channel(message.place)
         target = channel.get_partial_message(int(message.id))
         try:
-            await target.edit(**message_of(card))
+            await target.edit(**message_of(card, mark))
         except discord.HTTPException as error:
             if error.code != Code.THREAD_ARCHIVED:
                 raise
             # Sending reopens an archived thread by itself, but editing does not.
             with if_allowed():
                 await self._client.http.edit_channel(channel.id, archived=False)
-            await target.edit(**message_of(card))
+            await target.edit(**message_of(card, mark))
 
     def _channel(self, place: Place) -> discord.PartialMessageable:
-        guild_id = None if is_direct(place) else int(place.scope.workspace)
-        return self._client.get_partial_messageable(channel_id_of(place), guild_id=guild_id)
-
-
-def _nonce(key: str) -> str:
-    """For a few minutes, Discord answers a repeated nonce with the first message."""
-    return sha256(key.encode()).hexdigest()[: limits.NONCE]
+        return channel_of(self._client, place)

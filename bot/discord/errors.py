@@ -15,6 +15,7 @@ from core.locales import Phrase, phrase
 class Code(IntEnum):
     UNKNOWN_CHANNEL = 10003
     UNKNOWN_MESSAGE = 10008
+    UNKNOWN_USER = 10013
     UNKNOWN_WEBHOOK = 10015
     TOO_LARGE = 40005
     MISSING_ACCESS = 50001
@@ -22,6 +23,7 @@ class Code(IntEnum):
     MISSING_PERMISSION = 50013
     INVALID_TOKEN = 50027
     THREAD_ARCHIVED = 50083
+    NO_SHARED_SERVER = 50278
     THREAD_EXISTS = 160004
     THREAD_LOCKED = 160005
     AUTOMOD = 200000
@@ -37,6 +39,8 @@ _REASONS: dict[int, str] = {
     Code.TOO_LARGE: "discord.file_too_large",
     Code.MISSING_ACCESS: "discord.no_access",
     Code.DMS_CLOSED: "discord.dms_closed",
+    Code.NO_SHARED_SERVER: "discord.dms_closed",
+    Code.UNKNOWN_USER: "discord.unknown_person",
     Code.MISSING_PERMISSION: "discord.cannot_post",
     Code.THREAD_ARCHIVED: "discord.thread_closed",
     Code.THREAD_LOCKED: "discord.thread_closed",

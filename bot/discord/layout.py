@@ -13,11 +13,14 @@ from discord import Embed
 
 from bot.chat.cards import Block, Card, Colour, Part, Preformatted, Small
 from bot.chat.forms import clip, utf16_length
-from bot.chat.text import Line, Person, Span, Text, Time, plain
+from bot.chat.text import Line, Link, Mention, Person, Span, Text, Time, plain
 from bot.discord import limits
+from bot.discord.marks import MARK_LENGTH
 from bot.discord.markup import rows_of
 
 T = TypeVar("T")
+
+_CONTENT = limits.CONTENT - MARK_LENGTH
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Layout:
         titles = [utf16_length(embed.title or "") for embed in self.embeds]
         footers = [utf16_length(embed.footer.text or "") for embed in self.embeds]
         return (
-            utf16_length(self.content) <= limits.CONTENT
+            utf16_length(self.content) <= _CONTENT
             and len(self.embeds) <= limits.EMBEDS
             and max(descriptions, default=0) <= limits.EMBED_DESCRIPTION
             and max(footers, default=0) <= limits.EMBED_FOOTER
@@ -61,7 +64,7 @@ def _arrange(card: Card) -> Layout:
         whole = Layout(_join([headline, *body, *rows_of(Small(card.footer))]), [])
         if whole.fits:
             return whole
-    room = _count_within(body, limits.CONTENT - utf16_length(headline) - 1)
+    room = _count_within(body, _CONTENT - utf16_length(headline) - 1)
     # A body reads best in one piece. It is split only when the embeds alone cannot hold it.
     if room < len(body):
         below = Layout(headline, _embeds(body, card))
@@ -94,8 +97,8 @@ def _block(block: Block) -> Embed:
 
 
 def _needs_markup(spans: Line) -> bool:
-    """An embed's title and footer would show a mention or a time as its raw code."""
-    return any(isinstance(span, Person | Time) for span in spans)
+    """An embed's title and footer would show a mention, a link or a time as its raw code."""
+    return any(isinstance(span, Person | Mention | Link | Time) for span in spans)
 
 
 def _uncoloured(rows: list[str]) -> list[Embed]:
@@ -129,7 +132,7 @@ def _cut(card: Card, size: int) -> Card:
         return (*map(cut, items[:size]), *([rest] if len(items) > size else []))
 
     def cut_span(span: Span) -> Span:
-        if isinstance(span, Person | Time):
+        if isinstance(span, Person | Mention | Time):
             return span
         return replace(span, text=clip(span.text, size))
 

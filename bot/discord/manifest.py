@@ -2,6 +2,7 @@
 
 import re
 from base64 import urlsafe_b64decode
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -79,13 +80,22 @@ def application_id_of(token: str) -> str | None:
     return decoded.decode() if re.fullmatch(rb"\d{17,20}", decoded) else None
 
 
+def names_of(option: Option) -> list[str]:
+    """An option is given once at most, so one that repeats becomes several."""
+    return [f"{option.name}{n}" for n in range(1, option.repeats + 1)] or [option.name]
+
+
 def _slash(name: str, command: Command, language: Language) -> dict[str, Any]:
-    required_first = sorted(command.options, key=lambda option: not option.required)
+    options = [
+        _option(replace(option, name=each, required=option.required and not index), language)
+        for option in command.options
+        for index, each in enumerate(names_of(option))
+    ]
     return {
         "type": _SLASH_COMMAND,
         "name": name,
         **_localised("description", command.description, language, limits.DESCRIPTION),
-        "options": [_option(option, language) for option in required_first],
+        "options": sorted(options, key=lambda option: not option["required"]),
     }
 
 

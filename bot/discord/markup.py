@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from urllib.parse import quote
 
 from bot.chat.cards import Part, Preformatted, Small
-from bot.chat.text import Code, Line, Person, Span, Strong, Text, Time
+from bot.chat.text import Code, Line, Link, Mention, Person, Span, Strong, Text, Time
 
 _ZERO_WIDTH = "\u200b"
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028\u2029]")
@@ -34,7 +35,7 @@ def rows_of(part: Part) -> list[str]:
 
 def _merged(spans: Line) -> Iterator[Span]:
     """Join neighbours of one style, so that no markup can be assembled across their border."""
-    visible = (span for span in spans if isinstance(span, Person | Time) or span.text)
+    visible = (span for span in spans if isinstance(span, Person | Mention | Time) or span.text)
     for style, group in groupby(visible, type):
         if style in (Text, Strong, Code):
             yield style("".join(s.text for s in group if isinstance(s, Text | Strong | Code)))
@@ -44,8 +45,11 @@ def _merged(spans: Line) -> Iterator[Span]:
 
 def _span(span: Span) -> str:
     match span:
-        case Person(id):
+        case Person(id) | Mention(id):
             return f"<@{id}>" if id.isdecimal() else _escape(id)
+        case Link(text, url):
+            # The angle brackets keep Discord from unfurling it.
+            return f"[{_escape(' '.join(text.split()))}](<{quote(url, safe=':/?#@&=+,;%')}>)"
         case Time(moment):
             return f"<t:{int(moment.timestamp())}:f>"
         case _:

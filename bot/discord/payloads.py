@@ -11,8 +11,9 @@ from typing import TypedDict
 import discord
 from discord import ui
 
-from bot.chat.cards import Action, Button, Card, File, Menu, Style
+from bot.chat.cards import Action, Button, Card, File, Menu, Preformatted, Small, Style
 from bot.chat.forms import Field, Form, clip
+from bot.chat.text import Mention
 from bot.discord import limits
 from bot.discord.layout import lay_out
 
@@ -29,9 +30,10 @@ class MessageParts(TypedDict):
     content: str
     embeds: Sequence[discord.Embed]
     view: ui.View
+    allowed_mentions: discord.AllowedMentions
 
 
-def message_of(card: Card) -> MessageParts:
+def message_of(card: Card, mark: str = "") -> MessageParts:
     layout = lay_out(card)
     view = ui.View(timeout=None)
     for position, button in enumerate(card.buttons):
@@ -40,7 +42,23 @@ def message_of(card: Card) -> MessageParts:
         if menu.items:
             view.add_item(_menu(position, menu))
     view.stop()
-    return MessageParts(content=layout.content, embeds=layout.embeds, view=view)
+    people = [discord.Object(id) for id in mentioned_in(card)]
+    return MessageParts(
+        content=layout.content + mark,
+        embeds=layout.embeds,
+        view=view,
+        allowed_mentions=discord.AllowedMentions(
+            everyone=False, users=people or False, roles=False, replied_user=False
+        ),
+    )
+
+
+def mentioned_in(card: Card) -> list[str]:
+    """Whom the card is to notify. Discord does so only for a new message's content."""
+    parts = (part for part in (card.headline, *card.body) if not isinstance(part, Preformatted))
+    spans = (span for part in parts for span in (part.line if isinstance(part, Small) else part))
+    ids = {span.id for span in spans if isinstance(span, Mention) and span.id.isdecimal()}
+    return sorted(ids)[: limits.MENTIONS]
 
 
 def modal_of(form: Form, interaction_id: int) -> ui.Modal:
@@ -49,7 +67,7 @@ def modal_of(form: Form, interaction_id: int) -> ui.Modal:
         title=limits.label(form.title, limits.MODAL_TITLE),
         custom_id=custom_id(interaction_id, form.action),
     )
-    for field in form.fields:
+    for field in form.fields[: limits.FIELDS]:
         modal.add_item(
             ui.Label(
                 text=limits.label(field.label, limits.FIELD_LABEL),
@@ -102,7 +120,20 @@ def _input(field: Field) -> ui.Item[ui.Modal]:
     match field.kind:
         case "file":
             return ui.FileUpload(
-                custom_id=field.name, required=field.required, min_values=int(field.required)
+                custom_id=field.name,
+                required=field.required,
+                min_values=int(field.required),
+                max_values=field.max_files,
+            )
+        case "people":
+            picked = [discord.Object(id) for id in field.value.split(",") if id.isdecimal()]
+            return ui.UserSelect(
+                custom_id=field.name,
+                placeholder=placeholder,
+                required=field.required,
+                min_values=int(field.required),
+                max_values=limits.PEOPLE,
+                default_values=picked[: limits.PEOPLE],
             )
         case "choice":
             options = [
@@ -121,9 +152,12 @@ def _input(field: Field) -> ui.Item[ui.Modal]:
                 min_values=int(field.required),
             )
         case _:
+            if field.kind == "date":  # Discord has no date picker
+                placeholder = placeholder or "YYYY-MM-DD"
+            long = field.kind == "paragraph"
             return ui.TextInput(
                 custom_id=field.name,
-                style=discord.TextStyle.short if field.kind == "line" else discord.TextStyle.long,
+                style=discord.TextStyle.long if long else discord.TextStyle.short,
                 placeholder=placeholder,
                 default=field.value or None,
                 required=field.required,

@@ -33,5 +33,13 @@ def channel_id_of(place: Place) -> int:
     return int(place.thread or place.scope.channel)
 
 
+def guild_id_of(place: Place) -> int | None:
+    return None if is_direct(place) else int(place.scope.workspace)
+
+
+def channel_of(client: discord.Client, place: Place) -> discord.PartialMessageable:
+    return client.get_partial_messageable(channel_id_of(place), guild_id=guild_id_of(place))
+
+
 def is_direct(place: Place) -> bool:
     return place.scope.workspace.startswith(_DIRECT)

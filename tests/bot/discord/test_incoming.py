@@ -1,12 +1,15 @@
 """What reaches a flow, and what does not."""
 
+from dataclasses import replace
+
 import pytest
 from simcord.enums import InteractionType
 
+from bot.chat.commands import Command, Option
 from bot.chat.events import Mentioned
 from core.locales import Language, Refusal
 from core.service.caller import Role
-from tests.bot.contract import CATALOGUE
+from tests.bot.contract import CATALOGUE, WORDS
 
 
 async def test_a_switch_that_is_off_is_absent(bot, alice):
@@ -16,10 +19,10 @@ async def test_a_switch_that_is_off_is_absent(bot, alice):
 
 async def test_a_command_brings_its_file_until_the_link_expires(stage, bot, alice):
     await alice.command("method", file=("plan.md", b"# Plan"))
-    assert (bot.event.options, await bot.event.upload.read()) == ({}, b"# Plan")
+    assert (bot.event.options, await bot.event.uploads[0].read()) == ({}, b"# Plan")
     stage.backend.cdn._blobs.clear()
     with pytest.raises(Refusal, match="file_unreadable"):
-        await bot.event.upload.read()
+        await bot.event.uploads[0].read()
 
 
 @pytest.mark.parametrize(
@@ -78,18 +81,19 @@ async def test_a_thread_that_is_not_in_the_cache_still_has_its_scope(stage, bot,
     assert (bot.interaction.place.scope, bot.interaction.place.thread) == (scope, first.id)
 
 
-async def test_without_the_intent_mentions_and_actions_work_but_threads_are_unread(stage):
+async def test_repeated_options_and_files_arrive_in_order_whichever_are_given(stage):
+    options = (Option("option", WORDS, repeats=3), Option("file", WORDS, "file", repeats=2))
     heard = []
 
-    async def dispatch(interaction, event):
-        heard.append((event.message.text, await adapter.chat.read_thread(interaction.place)))
+    async def dispatch(_, event):
+        heard.append((event.options, [(file.name, file.media_type) for file in event.uploads]))
 
-    adapter = await stage.connect(CATALOGUE, dispatch, read_threads=False)
-    alice = stage.seat("alice")
-    first = await alice.say("One")
-    await alice.choose(first, "ask")
-    await alice.mention("Two?", thread=first)
-    assert heard == [("One", []), ("Two?", [])]
+    await stage.connect(
+        replace(CATALOGUE, commands=(Command("magi", "", WORDS, options),)), dispatch
+    )
+    files = [("a.png", b"a"), ("b.txt", b"b")]
+    await stage.seat("alice").command("magi", files, option3="Tea", option1="Coffee")
+    assert heard == [({"option": "Coffee\nTea"}, [("a.png", "image/png"), ("b.txt", "text/plain")])]
 
 
 async def test_a_command_that_was_removed_says_so(bot, alice):

@@ -1,11 +1,13 @@
 """Any text stays text, and any card fits."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.chat.cards import Block, Card, Colour, Preformatted, Small
-from bot.chat.text import Code, Person, Strong, Text, line, plain
+from bot.chat.text import Code, Link, Person, Strong, Text, line, plain
 from bot.discord.layout import lay_out
 from bot.discord.markup import rows_of
 from tests.bot.contract import CARD
@@ -16,8 +18,14 @@ PIECES = [
     *"\\*_~|`[]()<>#-+@:/. \n1a審🙂",
     *("```", "-# ", "everyone", "https://", "discord", ".gg", "<t:1:f>", "<@1>"),
 ]
+
+
+def link(label):
+    return Link(" ".join(label.split()), "https://magi.example/a (b)>")
+
+
 texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
-styles = st.sampled_from([Text, Strong, Code])
+styles = st.sampled_from([Text, Strong, Code, link])
 quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 
 
@@ -93,6 +101,17 @@ def test_a_long_body_is_shown_whole(body):
     layout = lay_out(Card(line("Title"), body))
     assert mistakes(layout) == []
     assert "…" not in everything(layout)
+
+
+@pytest.mark.parametrize("question", ["Ship?", "Shall we drop user_id from the log_table? " * 35])
+@pytest.mark.parametrize("separator", ["\n", " "])
+def test_long_advice_is_shown_whole_above_the_blocks(question, separator):
+    points = [("- ", Strong(f"Point {n}:"), " p95_ms > 300 [see #4], 延迟" * 3) for n in range(29)]
+    advice = line(*(part for point in points for part in (*point, separator)))
+    layout = lay_out(replace(CARD, body=(line(question), advice)))
+    assert len(plain(advice)) > 2500 and mistakes(layout) == []
+    assert plain(advice).strip() in everything(layout)
+    assert [embed.title for embed in layout.embeds[-3:]] == ["MELCHIOR", "BALTHASAR", "CASPER"]
 
 
 def test_blocks_beyond_the_embed_limit_keep_their_words():

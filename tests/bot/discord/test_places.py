@@ -65,7 +65,8 @@ async def test_a_thread_title_is_one_short_line(stage, bot, alice):
 async def test_no_thread_is_started_until_there_is_something_to_post(stage, bot, alice):
     asked = await alice.mention("Ship?")
     assert int(asked.id) not in stage.backend.channels
-    assert [said.id for said in await bot.chat.read_thread(bot.interaction.place)] == [asked.id]
+    read = await bot.chat.read_thread(bot.interaction.place)
+    assert [said.id for said in read.messages] == [asked.id]
 
 
 async def test_a_deleted_message_takes_no_thread(stage, bot, alice):
@@ -151,5 +152,5 @@ async def test_a_replica_without_the_gateway_does_a_whole_job(stage, bot, alice,
     assert replica.connected and len(stage.clients) == 1
     assert len(stage.api.calls("PUT", "/applications/*/commands")) == 1
     assert texts(stage.messages()[0].thread) == ["Why"]
-    assert len(await replica.chat.read_thread(thread)) == 2
+    assert len((await replica.chat.read_thread(thread)).messages) == 2
     assert texts(alice.inbox()) == ["Done"]

@@ -4,7 +4,9 @@ import asyncio
 
 import pytest
 
+from bot.chat.cards import Card
 from bot.chat.ports import Undeliverable
+from bot.chat.text import Mention, Person, line
 from tests.bot.contract import CARD, FORM, note
 from tests.rig.discord.api import EXPIRED_AS_REPORTED, EXPIRED_AS_UNKNOWN
 
@@ -198,6 +200,27 @@ async def test_after_expiry_telling_goes_by_direct_message(stage, bot, alice, an
     stage.inject_error("POST", "/channels/*/messages", status=403, code=50007)
     with pytest.raises(Undeliverable, match="dms_closed"):
         await bot.chat.tell(reply, note("Drafted"))
+
+
+async def test_an_announced_card_that_mentions_someone_notifies_them(stage, bot, alice, announce):
+    reply, bob = await announce(alice), stage.seat("bob")
+    card = Card(line(Mention(bob.id), " is asked by ", Person(alice.id)))
+    await bot.chat.post(reply.place, card, key="k", answering=reply)
+    assert (texts(stage.messages()), stage.thinking()) == (["@bob is asked by @alice"], [])
+    assert stage.notified() == [bob.id]
+
+
+@pytest.mark.parametrize("threads", [True, False])
+async def test_a_card_is_found_again_long_after_its_nonce(stage, bot, alice, threads):
+    if not threads:
+        stage.forbid("threads")
+    await alice.mention("Ship?")
+    place = bot.interaction.place
+    posted = await bot.chat.post(place, note("Pending"), key="k")
+    other = await bot.chat.post(place, note("Pending"), key="other", resumed=True)
+    for _ in "12":
+        stage.api.nonces.clear()
+        assert await bot.chat.post(place, CARD, key="k", resumed=True) == posted != other
 
 
 async def test_nothing_is_kept_in_memory_for_buttons_or_forms(stage, bot, alice):

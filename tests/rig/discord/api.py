@@ -28,7 +28,9 @@ class Api:
         self.unreadable = set()
         self.deadlines = {}  # interaction id: when its first response is due
         self.redelivered = set()
-        self._nonces = {}
+        self.nonces = {}
+        self.notified = []  # only by the content of a new message, never by an edit
+        self.closed_dms = set()
 
     def request(self, backend, method, path, **request):
         """Stands where simcord's own router does."""
@@ -48,7 +50,8 @@ class Api:
         def forward():
             return dispatch(self.backend, method, path, **request)
 
-        body = request.get("json")
+        body, query = request.get("json"), request.get("params") or {}
+        request["message_content_access"] = bool(self.application["flags"] & MESSAGE_CONTENT_FLAG)
         match method, path.strip("/").split("/"):
             case "GET", ["gateway", "bot"]:
                 limit = {"total": 1000, "reset_after": 0, "max_concurrency": 1}
@@ -64,9 +67,14 @@ class Api:
                     raise BackendError(404, 10062, "Unknown interaction")
             case _, ["webhooks", _, token, *_] if token in self.expired:
                 raise BackendError(*self.expired[token], "Invalid Webhook Token")
-            case "GET", ["channels", id, "messages", *_]:
+            case "GET", ["channels", id, "messages", *one]:
                 if self._channel(id).permission_channel_id() in self.unreadable:
-                    raise BackendError(403, 50001, "Missing Access")
+                    if one:
+                        raise BackendError(403, 50001, "Missing Access")
+                    return []
+                if "after" in query:  # simcord gives the newest of these, and Discord the oldest
+                    request["params"] = query | {"limit": 10**6}
+                    return forward()[-query["limit"] :]
             case "POST", ["channels", id, "messages"]:
                 return self._send(self._channel(id), body, request.get("files"), forward)
             case "PATCH", ["channels", id, "messages", _]:
@@ -85,6 +93,8 @@ class Api:
     def _send(self, channel, body, files, forward):
         if channel.type == ChannelType.FORUM:
             raise BackendError(400, 50008, "Cannot send messages in a non-text channel")
+        if self.closed_dms.intersection(channel.recipient_ids):
+            raise BackendError(403, 50007, "Cannot send messages to this user")
         if files:
             bot = self.backend.bot_user.id
             self.backend.require_permissions(channel.guild_id, bot, channel.id, "attach_files")
@@ -93,9 +103,12 @@ class Api:
         if len(body["nonce"]) > 25:
             raise BackendError(400, _INVALID_BODY, "nonce: Must be 25 or fewer in length")
         nonce = (channel.id, body["nonce"])
-        if nonce not in self._nonces:
-            self._nonces[nonce] = forward()
-        return self._nonces[nonce]
+        if nonce not in self.nonces:
+            self.nonces[nonce] = forward()
+            allowed = map(str, body["allowed_mentions"].get("users", ()))
+            if channel.guild_id:
+                self.notified += [id for id in allowed if f"<@{id}>" in body["content"]]
+        return self.nonces[nonce]
 
     def _reopen(self, thread):
         if thread.thread_metadata.locked:
@@ -116,7 +129,7 @@ class Api:
         content = message.get("content") or ""
         self.mistakes += message_mistakes(content, message.get("embeds") or [])
         mentions = message.get("allowed_mentions")
-        muted = mentions is not None and not any(mentions.values())
+        muted = mentions is not None and not any(v for k, v in mentions.items() if k != "users")
         if unfurls(content) or (not muted and "@" in content):
             self.pings.append(content)
 

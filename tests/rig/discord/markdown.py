@@ -9,6 +9,8 @@ _TOKEN = re.compile(
     | ```\n(?P<block>.*?)\n```
     | ``(?P<double>.+?)``(?!`) | `(?P<single>[^`]+)`
     | \*\*(?P<bold>(?:\\.|[^\\])+?)\*\*
+    | \[(?P<link>(?:\\.|[^\\\]])+)\]\(<https?://[^\s<>]+>\)
+    | (?P<invisible>[\u2061-\u2064]+)
     | <@(?P<person>\d+)> | <t:(?P<time>-?\d+):f>
     | (?P<small>^-\#\ )
     | (?P<live>
@@ -27,7 +29,7 @@ def shown(markdown, name_of=str):
     def show(token):
         kind, text = token.lastgroup, token[token.lastgroup]
         match kind:
-            case "bold":
+            case "bold" | "link":
                 return shown(text, name_of)
             case "block" | "double":
                 return text.replace("\u200b", "")
@@ -35,7 +37,7 @@ def shown(markdown, name_of=str):
                 return f"@{name_of(int(text))}"
             case "time":
                 return f"{datetime.fromtimestamp(int(text), UTC):%Y-%m-%d %H:%M} UTC"
-            case "small":
+            case "small" | "invisible":
                 return ""
         return text
 
@@ -48,9 +50,15 @@ def stray_markup(markdown):
     for token in _TOKEN.finditer(markdown):
         if token["live"]:
             found.append(token["live"])
-        elif token["bold"]:
-            found += stray_markup(token["bold"])
+        elif inner := token["bold"] or token["link"]:
+            found += stray_markup(inner)
     return found
+
+
+def links(markdown):
+    """The address of each masked link, by its label."""
+    found = (token for token in _TOKEN.finditer(markdown) if token["link"])
+    return {shown(token["link"]): token[0].rpartition("(<")[2][:-2] for token in found}
 
 
 def unfurls(markdown):

@@ -13,6 +13,7 @@ from simcord.enums import AppCommandType, ComponentType, InteractionType, Option
 from simcord.interactions import base_payload, store_interaction_attachment
 
 from core.locales import Language, say
+from tests.rig.discord.alerts import alert
 from tests.rig.discord.seen import SeenMessage, is_thinking, seen_form
 from tests.rig.stage import Outcome
 
@@ -31,14 +32,19 @@ class DiscordSeat:
         name = "-".join([self._stage.catalogue.root_names[root], *words])
         command = self._registered(name, AppCommandType.CHAT_INPUT)
         types = {option["name"]: option["type"] for option in command["options"]}
+        for repeated in [name for name in options if f"{name}1" in types]:
+            values = options.pop(repeated)
+            values = values.split("\n") if isinstance(values, str) else values
+            options |= {f"{repeated}{n}": value for n, value in enumerate(values, 1)}
         given = [
             {"name": name, "type": types[name], "value": _typed(types[name], value)}
             for name, value in options.items()
         ]
         resolved = self._mentioned_in(" ".join(map(str, options.values())))
-        if file:
-            name = next(name for name, type in types.items() if type == OptionType.ATTACHMENT)
-            id = store_interaction_attachment(self._backend, self.channel.id, *file, resolved)
+        slots = (name for name, type in types.items() if type == OptionType.ATTACHMENT)
+        for each in _files(file):
+            id = store_interaction_attachment(self._backend, self.channel.id, *each, resolved)
+            name = next(slots)
             given.append({"name": name, "type": OptionType.ATTACHMENT, "value": id})
         data = _identity(command) | {"options": given, "resolved": resolved}
         return await self.interact(InteractionType.APPLICATION_COMMAND, data)
@@ -76,30 +82,44 @@ class DiscordSeat:
                 answer = {"value": values[name]}
             elif type == ComponentType.STRING_SELECT:
                 answer = {"values": [values[name]] if values[name] else []}
-            elif file:
-                id = store_interaction_attachment(self._backend, opener.channel_id, *file, resolved)
-                answer = {"values": [id]}
+            elif type == ComponentType.USER_SELECT:
+                answer = {"values": values[name].split(",") if values[name] else []}
             else:
-                answer = {"values": []}
+                assert len(_files(file)) <= row["component"]["max_values"], "too many files"
+                ids = [
+                    store_interaction_attachment(self._backend, opener.channel_id, *each, resolved)
+                    for each in _files(file)
+                ]
+                answer = {"values": ids}
             field = {"type": type, "custom_id": name, **answer}
             rows.append({"type": ComponentType.LABEL, "component": field})
         data = {"custom_id": opener.modal["custom_id"], "components": rows, "resolved": resolved}
         source = self._backend.messages[opener.channel_id].get(opener.source_message_id)
         return await self.interact(InteractionType.MODAL_SUBMIT, data, opener.channel_id, source)
 
-    async def say(self, text, thread=None, file=None):
+    async def say(self, text, thread=None, file=None, by=None):
         channel = self._stage.thread_of(thread) if thread else self.channel
-        files = self._backend.store_attachments(channel.id, [file] if file else [])
-        stored = self._backend.create_message(
-            channel.id, self._user.id, text, attachments=files, broadcast=False
-        )
+        files = self._backend.store_attachments(channel.id, _files(file))
+        if by:
+            hook = self._backend.make_user(by, bot=True).id
+            parts = alert(by, text) | {"webhook_id": hook, "attachments": files}
+            return await self._publish(self._stage.write(hook, "", channel, **parts))
+        return await self._publish(self._stage.write(self.id, text, channel, attachments=files))
+
+    async def forward(self, seen, thread=None):
+        channel = self._stage.thread_of(thread) if thread else self.channel
+        source = {"type": 1, "channel_id": str(seen.stored.channel_id), "message_id": seen.id}
+        return await self._publish(self._stage.write(self.id, "", channel, reference=source))
+
+    async def _publish(self, seen):
+        stored, channel = seen.stored, self._backend.get_channel(seen.stored.channel_id)
         payload = dict(serializers.message_payload(self._backend, stored))
-        if channel.guild_id:
+        if channel.guild_id and not stored.webhook_id:
             guild = self._backend.guilds[channel.guild_id]
             member = guild.members[self._user.id]
             payload["member"] = serializers.member_payload(self._backend, guild, member)
         await self._deliver("MESSAGE_CREATE", payload)
-        return SeenMessage(self._backend, stored)
+        return seen
 
     async def mention(self, text, thread=None):
         return await self.say(f"<@{self._backend.bot_user.id}> {text}", thread)
@@ -173,6 +193,10 @@ class DiscordSeat:
         ids = map(int, re.findall(r"<@(\d+)>", text))
         users = [self._backend.users[id] for id in ids if id in self._backend.users]
         return {"users": {str(user.id): serializers.user_payload(user) for user in users}}
+
+
+def _files(file):
+    return file if isinstance(file, list) else [file] if file else []
 
 
 def _identity(command):

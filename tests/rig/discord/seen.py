@@ -4,7 +4,7 @@ import discord
 from simcord.enums import ComponentType, MessageType
 
 from bot.chat.cards import Colour
-from tests.rig.discord.markdown import shown
+from tests.rig.discord.markdown import links, shown
 from tests.rig.stage import SeenForm
 
 _WRITTEN = (
@@ -54,6 +54,16 @@ class SeenMessage:
     @property
     def controls(self):
         return [label for label, _ in self.clicks()]
+
+    @property
+    def links(self):
+        descriptions = (embed.get("description", "") for embed in self.stored.embeds)
+        return links("\n".join([self.stored.content, *descriptions]))
+
+    @property
+    def url(self):
+        channel = self._backend.get_channel(self.stored.channel_id)
+        return f"https://discord.com/channels/{channel.guild_id or '@me'}/{channel.id}/{self.id}"
 
     @property
     def files(self):
@@ -115,4 +125,5 @@ def seen_form(interaction):
 
 def _prefilled(field):
     picked = (option["value"] for option in field.get("options", ()) if option.get("default"))
-    return field.get("value") or next(picked, "")
+    people = ",".join(str(person["id"]) for person in field.get("default_values", ()))
+    return field.get("value") or people or next(picked, "")

@@ -23,7 +23,7 @@ from core.locales import Language
 from core.service.caller import Role
 from tests.rig.discord.api import EXPIRED_AS_REPORTED, Api
 from tests.rig.discord.seat import DiscordSeat
-from tests.rig.discord.seen import is_thinking, visible_in
+from tests.rig.discord.seen import SeenMessage, is_thinking, visible_in
 
 TOKEN = "a-token-for-the-stand-in"
 
@@ -136,6 +136,9 @@ class DiscordStage:
 
     def forbid(self, what, channel="general"):
         """Also takes "threads" and "viewing". Discord still lets the bot answer an interaction."""
+        if channel == "dm":
+            self.api.closed_dms |= {user.id for user in self._people.values()}
+            return
         room, bot = self.channel(channel), self.backend.bot_user.id
         if what == "reading":
             self.api.unreadable.add(room.id)
@@ -147,6 +150,9 @@ class DiscordStage:
 
     def pings(self):
         return self.api.pings
+
+    def notified(self):
+        return self.api.notified
 
     # What follows is particular to Discord.
 
@@ -170,6 +176,14 @@ class DiscordStage:
         return self.backend.channels.get(stored.id) or self.backend.create_thread(
             home.id, "thread", stored.author_id, message_id=stored.id
         )
+
+    def write(self, author, text="", channel=None, **parts):
+        """Store a message with any of Discord's parts, such as `embeds`, and tell no client."""
+        channel = channel or self.channel("general")
+        stored = self.backend.create_message(
+            channel.id, int(author), text, broadcast=False, **parts
+        )
+        return SeenMessage(self.backend, stored)
 
     def thinking(self):
         """Every placeholder that still shows "thinking…", public or private."""
