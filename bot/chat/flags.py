@@ -1,7 +1,7 @@
 """The --flags at either end of typed text. Whatever lies between them stays as it was typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.chat.commands import Option
@@ -86,10 +86,7 @@ def _trailing(text: str, flags: list[_Flag]) -> list[_Flag]:
     """The run of flags that ends the text, as opposed to flags that a sentence talks about."""
     run: list[_Flag] = []
     end = len(text)
-    for index in reversed(range(len(flags))):
-        flag = flags[index]
-        before = text[flags[index - 1].end if index else 0 : flag.start].strip()
-        set_apart = not before or before.endswith(_SENTENCE_ENDS)
+    for flag, set_apart in reversed([*_set_apart(text, flags)]):
         if text[flag.end : end].strip():
             if not (set_apart and flag.takes_value and not flag.quoted):
                 break
@@ -99,6 +96,16 @@ def _trailing(text: str, flags: list[_Flag]) -> list[_Flag]:
         run.append(flag)
         end = flag.start
     return run[::-1]
+
+
+def _set_apart(text: str, flags: list[_Flag]) -> Iterator[tuple[_Flag, bool]]:
+    """Each flag, and whether it stands outside a sentence, as a list of repeats goes on doing."""
+    end, listing = 0, None
+    for flag in flags:
+        before = text[end : flag.start].strip()
+        set_apart = not before or before.endswith(_SENTENCE_ENDS) or flag.option == listing
+        yield flag, set_apart
+        end, listing = flag.end, flag.option if set_apart and flag.option.repeats else None
 
 
 def _values(flags: list[_Flag]) -> dict[str, str]:

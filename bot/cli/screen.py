@@ -128,6 +128,8 @@ def _span(span: spans.Span) -> tuple[str, str]:
             return f"{moment.astimezone():%Y-%m-%d %H:%M %Z}", ""
         case spans.Strong(text):
             return harmless(text), "bold"
+        case spans.Link(text, url):
+            return harmless(text if text == url else f"{text} ({url})"), ""
         case spans.Code(text):
             return harmless(text), "cyan"
         case _:

@@ -12,9 +12,10 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.chat.cards import Card
 from bot.chat.commands import Catalogue
+from bot.chat.forms import Form
 from bot.chat.ports import Dispatch
 from bot.slack import checks
-from bot.slack.api import Api, library_logger
+from bot.slack.api import Api, Identity, library_logger
 from bot.slack.chat import SlackChat
 from bot.slack.interaction import SlackServices
 from bot.slack.listeners import PLATFORM, Listeners
@@ -61,14 +62,14 @@ class SlackAdapter:
         return self._listeners.in_hand
 
     async def start(self) -> None:
-        installation = await checks.check_tokens(self._api, self._settings)
-        if not (scopes := checks.check_scopes(installation.scopes)).ok:
+        identity, socket_url = await checks.check_tokens(self._api, self._settings)
+        if not (scopes := checks.check_scopes(identity.scopes)).ok:
             log.warning("%s: %s %s", scopes.subject, scopes.detail, scopes.fix)
-        self._app = self._build_app(installation)
-        if self._settings.app_token and installation.socket_url:
+        self._app = self._build_app(identity)
+        if self._settings.app_token and socket_url:
             app_token = self._settings.app_token.get_secret_value().strip()
             self._socket = SocketMode(self._app, app_token, self._api.client)
-            await self._socket.open(installation.socket_url)
+            await self._socket.open(socket_url)
 
     async def drain(self) -> None:
         await self._stop_listening()
@@ -81,26 +82,26 @@ class SlackAdapter:
         await self.drain()
         await self._api.close()
 
-    async def diagnose(self, samples: Sequence[Card]) -> list[Finding]:
+    async def diagnose(self, samples: Sequence[Card], forms: Sequence[Form] = ()) -> list[Finding]:
         try:
-            installation = await checks.check_tokens(self._api, self._settings)
+            identity, _ = await checks.check_tokens(self._api, self._settings)
         except checks.Misconfigured as error:
             return [error.finding]
         transport = f"HTTP at {EVENTS_PATH}" if self._settings.over_http else "Socket Mode"
         return [
-            Finding("Slack tokens", f"Installed in {installation.team}, over {transport}."),
-            checks.check_scopes(installation.scopes),
+            Finding("Slack tokens", f"Installed in {identity.team}, over {transport}."),
+            checks.check_scopes(identity.scopes),
             await checks.check_cards(self._api, samples),
         ]
 
-    def _build_app(self, installation: checks.Installation) -> AsyncApp:
+    def _build_app(self, identity: Identity) -> AsyncApp:
         async def authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
             # Our own, or SLACK_CLIENT_ID in the environment would switch Bolt over to OAuth.
             return AuthorizeResult(
                 enterprise_id=enterprise_id,
                 team_id=team_id,
-                bot_user_id=installation.bot_user,
-                bot_id=installation.bot,
+                bot_user_id=identity.bot_user,
+                bot_id=identity.bot,
             )
 
         secret = self._settings.signing_secret

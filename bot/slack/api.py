@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,7 @@ DOWNLOAD_LIMIT_MB = 10
 _RATE_LIMIT_RETRIES = 5
 _FILE_DOMAINS = (".slack.com", ".slack-gov.com")
 _SERVER_FAULTS = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
+TOKEN_FAULTS = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
 _NETWORK_FAULTS = (aiohttp.ClientError, TimeoutError)
 
 
@@ -44,6 +46,20 @@ class RateLimited(SlackError):
         self.seconds = seconds
 
 
+@dataclass(frozen=True)
+class Identity:
+    """Who the bot token says we are. A payload may speak for a Slack Connect partner instead."""
+
+    team: str
+    workspace: str
+    organisation: str | None
+    bot_user: str
+    bot: str
+    url: str
+    """The workspace's own address, which on GovSlack is not under slack.com."""
+    scopes: frozenset[str] | None
+
+
 def library_logger() -> logging.Logger:
     """Below this level, Slack's libraries log whole payloads."""
     logger = logging.getLogger("bot.slack.library")
@@ -55,6 +71,7 @@ class Api:
     def __init__(self, settings: SlackSettings) -> None:
         self._token = settings.bot_token.get_secret_value().strip() if settings.bot_token else ""
         self._base = URL(settings.slack_api_url)
+        self._identity: Identity | None = None
 
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
@@ -72,6 +89,21 @@ class Api:
 
     async def close(self) -> None:
         await self._session.close()
+
+    async def identity(self, *, afresh: bool = False) -> Identity:
+        if afresh or not self._identity:
+            auth = await self.call_repeatable(lambda slack: slack.auth_test())
+            granted = auth.headers.get("x-oauth-scopes")
+            self._identity = Identity(
+                team=auth.get("team", ""),
+                workspace=auth["team_id"],
+                organisation=auth.get("enterprise_id"),
+                bot_user=auth["user_id"],
+                bot=auth["bot_id"],
+                url=auth["url"],
+                scopes=frozenset(granted.replace(",", " ").split()) if granted else None,
+            )
+        return self._identity
 
     async def attempt(self, request: Request) -> AsyncSlackResponse:
         """Make the call once."""
@@ -98,6 +130,18 @@ class Api:
         except OutcomeUnknown:
             return await self.call(request)
 
+    async def as_member(
+        self, channel: str, call: Callable[[], Awaitable[AsyncSlackResponse]]
+    ) -> AsyncSlackResponse:
+        """Make a call that needs the bot in the channel, joining it if Slack asks for that."""
+        try:
+            return await call()
+        except SlackError as error:
+            if error.code != "not_in_channel":
+                raise
+        await self.call_repeatable(lambda slack: slack.conversations_join(channel=channel))
+        return await call()
+
     async def respond(self, url: str, message: Json) -> bool:
         """Say whether a response URL took the message. It works five times in 30 minutes."""
         if not url:
@@ -110,7 +154,9 @@ class Api:
 
     async def download(self, file: Json) -> bytes:
         """Fetch a shared file. The token goes to Slack's own hosts and nowhere else."""
-        url, name = URL(file.get("url_private", "")), file.get("name", "")
+        url, name = URL(file.get("url_private", "")), file.get("name") or file.get("id", "")
+        if file.get("file_access", "visible") != "visible":
+            raise Refusal(phrase("slack.file_unreadable", name=name))
         if not self._is_slack(url):
             raise Refusal(phrase("slack.file_elsewhere", name=name))
         if file.get("size", 0) > DOWNLOAD_LIMIT_MB * 2**20:

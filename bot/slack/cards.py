@@ -2,7 +2,7 @@
 
 Words travel as rich text or plain text, which Slack never parses, so nothing in them can ping,
 link or style. Only the notification text and the titles of bars are parsed. Bars hold sections,
-which are known to work inside attachments.
+which are known to work inside attachments, unless a link or a mention needs rich text.
 """
 
 import re
@@ -16,7 +16,7 @@ from slackblocks._core import resolve
 
 from bot.chat.cards import Block, Button, Card, Colour, Menu, Part, Preformatted, Small, Style
 from bot.chat.forms import clip, utf16_length
-from bot.chat.text import Code, Line, Person, Span, Strong, Text, Time, line, plain
+from bot.chat.text import Code, Line, Link, Mention, Person, Span, Strong, Text, Time, line, plain
 from bot.slack.api import Json
 from bot.slack.fitting import fitted, lines_of, map_spans
 from bot.slack.markup import escape
@@ -34,7 +34,9 @@ _DOTS = {Colour.BLUE: "🔵", Colour.RED: "🔴", Colour.AMBER: "🟠", Colour.G
 
 
 def people_in(card: Card) -> set[str]:
-    return {span.id for spans in lines_of(card) for span in spans if isinstance(span, Person)}
+    return {
+        span.id for spans in lines_of(card) for span in spans if isinstance(span, Person | Mention)
+    }
 
 
 def message(card: Card, names: Mapping[str, str], tag: str = "headline") -> Json:
@@ -50,7 +52,7 @@ def message(card: Card, names: Mapping[str, str], tag: str = "headline") -> Json
     else:
         blocks += closing
     return {
-        "text": _notification(card.headline),
+        "text": _notification(tuple(_named(span, names) for span in card.headline)),
         "blocks": resolve(blocks),
         "attachments": resolve(attachments),
     }
@@ -65,9 +67,13 @@ def label(text: str, limit: int) -> kit.Text:
     return kit.PlainText(clip(text, limit) or " ")
 
 
+def _named(span: Span, names: Mapping[str, str]) -> Span:
+    return Text(f"@{names.get(span.id, span.id)}") if isinstance(span, Person | Mention) else span
+
+
 def _prepared(card: Card, names: Mapping[str, str]) -> Card:
     def named(span: Span) -> Span:
-        return Text(f"@{names.get(span.id, span.id)}") if isinstance(span, Person) else span
+        return span if isinstance(span, Mention) else _named(span, names)
 
     buttons = (*card.buttons, *(item for menu in card.menus for item in menu.items))
     labels = [button.label for button in buttons] + [menu.placeholder for menu in card.menus]
@@ -104,12 +110,15 @@ def _bar(block: Block, index: int) -> Json:
     """Written out, because slackblocks' Attachment serialises its blocks three times over."""
     body = "\n".join(map(plain, block.lines))
     texts = [_title(block.title), *([label(body, 3000)] if body else [])]
+    blocks: list[kit.Block] = [
+        kit.SectionBlock(text, block_id=f"bar-{index}-{place}") for place, text in enumerate(texts)
+    ]
+    lines = (_bold(block.title), *block.lines)
+    if any(isinstance(span, Link | Mention) for spans in lines for span in spans):
+        blocks = [_rich_text(lines, f"bar-{index}")]
     return {
         "color": f"#{block.colour.value:06X}",
-        "blocks": [
-            kit.SectionBlock(text, block_id=f"bar-{index}-{place}")
-            for place, text in enumerate(texts)
-        ],
+        "blocks": blocks,
         "fallback": _notification(block.title),
     }
 
@@ -173,10 +182,20 @@ def _rich_text(parts: Iterable[Part], block_id: str) -> kit.Block:
 def _elements(lines: Sequence[Line]) -> Iterator[kit.RichTextElement]:
     spans = [span for spans in lines for span in (Text("\n"), *spans)][1:]
     for kind, run in groupby(spans, type):
-        if kind is Time:
-            yield from (_RichTime(span) for span in run if isinstance(span, Time))
+        if kind in (Time, Link, Mention):
+            yield from map(_live_element, run)
         elif text := plain(tuple(run)):
             yield kit.RichText(text, bold=kind is Strong or None, code=kind is Code or None)
+
+
+def _live_element(span: Span) -> kit.RichTextElement:
+    match span:
+        case Time():
+            return _RichTime(span)
+        case Mention(person):
+            return kit.RichTextUser(person)
+    assert isinstance(span, Link)
+    return kit.RichTextLink(span.url, span.text or None)
 
 
 class _RichTime(kit.RichText):
@@ -196,9 +215,11 @@ class _RichTime(kit.RichText):
 
 
 def _small_print(spans: Line, block_id: str) -> kit.Block:
-    """A context block cannot hold rich text, so only times keep their form."""
-    runs = [tuple(run) for _, run in groupby(spans, lambda s: s if isinstance(s, Time) else None)]
-    runs = [run for run in runs if plain(run)] if len(runs) <= 10 else [line(plain(spans))]
+    """A context block cannot hold rich text, so only times and links keep their form."""
+    grouped = groupby(spans, lambda span: span if isinstance(span, Time | Link) else None)
+    runs = [run for run in (tuple(run) for _, run in grouped) if plain(run)]
+    if len(runs) > 10 or any(isinstance(span, Mention) for span in spans):
+        return _rich_text([spans], block_id)
     return kit.ContextBlock([_small_text(run) for run in runs], block_id=block_id)
 
 
@@ -206,6 +227,8 @@ def _small_text(run: Line) -> kit.Text:
     if isinstance(time := run[0], Time):
         date = f"<!date^{int(time.moment.timestamp())}^{_TIME_FORMAT}|{plain((time,))}>"
         return kit.Text(date, verbatim=True)
+    if isinstance(link := run[0], Link):
+        return kit.Text(f"<{escape(link.url)}|{escape(clip(link.text, 300))}>", verbatim=True)
     return label(plain(run), 3000)
 
 

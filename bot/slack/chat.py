@@ -2,25 +2,24 @@
 
 import asyncio
 import hashlib
-from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
+from yarl import URL
 
 from bot.chat.cards import Card, File
-from bot.chat.events import Said
-from bot.chat.ports import MessageGone, Place, Posted, Reply, Undeliverable
-from bot.slack import cards, messages
+from bot.chat.events import Thread
+from bot.chat.ports import MessageGone, Place, Posted, Reply
+from bot.slack import cards, history, messages
 from bot.slack.api import Api, Json, OutcomeUnknown, Request, SlackError
 from bot.slack.failures import explained, is_direct
 from bot.slack.pacing import Pacer
 from bot.slack.people import People
 from bot.slack.recent import Recent
+from core.records import Scope
 
-_LATEST = 100
-_MOST_PAGES = 10
 _INERT: Json = {"unfurl_links": False, "unfurl_media": False, "mrkdwn": False}
 
 
@@ -33,7 +32,13 @@ class SlackChat:
         self._in_doubt: Recent[None] = Recent()
 
     async def post(
-        self, place: Place, card: Card, *, key: str, answering: Reply | None = None
+        self,
+        place: Place,
+        card: Card,
+        *,
+        key: str,
+        answering: Reply | None = None,
+        resumed: bool = False,
     ) -> Posted:
         channel, tag = place.scope.channel, _tag(place, key)
         message = await self._draw(card, tag)
@@ -44,17 +49,36 @@ class SlackChat:
         def is_it(found: Json) -> bool:
             return any(block.get("block_id") == tag for block in found.get("blocks", ()))
 
+        async def redraw(ts: str) -> None:
+            await self._update(channel, ts, message)
+
+        if resumed:
+            self._in_doubt[tag] = None
         with explained(channel):
-            return Posted(place=place, id=await self._once(tag, place, send, is_it))
+            ts = await self._once(tag, place, send, is_it, redraw if resumed else None)
+        return Posted(place=place, id=ts)
 
     async def edit(self, message: Posted, card: Card, *, answering: Reply | None = None) -> None:
         channel, drawn = message.place.scope.channel, await self._draw(card)
         with explained(channel):
+            await self._update(channel, message.id, drawn)
+
+    async def delete(self, message: Posted) -> None:
+        channel = message.place.scope.channel
+        with suppress(MessageGone), explained(channel):
             await self._api.call_repeatable(
-                lambda slack: slack.chat_update(
-                    channel=channel, ts=message.id, parse="none", **drawn
-                )
+                lambda slack: slack.chat_delete(channel=channel, ts=message.id)
             )
+
+    async def link(self, message: Posted) -> str | None:
+        """The form that chat.getPermalink gives, without a call for each row of a list."""
+        try:
+            home = URL((await self._api.identity()).url)
+        except SlackError:
+            return None
+        channel, thread = message.place.scope.channel, message.place.thread
+        url = home / "archives" / channel / f"p{message.id.replace('.', '')}"
+        return str(url.with_query(thread_ts=thread, cid=channel) if thread else url)
 
     async def open_thread(self, message: Posted, title: str) -> Place:
         return message.place.but(thread=message.place.thread or message.id)
@@ -68,9 +92,12 @@ class SlackChat:
         with explained(place.scope.channel):
             await self._once(_tag(place, f"file {key}"), place, send, is_it)
 
-    async def read_thread(self, place: Place) -> Sequence[Said]:
-        latest = await self._latest(place) if place.thread else []
-        return await messages.read(self._api, self._people, [*filter(messages.is_written, latest)])
+    async def read_thread(self, place: Place) -> Thread:
+        return await history.read_thread(self._api, self._people, place)
+
+    async def notify(self, scope: Scope, person: str, card: Card) -> None:
+        with explained(person, otherwise="slack.no_direct_message"):
+            await self._post(person, None, await self._draw(card))
 
     async def tell(self, reply: Reply, card: Card) -> None:
         # Once a handle has run out, its owner may be away, and would miss an ephemeral message.
@@ -131,6 +158,11 @@ class SlackChat:
             ),
         )
 
+    async def _update(self, channel: str, ts: str, message: Json) -> None:
+        await self._api.call_repeatable(
+            lambda slack: slack.chat_update(channel=channel, ts=ts, parse="none", **message)
+        )
+
     async def _upload(self, channel: str, thread: str | None, file: File) -> str:
         content = file.content or b"\n"  # Slack refuses an empty file
         shared = await self._share(
@@ -144,18 +176,7 @@ class SlackChat:
     async def _share(self, channel: str, request: Request) -> AsyncSlackResponse:
         if wait := self._pacer.book(channel):
             await asyncio.sleep(wait)
-        return await self._as_member(channel, partial(self._api.call, request))
-
-    async def _as_member(
-        self, channel: str, call: Callable[[], Awaitable[AsyncSlackResponse]]
-    ) -> AsyncSlackResponse:
-        try:
-            return await call()
-        except SlackError as error:
-            if error.code != "not_in_channel":
-                raise
-        await self._api.call_repeatable(lambda slack: slack.conversations_join(channel=channel))
-        return await call()
+        return await self._api.as_member(channel, partial(self._api.call, request))
 
     async def _once(
         self,
@@ -163,16 +184,22 @@ class SlackChat:
         place: Place,
         send: Callable[[], Awaitable[str]],
         is_it: Callable[[Json], bool],
+        when_found: Callable[[str], Awaitable[None]] | None = None,
     ) -> str:
         """Slack has no idempotency key, so after a doubtful try, look before sending again."""
 
         async def find_or_send() -> str:
-            if tag in self._in_doubt and (found := [*filter(is_it, await self._latest(place))]):
-                return str(found[0]["ts"])
+            earlier = await history.latest(self._api, place) if tag in self._in_doubt else ()
+            if found := next(filter(is_it, earlier), None):
+                if when_found:
+                    await when_found(found["ts"])
+                return str(found["ts"])
             self._in_doubt[tag] = None
             return await send()
 
         if tag in self._sent:
+            if when_found:
+                await when_found(self._sent[tag])
             return self._sent[tag]
         try:
             sent = await find_or_send()
@@ -181,33 +208,6 @@ class SlackChat:
         self._sent[tag] = sent
         self._in_doubt.pop(tag, None)
         return sent
-
-    async def _latest(self, place: Place) -> list[Json]:
-        """The last messages of a thread or a channel; none where the bot may not read them."""
-        channel = place.scope.channel
-        with suppress(Undeliverable, MessageGone), explained(channel):
-            if place.thread:
-                return await self._replies(channel, place.thread)
-            page = await self._read(
-                channel, lambda slack: slack.conversations_history(channel=channel, limit=_LATEST)
-            )
-            return list(page["messages"])
-        return []
-
-    async def _replies(self, channel: str, thread: str) -> list[Json]:
-        latest: deque[Json] = deque(maxlen=_LATEST)
-        query: Json = {"channel": channel, "ts": thread, "limit": 200}
-        for _ in range(_MOST_PAGES):
-            page = await self._read(channel, lambda slack: slack.conversations_replies(**query))
-            # Every page starts with the thread's first message.
-            latest.extend(m for m in page["messages"] if not (latest and m["ts"] == thread))
-            query["cursor"] = (page.get("response_metadata") or {}).get("next_cursor")
-            if not query["cursor"]:
-                break
-        return list(latest)
-
-    async def _read(self, channel: str, request: Request) -> AsyncSlackResponse:
-        return await self._as_member(channel, partial(self._api.call_repeatable, request))
 
 
 def _tag(place: Place, key: str) -> str:

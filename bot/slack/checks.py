@@ -1,19 +1,20 @@
 """Checking a Slack installation, for `magi serve` and `magi doctor`."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Sequence
+from typing import TypeVar
 
 from pydantic import SecretStr
-from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bot.chat.cards import Card
 from bot.chat.text import plain
 from bot.slack import cards
-from bot.slack.api import Api, OutcomeUnknown, RateLimited, Request, SlackError
+from bot.slack.api import Api, Identity, OutcomeUnknown, RateLimited, Request, SlackError
 from bot.slack.manifest import HISTORY_SCOPES, SCOPES
 from bot.slack.settings import SlackSettings
 from core.findings import Finding, SetupError
+
+Answer = TypeVar("Answer")
 
 _BOT_TOKEN = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page."
 _APP_TOKEN = (
@@ -28,15 +29,6 @@ class Misconfigured(SetupError):
         self.finding = Finding("Slack tokens", detail, fix)
 
 
-@dataclass(frozen=True)
-class Installation:
-    team: str
-    bot_user: str
-    bot: str | None
-    scopes: frozenset[str] | None
-    socket_url: str | None
-
-
 def check_settings(settings: SlackSettings) -> None:
     _require(settings.bot_token, "SLACK_BOT_TOKEN", ("xoxb-", "xoxe.xoxb-"), _BOT_TOKEN)
     if not (settings.app_token or settings.signing_secret):
@@ -46,23 +38,20 @@ def check_settings(settings: SlackSettings) -> None:
         )
 
 
-async def check_tokens(api: Api, settings: SlackSettings) -> Installation:
+async def check_tokens(api: Api, settings: SlackSettings) -> tuple[Identity, str | None]:
     """Bolt would retry a wrong app token for ever, and meet a wrong bot token only in use."""
     check_settings(settings)
-    auth = await _ask(api, lambda slack: slack.auth_test(), "SLACK_BOT_TOKEN", _BOT_TOKEN)
+    identity = await _ask(api.identity(afresh=True), "SLACK_BOT_TOKEN", _BOT_TOKEN)
     socket_url = None
     if settings.app_token:
         token = _require(settings.app_token, "SLACK_APP_TOKEN", ("xapp-",), _APP_TOKEN)
         opened = await _ask(
-            api,
-            lambda slack: slack.apps_connections_open(app_token=token),
+            api.call_repeatable(lambda slack: slack.apps_connections_open(app_token=token)),
             "SLACK_APP_TOKEN",
             _APP_TOKEN,
         )
         socket_url = opened["url"]
-    granted = auth.headers.get("x-oauth-scopes")
-    scopes = frozenset(granted.replace(",", " ").split()) if granted else None
-    return Installation(auth.get("team", ""), auth["user_id"], auth["bot_id"], scopes, socket_url)
+    return identity, socket_url
 
 
 def _require(token: SecretStr | None, name: str, prefixes: tuple[str, ...], fix: str) -> str:
@@ -74,9 +63,9 @@ def _require(token: SecretStr | None, name: str, prefixes: tuple[str, ...], fix:
     return value
 
 
-async def _ask(api: Api, request: Request, name: str, fix: str) -> AsyncSlackResponse:
+async def _ask(call: Awaitable[Answer], name: str, fix: str) -> Answer:
     try:
-        return await api.call_repeatable(request)
+        return await call
     except OutcomeUnknown as error:
         raise Misconfigured(
             f"Slack did not answer ({error.code}).",

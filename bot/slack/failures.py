@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.chat.ports import MessageGone, Undeliverable
-from bot.slack.api import RateLimited, SlackError
+from bot.slack.api import TOKEN_FAULTS, OutcomeUnknown, RateLimited, SlackError
 from core.jobs.errors import Busy
 from core.locales import phrase
 
@@ -22,6 +22,8 @@ _REASONS = {
     "team_access_not_granted": "slack.restricted",
     "posting_to_general_channel_denied": "slack.restricted",
     "cant_update_message": "slack.restricted",
+    "cant_delete_message": "slack.restricted",
+    "compliance_exports_prevent_deletion": "slack.restricted",
     "edit_window_closed": "slack.restricted",
     "restricted_action_read_only_channel": "slack.read_only",
     "restricted_action_thread_only_channel": "slack.threads_only",
@@ -41,8 +43,11 @@ _REASONS = {
 
 
 @contextmanager
-def explained(channel: str) -> Iterator[None]:
-    """Raise Undeliverable or MessageGone for what a retry cannot mend. The rest passes."""
+def explained(channel: str, otherwise: str = "") -> Iterator[None]:
+    """Raise Undeliverable or MessageGone for what a retry cannot mend. The rest passes.
+
+    With `otherwise`, a locale code, a refusal that is not listed here is lasting too.
+    """
     try:
         yield
     except RateLimited as limit:
@@ -52,8 +57,11 @@ def explained(channel: str) -> Iterator[None]:
             raise MessageGone from error
         if error.code == "channel_not_found" and is_direct(channel):
             raise Undeliverable(phrase("slack.between_people")) from error
-        if error.code in _REASONS:
-            raise Undeliverable(phrase(_REASONS[error.code])) from error
+        if error.code == "channel_not_found" and channel.startswith(("U", "W")):
+            raise Undeliverable(phrase("slack.no_direct_message")) from error
+        may_pass = isinstance(error, OutcomeUnknown) or error.code in TOKEN_FAULTS
+        if not may_pass and (reason := _REASONS.get(error.code, otherwise)):
+            raise Undeliverable(phrase(reason)) from error
         raise
 
 

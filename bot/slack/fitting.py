@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.chat.cards import Block, Card, Part, Preformatted, Small
 from bot.chat.forms import clip, utf16_length
-from bot.chat.text import Line, Person, Span, Time
+from bot.chat.text import Line, Link, Mention, Person, Span, Time
 
 _TIME_LENGTH = 20
 
@@ -47,7 +47,8 @@ def fitted(card: Card, budget: int) -> Card:
     """Shorten the longest texts, all to one length, until the card is within the budget."""
     lines = list(lines_of(card))
     spans = [span for line in lines for span in line]
-    texts = [span.text for span in spans if not isinstance(span, Person | Time)]
+    texts = [span.text for span in spans if not isinstance(span, Person | Mention | Time)]
+    budget -= min(sum(len(span.url) for span in spans if isinstance(span, Link)), budget // 2)
     budget -= len(lines) + _TIME_LENGTH * (len(spans) - len(texts))
     texts += [part.text for part in card.body if isinstance(part, Preformatted)]
     cap = _fair_share(sorted(map(utf16_length, texts)), budget)
@@ -55,7 +56,11 @@ def fitted(card: Card, budget: int) -> Card:
         return card
 
     def shorten(span: Span) -> Span:
-        return span if isinstance(span, Person | Time) else replace(span, text=clip(span.text, cap))
+        return (
+            span
+            if isinstance(span, Person | Mention | Time)
+            else replace(span, text=clip(span.text, cap))
+        )
 
     body = (
         Preformatted(clip(p.text, cap)) if isinstance(p, Preformatted) else p for p in card.body

@@ -1,5 +1,7 @@
 """Forms as modals, and what comes back from them."""
 
+from datetime import date
+
 import slackblocks as kit
 
 from bot.chat.forms import FIELD_LIMIT, Field, Form, clip, utf16_length
@@ -7,6 +9,7 @@ from bot.slack.api import Json
 from bot.slack.cards import label
 
 _INPUT = "input"
+_MOST_PEOPLE = 25
 
 
 def modal(form: Form, metadata: str = "") -> Json:
@@ -33,7 +36,14 @@ def _block(field: Field) -> kit.Block:
 def _element(field: Field) -> kit.Element:
     placeholder = label(field.placeholder, 150) if field.placeholder else None
     if field.kind == "file":
-        return kit.FileInput(_INPUT, max_files=1)
+        return kit.FileInput(_INPUT, max_files=field.max_files)
+    if field.kind == "people":
+        people = [person for person in field.value.split(",") if person]
+        return kit.UserMultiSelectMenu(
+            _INPUT, people or None, max_selected_items=_MOST_PEOPLE, placeholder=placeholder
+        )
+    if field.kind == "date":
+        return kit.DatePicker(_INPUT, _date(field.value), placeholder=placeholder)
     if field.kind == "choice":
         options = {c.value: kit.Option(label(c.label, 75), c.value) for c in field.choices}
         return kit.StaticSelectMenu(
@@ -51,6 +61,14 @@ def _element(field: Field) -> kit.Element:
     )
 
 
+def _date(text: str) -> str | None:
+    """A picker can be filled only with a real day."""
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError:
+        return None
+
+
 def inputs_of(view: Json) -> dict[str, Json]:
     """What was submitted, by field name."""
     return {name: block[_INPUT] for name, block in view["state"]["values"].items()}
@@ -58,10 +76,15 @@ def inputs_of(view: Json) -> dict[str, Json]:
 
 def values_of(view: Json) -> dict[str, str]:
     return {
-        name: (state.get("selected_option") or state).get("value") or ""
+        name: _value(state)
         for name, state in inputs_of(view).items()
         if state["type"] != "file_input"
     }
+
+
+def _value(state: Json) -> str:
+    text = (state.get("selected_option") or state).get("value") or state.get("selected_date")
+    return text or ",".join(state.get("selected_users") or ())
 
 
 def files_of(view: Json) -> list[Json]:

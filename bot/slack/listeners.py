@@ -82,9 +82,9 @@ class Listeners:
         idempotency_key = body["trigger_id"]
         interaction = self._interaction(body, context, origin, body["user"]["id"], idempotency_key)
         interaction.fields = forms.inputs_of(view).keys()
-        uploads = (messages.upload(self._services.api, file) for file in forms.files_of(view))
+        uploads = tuple(messages.upload(self._services.api, file) for file in forms.files_of(view))
         action = Action.decode(view["callback_id"])
-        event = Submitted(action, forms.values_of(view), next(uploads, None), view["id"])
+        event = Submitted(action, forms.values_of(view), uploads, view["id"])
         self._start(interaction, partial(self._dispatch, interaction, event))
         await ack(await interaction.acknowledgement() or "")
 
@@ -108,9 +108,11 @@ class Listeners:
         origin = _thread_of(event, context, event["channel"])
         interaction = self._interaction(body, context, origin, event["user"], body["event_id"])
         text = without_mention(event.get("text", ""), context.bot_user_id or "")
+        blocks = [b for b in event.get("blocks", ()) if b.get("type") != "rich_text"]
+        message = event | {"text": text, "blocks": blocks}
 
         async def run() -> None:
-            await self._dispatch(interaction, Mentioned(await self._read(event | {"text": text})))
+            await self._dispatch(interaction, Mentioned(await self._read(message)))
 
         self._start(interaction, run)
 

@@ -34,6 +34,9 @@ class People:
                     await asyncio.gather(*map(self._look_up, stale))
         return {person: self._known(person)[0] for person in people}
 
+    def name_if_known(self, person: str) -> str:
+        return self._names.get(person, ("", 0))[0]
+
     async def role(self, person: str, workspace: str, organisation: str | None) -> Role:
         try:
             answer = await self._api.call_repeatable(lambda slack: slack.users_info(user=person))

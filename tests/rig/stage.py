@@ -58,7 +58,7 @@ class Seat(Protocol):
         """Click a button with this Action, on a message of the bot's in this channel."""
 
     async def submit(self, form, file=None, **values) -> Outcome:
-        """Fields that are not named keep their prefilled values. People are ids joined by commas."""
+        """Fields that are not named stay as prefilled. People are ids joined by commas."""
 
     async def say(self, text, thread=None, file=None, by=None) -> Seen:
         """Write a message; with `thread`, as a reply in that message's thread.

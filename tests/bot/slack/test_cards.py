@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.chat.cards import Block, Card, Colour, Preformatted, Small
 from bot.chat.forms import clip
-from bot.chat.text import Code, Person, Strong, Text, Time, line
+from bot.chat.text import Code, Link, Mention, Person, Strong, Text, Time, line
 from bot.slack import cards
 from tests.bot.contract import CARD
 from tests.rig.slack.limits import Invalid, check_message, check_view
@@ -70,7 +70,8 @@ pieces = st.sampled_from(["", " ", "\n", "<!here>", "<@U1>", "https://a.example 
 texts = st.builds(str.__mul__, pieces, st.sampled_from([1, 40, 4000]))
 spans = st.one_of(
     *(st.builds(kind, texts) for kind in (Text, Strong, Code)),
-    st.sampled_from([Person("U1"), NOON]),
+    st.sampled_from([Person("U1"), Mention("U1"), NOON]),
+    st.builds(Link, texts, st.just("https://acme.slack.com/archives/C1/p1?a=1&b=2")),
 )
 lines = st.lists(spans, max_size=12).map(tuple)
 parts = st.one_of(lines, st.builds(Small, lines), st.builds(Preformatted, texts))

@@ -118,13 +118,15 @@ async def test_a_reply_to_a_deleted_card_is_gone(stage, bot, alice):
         await bot.chat.post(thread, note("Because"), key="reply")
 
 
-async def test_a_long_thread_gives_its_latest_messages(bot, alice):
+async def test_a_long_thread_gives_its_first_and_latest_messages(bot, alice, monkeypatch):
+    monkeypatch.setattr("bot.slack.history._PAGE", 60)
     first = await alice.say("Start")
     for number in range(250):
         await alice.say(str(number), thread=first)
     await alice.choose(first, "ask")
     read = await bot.chat.read_thread(bot.interaction.place)
-    assert [said.text for said in read] == [str(number) for number in range(150, 250)]
+    assert [said.text for said in read.messages] == ["Start", *map(str, range(150, 250))]
+    assert read.omitted and not read.unreadable
 
 
 async def test_after_half_an_hour_someone_is_told_by_direct_message(slack, bot, alice):

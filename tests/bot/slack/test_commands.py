@@ -32,6 +32,8 @@ def read(typed, catalogue=CATALOGUE):
         ("Ship? --context 「金曜 夜」", {"context": "金曜 夜"}),
         ('Ship? --context "try --normal"', {"context": "try --normal"}),
         ('Ship? --context "why not?"', {"context": "why not?"}),
+        ('--option A --option "B\nc" Ship?', {"option": "A\nB c"}),
+        ("Ship? --option on Friday --option next week", {"option": "on Friday\nnext week"}),
         ("Ship? --context it is late --label ops", {"context": "it is late", "label": "ops"}),
     ],
 )
@@ -48,6 +50,7 @@ def test_flags_stand_before_or_after_the_question(text, options):
         "Should we pass --critical to the script?",
         "Should we drop --label?",
         "Should we use --label ops?",
+        "Should we use --option a or --option b in the tool?",
         "Add a --label option to the tool",
         "Ship — normal people want it",
         "show the demo to Bob",
@@ -91,6 +94,7 @@ def test_a_first_word_is_a_subcommand_only_when_the_rest_fits(typed, name, optio
     [
         ("/magi --critical Ship? --normal", "command.flags_clash"),
         ("/magi --label a --label b Ship?", "command.flag_twice"),
+        ("/magi Ship?" + " --option a" * 4, "command.flag_too_often"),
         ("/magi Ship? --critcal", "command.flag_stray"),
         ("/magi Ship? --critical please", "command.flag_stray"),
         ("/magi Ship? --label", "command.flag_needs_value"),

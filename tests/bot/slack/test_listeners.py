@@ -174,6 +174,29 @@ async def test_a_foreign_or_huge_file_is_not_fetched(slack, bot, alice, change, 
     assert slack.calls["download"] == []
 
 
+async def test_a_slack_connect_file_is_looked_up_by_its_id(slack, bot, alice):
+    alice.channel.connect = True
+    said = await alice.say("Plan", file=("plan.md", b"# Plan"))
+    await alice.choose(said, "ask")
+    (upload,) = bot.event.message.uploads
+    assert (upload.name, upload.size, await upload.read()) == ("plan.md", 6, b"# Plan")
+    slack.fail("files.info", error="access_denied")
+    await alice.choose(said, "ask")
+    with pytest.raises(Refusal, match="file_unreadable"):
+        await bot.event.message.uploads[0].read()
+
+
+@pytest.mark.parametrize(
+    ("title", "filetype", "name"),
+    [("Untitled", "text", "Untitled.txt"), ("Plan v1.2", "markdown", "Plan v1.2.md")],
+)
+async def test_a_snippet_is_named_after_its_type(bot, alice, title, filetype, name):
+    said = await alice.say("", file=(title, b"# Plan"))
+    said.shared[0][0].update(mode="snippet", filetype=filetype, mimetype="text/plain")
+    await alice.choose(said, "ask")
+    assert bot.event.message.uploads[0].name == name
+
+
 async def test_slacks_login_page_is_not_taken_for_the_file(slack, bot, alice):
     slack.methods.scopes.remove("files:read")
     await alice.choose(await alice.say("Plan", file=("plan.md", b"# Plan")), "ask")

@@ -81,6 +81,7 @@ def _rich_text(block):
     for node in walk(block):
         need(node.get("elements") != [], "empty rich text")
         need(node.get("type") != "text" or node["text"], "empty rich text element")
+        need(node.get("type") != "link" or node["url"], "a link without an address")
 
 
 def _actions(block):
@@ -115,6 +116,12 @@ def _element(element):
         case "plain_text_input":
             most = element.get("max_length", 3000)
             need(length(element.get("initial_value", "")) <= most <= 3000, "input too long")
+        case "multi_users_select":
+            people = element.get("initial_users", ["U1"])
+            need(people and all(re.fullmatch(r"[UW]\w+", id) for id in people), "not user ids")
+        case "datepicker":
+            day = element.get("initial_date", "2000-01-01")
+            need(re.fullmatch(r"\d{4}-\d\d-\d\d", day), "initial_date is not YYYY-MM-DD")
         case "file_input":
             need(1 <= element.get("max_files", 10) <= 10, "max_files outside 1 to 10")
         case other:

@@ -1,13 +1,23 @@
 """The Web API methods that the bot calls, refusing what Slack refuses."""
 
 import json
+import mimetypes
 import time
 from dataclasses import dataclass
 
 from bot.slack.manifest import SCOPES
 from tests.rig.slack.limits import check_message, check_view, need
-from tests.rig.slack.reading import pings_in, walk
-from tests.rig.slack.world import BOT_ID, BOT_USER, ORGANISATION, Channel, Message, User, team_id
+from tests.rig.slack.reading import mentions_in, pings_in, walk
+from tests.rig.slack.world import (
+    BOT_ID,
+    BOT_USER,
+    HOME_URL,
+    ORGANISATION,
+    Channel,
+    Message,
+    User,
+    team_id,
+)
 
 _HISTORY = {"public": "channels", "private": "groups", "group": "mpim", "im": "im"}
 _CONTENT = ("text", "blocks", "attachments")
@@ -33,7 +43,7 @@ class Methods:
     def __init__(self, world, url):
         self.world, self.url = world, url
         self.scopes = set(SCOPES)
-        self.grants, self.files, self.pings = {}, {}, []
+        self.grants, self.files, self.pings, self.notified = {}, {}, [], []
         self.skew = 0
 
     def now(self):
@@ -47,7 +57,9 @@ class Methods:
     def new_file(self, name, content):
         id = self.world.new_id("F")
         url = f"{self.url}/files/{id}"
-        self.files[id] = {"id": id, "name": name, "size": len(content), "url_private": url}, content
+        file = {"id": id, "name": name, "size": len(content), "url_private": url}
+        file["mimetype"] = mimetypes.guess_type(name)[0] or "text/plain"
+        self.files[id] = file, content
         return self.files[id]
 
     def respond(self, id, message):
@@ -66,7 +78,7 @@ class Methods:
 
     def auth_test(self, args):
         ids = {"user_id": BOT_USER, "bot_id": BOT_ID, "enterprise_id": ORGANISATION}
-        return {"team": "Home", "team_id": team_id("home"), **ids}
+        return {"team": "Home", "team_id": team_id("home"), "url": HOME_URL, **ids}
 
     def apps_connections_open(self, args):
         return {"url": self.url.replace("http", "ws") + "/socket"}
@@ -84,6 +96,7 @@ class Methods:
         channel = self._writable(args["channel"], "chat:write", "posts")
         thread = self._thread(channel, args)
         message = self.world.add(channel, BOT_USER, self._content(args), thread)
+        self.notified += [node["user_id"] for node in mentions_in(args)]
         return {"channel": channel.id, "ts": message.ts}
 
     def chat_postEphemeral(self, args):  # noqa: N802
@@ -101,6 +114,21 @@ class Methods:
             raise Refused("cant_update_message")
         self._rewrite(message, self._content(args))
         return {"channel": channel.id, "ts": message.ts}
+
+    def chat_delete(self, args):
+        self._scope("chat:write")
+        channel = self._joined(args["channel"])
+        if not (message := channel.messages.get(args["ts"])):
+            raise Refused("message_not_found")
+        if message.user != BOT_USER:
+            raise Refused("cant_delete_message")
+        del channel.messages[message.ts]
+
+    def files_info(self, args):
+        self._scope("files:read")
+        if args["file"] not in self.files:
+            raise Refused("file_not_found")
+        return {"file": self.files[args["file"]][0]}
 
     def conversations_join(self, args):
         self._scope("channels:join")
@@ -184,7 +212,7 @@ class Methods:
     def _writable(self, id, scope, *activities):
         self._scope(scope)
         if id in self.world.users:
-            return self.world.dm(self.world.users[id])
+            id = self.world.dm(self.world.users[id]).id
         return self._joined(id, *activities)
 
     def _readable(self, id):
@@ -201,6 +229,8 @@ class Methods:
     def _content(self, message):
         check_message(message)
         self.pings += pings_in(message)
+        for node in mentions_in(message):
+            node["shown_as"] = self.world.users[node["user_id"]].name
         return {key: message[key] for key in _CONTENT if key in message}
 
     def _whisper(self, channel, user, content, thread):

@@ -5,6 +5,7 @@ import re
 from bot.slack.markup import unescape
 
 _DATE = re.compile(r"<!date\^[^|>]*\|([^>]*)>")
+_LINK = re.compile(r"<(https?://[^|>]*)\|([^>]*)>")
 _BOLD = re.compile(r"\*([^*\n]+)\*")
 _REFERENCE = re.compile(r"<[!@#][^>]*>")
 _BARE_NAME = re.compile(r"(?<!\w)[@#]\w+")
@@ -30,7 +31,12 @@ def block_text(node):
         case "text" | "plain_text":
             return node["text"]
         case "mrkdwn":
-            return unescape(_DATE.sub(r"\1", _BOLD.sub(r"\1", node["text"])))
+            text = _DATE.sub(r"\1", _BOLD.sub(r"\1", node["text"]))
+            return unescape(_LINK.sub(r"\2", text))
+        case "link":
+            return node.get("text", node["url"])
+        case "user":
+            return f"@{node.get('shown_as', node['user_id'])}"
         case "date":
             return node["fallback"]
         case "rich_text":
@@ -54,15 +60,31 @@ def controls_of(message):
                 yield option["text"]["text"], sent | {"selected_option": option}
 
 
+def links_in(message):
+    for node in walk(all_blocks(message)):
+        if node.get("type") == "link":
+            yield block_text(node), node["url"]
+        if node.get("type") == "mrkdwn":
+            yield from (
+                (unescape(text), unescape(url)) for url, text in _LINK.findall(node["text"])
+            )
+
+
+def mentions_in(message):
+    """Rich text's `user` elements, which no text can turn into by accident."""
+    return [node for node in walk(all_blocks(message)) if node.get("type") == "user"]
+
+
 def pings_in(message):
     parsed = [message.get("text", "")]
     parsed += [attachment.get("fallback", "") for attachment in message.get("attachments", [])]
     found = ["link_names"] if message.get("link_names") else []
     for node in walk(all_blocks(message)):
-        if node.get("type") in ("user", "usergroup", "broadcast"):
+        if node.get("type") in ("usergroup", "broadcast"):
             found.append(str(node))
         if node.get("type") == "mrkdwn":
-            parsed.append(_DATE.sub("", node["text"]))
+            ours = _LINK.sub(lambda link: "" if "/archives/" in link[1] else link[0], node["text"])
+            parsed.append(_DATE.sub("", ours))
             found += [] if node.get("verbatim") else _BARE_NAME.findall(node["text"])
     text = "\n".join(parsed)
     quiet = message.get("unfurl_links") is False and message.get("unfurl_media") is False

@@ -1,6 +1,9 @@
 """One person in one Slack channel, sending the payloads that Slack would send for them."""
 
+from datetime import date
+
 from bot.slack.markup import escape
+from tests.rig.slack.alerts import alert, forwarded
 from tests.rig.slack.limits import length
 from tests.rig.slack.reading import controls_of
 from tests.rig.slack.world import BOT_USER, ORGANISATION
@@ -73,8 +76,12 @@ class SlackSeat:
             form.values = values  # the form stays open, as it was typed
         return outcome
 
-    async def say(self, text, thread=None, file=None):
-        return await self.write({"text": escape(text)}, thread, file)
+    async def say(self, text, thread=None, file=None, by=None):
+        return await self.write(alert(by, text) if by else {"text": escape(text)}, thread, file)
+
+    async def forward(self, seen, thread=None):
+        author = self._world.users.get(seen.user)
+        return await self.write(forwarded(seen, author.name if author else "MAGI"), thread)
 
     async def mention(self, text, thread=None):
         return await self.write({"text": f"<@{BOT_USER}> {escape(text)}"}, thread)
@@ -82,9 +89,9 @@ class SlackSeat:
     async def write(self, fields, thread=None, file=None):
         """Write a message from its raw fields, such as `text` in Slack's markup, or `bot_id`."""
         thread_ts = thread and (thread.thread_ts or thread.ts)
-        message = self._world.add(self.channel, self.id, fields, thread_ts)
-        message.shared = [self._methods.new_file(*file)] if file else []
-        event = message.wire() | {"channel": self.channel.id}
+        message = self._world.add(self.channel, fields.get("user", self.id), fields, thread_ts)
+        message.shared = self._files(file)
+        event = _as_event(message) | {"channel": self.channel.id}
         if self.channel.kind == "im":
             await self._event(event | {"channel_type": "im"})
         elif f"<@{BOT_USER}>" in fields["text"] and self.channel.joined:
@@ -93,7 +100,10 @@ class SlackSeat:
 
     async def choose(self, seen, name):
         payload = self._interactive(
-            "message_action", callback_id=name, channel={"id": seen.channel.id}, message=seen.wire()
+            "message_action",
+            callback_id=name,
+            channel={"id": seen.channel.id},
+            message=_as_event(seen),
         )
         return await self._send("interactive", payload | self._grant(seen.channel))
 
@@ -133,12 +143,25 @@ class SlackSeat:
             f"Slack would not submit the form without {name}"
         )
         if kind == "file_input":
-            return {"type": kind, "files": [self._methods.new_file(*file)[0]] if file else []}
+            files = [each for each, _ in self._files(file)]
+            assert len(files) <= element["max_files"], "Slack would not take so many files"
+            return {"type": kind, "files": files}
+        if kind == "multi_users_select":
+            return {"type": kind, "selected_users": value.split(",") if value else []}
+        if kind == "datepicker":
+            return {
+                "type": kind,
+                "selected_date": str(date.fromisoformat(value)) if value else None,
+            }
         if kind == "static_select":
             options = {option["value"]: option for option in element["options"]}
             return {"type": kind, "selected_option": options[value] if value else None}
         assert length(value) <= element["max_length"], f"Slack would not take so long a {name}"
         return {"type": kind, "value": value or None}
+
+    def _files(self, file):
+        files = file if isinstance(file, list) else [file] if file else []
+        return [self._methods.new_file(*each) for each in files]
 
     def _grant(self, channel, clicked=None):
         id = self._methods.grant(self.user, channel, clicked)
@@ -175,7 +198,7 @@ def seen_form(view):
     inputs = {block["block_id"]: block for block in view["blocks"]}
     elements = {name: block["element"] for name, block in inputs.items()}
     values = {
-        name: element.get("initial_value") or element.get("initial_option", {}).get("value", "")
+        name: _prefilled(element)
         for name, element in elements.items()
         if element["type"] != "file_input"
     }
@@ -183,7 +206,24 @@ def seen_form(view):
     return SeenForm(view["title"]["text"], values, labels, view)
 
 
+def _prefilled(element):
+    text = element.get("initial_value") or element.get("initial_date")
+    chosen = element.get("initial_option", {}).get("value")
+    return text or chosen or ",".join(element.get("initial_users", ()))
+
+
+def _as_event(message):
+    """In a Slack Connect channel, an event gives only the id of each file."""
+    sent = message.wire()
+    if message.channel.connect and message.shared:
+        stub = {"mode": "file_access", "file_access": "check_file_info"}
+        sent["files"] = [stub | {"id": file["id"]} for file in sent["files"]]
+    return sent
+
+
 def _typed(option, value):
+    if isinstance(value, list):
+        return " ".join(_typed(option, each) for each in value)
     if option.positional:
         return str(value)
     if option.kind in ("choice", "switch"):

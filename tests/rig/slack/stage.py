@@ -97,11 +97,14 @@ class SlackStage:
     def pings(self):
         return list(self.slack.methods.pings)
 
+    def notified(self):
+        return list(self.slack.methods.notified)
+
     def _channels(self, name, workspace):
         world = self.slack.world
         if name != "dm":
             return [world.channel(name, workspace)]
-        return [c for c in world.channels.values() if c.owner and c.team == team_id(workspace)]
+        return [world.dm(user) for user in world.users.values() if user.team == team_id(workspace)]
 
     async def _disconnect(self):
         if self.adapter:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from bot.chat.cards import Colour
 from bot.slack.markup import unescape
 from core.service.caller import Role
-from tests.rig.slack.reading import all_blocks, block_text, controls_of
+from tests.rig.slack.reading import all_blocks, block_text, controls_of, links_in
 
 BOT_USER, BOT_ID, ORGANISATION = "UMAGI", "BMAGI", "EACME"
+HOME_URL = "https://acme.slack-gov.com/"
 
 
 @dataclass(eq=False)
@@ -43,6 +44,7 @@ class Channel:
     owner: User | None = None
     refusals: dict = field(default_factory=dict)  # "posts", "uploads" or "reading" -> error code
     messages: dict = field(default_factory=dict, repr=False)
+    connect: bool = False  # shared with another organisation
 
     def top_level(self):
         return [message for message in self.messages.values() if not message.thread_ts]
@@ -92,12 +94,23 @@ class Message:
         return {file["name"]: content for file, content in (self.sent_with or self).shared}
 
     @property
+    def links(self):
+        return dict(links_in(self.payload))
+
+    @property
+    def url(self):
+        query = f"?thread_ts={self.thread_ts}&cid={self.channel.id}" if self.thread_ts else ""
+        return f"{HOME_URL}archives/{self.channel.id}/p{self.ts.replace('.', '')}{query}"
+
+    @property
     def thread(self):
         return [reply for reply in self.channel.messages.values() if reply.thread_ts == self.ts]
 
     def wire(self):
         """As Slack reports it in events and history."""
         sent = {"type": "message", "ts": self.ts, "user": self.user, **self.payload}
+        if not self.user:  # an incoming webhook
+            del sent["user"]
         if self.user == BOT_USER:
             sent["bot_id"] = BOT_ID
         if self.thread_ts or self.thread:
