@@ -26,6 +26,9 @@ class Adapter(Protocol):
     async def start(self) -> None:
         """Return once events can arrive. Any SetupError but Unreachable needs the operator."""
 
+    async def ended(self) -> str:
+        """Wait until the connection is lost for good, and return the cause for the operator."""
+
     async def drain(self) -> None:
         """Take no more events and finish those in hand. `chat` still works."""
 

@@ -71,6 +71,9 @@ class SlackAdapter:
             self._socket = SocketMode(self._app, app_token, self._api.client)
             await self._socket.open(socket_url)
 
+    async def ended(self) -> str:
+        return await asyncio.Future[str]()
+
     async def drain(self) -> None:
         await self._stop_listening()
         while self.in_hand:
