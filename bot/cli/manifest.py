@@ -33,11 +33,14 @@ def slack(
     ] = None,
 ) -> None:
     """Print the app manifest, and a link that creates the app from it."""
+    from bot.settings import load
     from bot.slack.manifest import create_app_link, manifest
+    from bot.slack.settings import SlackSettings
 
     described = manifest(*_commands(), url)
     _print(described)
-    warn(f"\nTo create the app, open:\n{create_app_link(described)}")
+    link = create_app_link(described, load(SlackSettings).slack_api_url)
+    warn(f"\nTo create the app, open:\n{link}")
 
 
 @app.command()

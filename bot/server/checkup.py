@@ -9,7 +9,7 @@ from bot.chat.ports import Interaction
 from bot.flows.catalogue import catalogue
 from bot.platforms import HOW_TO_CONNECT, Platforms, check_setting_names
 from bot.settings import Settings, load_settings
-from bot.views.samples import sample_cards
+from bot.views.samples import sample_cards, sample_forms
 from core.abilities.toolbox import Toolbox
 from core.council.personas import Source, load_personas
 from core.findings import Finding, SetupError
@@ -69,7 +69,8 @@ async def _platforms(settings: Settings, platforms: Platforms) -> list[Finding]:
     findings: list[Finding] = []
     for adapter in platforms.adapters(commands, _no_dispatch, web.Application(), language):
         try:
-            findings += await adapter.diagnose(sample_cards(commands, language))
+            cards = sample_cards(commands, language)
+            findings += await adapter.diagnose(cards, sample_forms(language))
         finally:
             await adapter.close()
     return findings

@@ -10,12 +10,13 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.chat.adapter import Unreachable
 from bot.chat.cards import Card
 from bot.chat.commands import Catalogue
 from bot.chat.forms import Form
 from bot.chat.ports import Dispatch
 from bot.slack import checks
-from bot.slack.api import Api, Identity, library_logger
+from bot.slack.api import Api, Identity, SlackError, library_logger
 from bot.slack.chat import SlackChat
 from bot.slack.interaction import SlackServices
 from bot.slack.listeners import PLATFORM, Listeners
@@ -24,7 +25,8 @@ from bot.slack.pacing import Pacer
 from bot.slack.people import People
 from bot.slack.settings import SlackSettings
 from bot.slack.socket_mode import SocketMode
-from core.findings import Finding
+from bot.slack.token_watch import TokenWatch
+from core.findings import Finding, SetupError
 from core.locales import Language
 
 log = logging.getLogger(__name__)
@@ -49,12 +51,15 @@ class SlackAdapter:
         self._listeners = Listeners(services, catalogue, dispatch)
         self._app: AsyncApp | None = None
         self._socket: SocketMode | None = None
+        self._token: TokenWatch | None = None
         if settings.over_http:
             web.router.add_post(EVENTS_PATH, self._receive)
 
     @property
     def connected(self) -> bool:
-        return self._socket.connected if self._socket else self._app is not None
+        if self._token is None or self._token.refused:
+            return False
+        return self._socket is None or self._socket.connected
 
     @property
     def in_hand(self) -> Set[asyncio.Task[None]]:
@@ -65,11 +70,19 @@ class SlackAdapter:
         identity, socket_url = await checks.check_tokens(self._api, self._settings)
         if not (scopes := checks.check_scopes(identity.scopes)).ok:
             log.warning("%s: %s %s", scopes.subject, scopes.detail, scopes.fix)
-        self._app = self._build_app(identity)
+        app = self._build_app(identity)
         if self._settings.app_token and socket_url:
             app_token = self._settings.app_token.get_secret_value().strip()
-            self._socket = SocketMode(self._app, app_token, self._api.client)
-            await self._socket.open(socket_url)
+            socket = SocketMode(self._api, app, app_token)
+            try:
+                await socket.open(socket_url)
+            except SlackError as error:
+                raise Unreachable(
+                    "Slack took the tokens, but its WebSocket could not be reached "
+                    f"({error.code}). Check that the firewall and any proxy allow WebSockets."
+                ) from None
+            self._socket = socket
+        self._app, self._token = app, TokenWatch(self._api)
 
     async def ended(self) -> str:
         return await asyncio.Future[str]()
@@ -90,19 +103,23 @@ class SlackAdapter:
             identity, _ = await checks.check_tokens(self._api, self._settings)
         except checks.Misconfigured as error:
             return [error.finding]
+        except SetupError as error:
+            return [Finding("Slack tokens", "They could not be tried.", str(error))]
         transport = f"HTTP at {EVENTS_PATH}" if self._settings.over_http else "Socket Mode"
         return [
             Finding("Slack tokens", f"Installed in {identity.team}, over {transport}."),
             checks.check_scopes(identity.scopes),
             await checks.check_cards(self._api, samples),
+            *([await checks.check_forms(self._api, forms)] if forms else []),
         ]
 
     def _build_app(self, identity: Identity) -> AsyncApp:
-        async def authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
+        async def authorize(team_id: str | None) -> AuthorizeResult:
             # Our own, or SLACK_CLIENT_ID in the environment would switch Bolt over to OAuth.
             return AuthorizeResult(
-                enterprise_id=enterprise_id,
-                team_id=team_id,
+                enterprise_id=identity.organisation,
+                # Only in an Enterprise organisation can one token serve several workspaces.
+                team_id=(identity.organisation and team_id) or identity.workspace,
                 bot_user_id=identity.bot_user,
                 bot_id=identity.bot,
             )
@@ -115,7 +132,7 @@ class SlackAdapter:
             authorize=authorize,
             signing_secret=secret.get_secret_value().strip() if secret else "",
             request_verification_enabled=self._settings.over_http,
-            process_before_response=True,  # our listeners return at once; Bolt need not poll them
+            process_before_response=True,  # our listeners return in time; Bolt need not poll them
         )
         self._listeners.register(app)
         return app
@@ -132,6 +149,8 @@ class SlackAdapter:
 
     async def _stop_listening(self) -> None:
         self._app = None
-        socket, self._socket = self._socket, None
+        token, socket, self._token, self._socket = self._token, self._socket, None, None
+        if token:
+            await token.stop()
         if socket:
             await socket.shut()

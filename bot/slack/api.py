@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,6 +16,7 @@ from yarl import URL
 from bot.slack.settings import SlackSettings
 from core.findings import Loggable
 from core.locales import Refusal, phrase
+from core.proxy import ProxyConnector
 
 Json = dict[str, Any]
 Request = Callable[[AsyncWebClient], Awaitable[AsyncSlackResponse]]
@@ -23,7 +24,9 @@ Request = Callable[[AsyncWebClient], Awaitable[AsyncSlackResponse]]
 DOWNLOAD_LIMIT_MB = 10
 _RATE_LIMIT_RETRIES = 5
 _FILE_DOMAINS = (".slack.com", ".slack-gov.com")
+_HEARTBEAT_SECONDS = 15
 _SERVER_FAULTS = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
+_SERVER_FAULTS |= {"org_login_required", "team_added_to_org"}  # while a workspace is being moved
 TOKEN_FAULTS = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
 _NETWORK_FAULTS = (aiohttp.ClientError, TimeoutError)
 
@@ -31,9 +34,11 @@ _NETWORK_FAULTS = (aiohttp.ClientError, TimeoutError)
 class SlackError(Loggable):
     """A call failed. It names Slack's error code, and nothing that was sent."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, details: Sequence[str] = ()) -> None:
         super().__init__(code)
         self.code = code
+        self.details = details
+        """Where a payload is wrong, and how. These may quote it, so they are never logged."""
 
 
 class OutcomeUnknown(SlackError):
@@ -72,20 +77,24 @@ class Api:
         self._token = settings.bot_token.get_secret_value().strip() if settings.bot_token else ""
         self._base = URL(settings.slack_api_url)
         self._identity: Identity | None = None
+        self.token_doubted = asyncio.Event()
 
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
-        return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30))
+        timeout = aiohttp.ClientTimeout(total=30)
+        return aiohttp.ClientSession(connector=ProxyConnector(), timeout=timeout)
 
     @cached_property
     def client(self) -> AsyncWebClient:
-        return AsyncWebClient(
+        client = AsyncWebClient(
             self._token,
             base_url=str(self._base),
             session=self._session,
             logger=library_logger(),
             retry_handlers=[],  # the default one would send a post twice
         )
+        client.proxy = None  # it has read the environment, but the session's connector decides
+        return client
 
     async def close(self) -> None:
         await self._session.close()
@@ -105,13 +114,31 @@ class Api:
             )
         return self._identity
 
+    async def socket_url(self, app_token: str) -> str:
+        """An address that is good for one connection."""
+        opened = await self.call_repeatable(
+            lambda slack: slack.apps_connections_open(app_token=app_token)
+        )
+        return str(opened["url"])
+
+    async def websocket(self, url: str) -> aiohttp.ClientWebSocketResponse:
+        try:
+            return await self._session.ws_connect(url, heartbeat=_HEARTBEAT_SECONDS)
+        except _NETWORK_FAULTS as error:
+            raise OutcomeUnknown(type(error).__name__) from None
+
     async def attempt(self, request: Request) -> AsyncSlackResponse:
         """Make the call once."""
         try:
             return await request(self.client)
         except SlackApiError as error:
-            raise _sorted(error.response) from None
-        except (*_NETWORK_FAULTS, SlackRequestError) as error:
+            failure = _sorted(error.response)
+            if failure.code in TOKEN_FAULTS:
+                self.token_doubted.set()
+            raise failure from None
+        except SlackRequestError:  # the file host turned the bytes down, so nothing was shared
+            raise SlackError("upload_refused") from None
+        except _NETWORK_FAULTS as error:
             raise OutcomeUnknown(type(error).__name__) from None
 
     async def call(self, request: Request) -> AsyncSlackResponse:
@@ -147,7 +174,7 @@ class Api:
         if not url:
             return False
         try:
-            async with self._session.post(url, json=message, proxy=self.client.proxy) as response:
+            async with self._session.post(url, json=message) as response:
                 return response.status == 200
         except _NETWORK_FAULTS:
             return False
@@ -166,9 +193,8 @@ class Api:
                 url,
                 headers={"Authorization": f"Bearer {self._token}"},
                 allow_redirects=False,  # without `files:read`, Slack redirects to its login page
-                proxy=self.client.proxy,
             ) as response:
-                if response.status == 200:
+                if response.status == 200 and not _is_login_page(response, file):
                     return await response.read()
         except _NETWORK_FAULTS:
             pass
@@ -181,6 +207,11 @@ class Api:
         return hosted or url.origin() == self._base.origin()
 
 
+def _is_login_page(response: aiohttp.ClientResponse, file: Json) -> bool:
+    may_be_html = file.get("filetype") in ("html", "quip", "canvas", "email")
+    return response.content_type == "text/html" and not may_be_html
+
+
 def _sorted(response: AsyncSlackResponse | aiohttp.ClientResponse) -> SlackError:
     if not isinstance(response, AsyncSlackResponse):
         return OutcomeUnknown("unreadable reply")
@@ -189,4 +220,5 @@ def _sorted(response: AsyncSlackResponse | aiohttp.ClientResponse) -> SlackError
     code = response.data.get("error") if isinstance(response.data, dict) else None
     if not code or code in _SERVER_FAULTS or response.status_code >= 500:
         return OutcomeUnknown(code or f"HTTP {response.status_code}")
-    return SlackError(code)
+    errors = [each for each in response.get("errors", []) if isinstance(each, dict)]
+    return SlackError(code, [f"At {e.get('pointer')}: {e.get('message')}" for e in errors])

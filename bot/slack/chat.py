@@ -11,14 +11,14 @@ from yarl import URL
 
 from bot.chat.cards import Card, File
 from bot.chat.events import Thread
-from bot.chat.ports import MessageGone, Place, Posted, Reply
-from bot.slack import cards, history, messages
+from bot.chat.ports import MessageGone, Place, Posted, Reply, Undeliverable
+from bot.slack import cards, history, messages, text_files
 from bot.slack.api import Api, Json, OutcomeUnknown, Request, SlackError
 from bot.slack.failures import explained, is_direct
 from bot.slack.pacing import Pacer
 from bot.slack.people import People
 from bot.slack.recent import Recent
-from core.records import Scope
+from core.records import Scope, new_key
 
 _INERT: Json = {"unfurl_links": False, "unfurl_media": False, "mrkdwn": False}
 
@@ -89,8 +89,14 @@ class SlackChat:
             return messages.is_by_bot(found) and (file.name, len(file.content)) in shared
 
         send = partial(self._upload, place.scope.channel, place.thread, file)
-        with explained(place.scope.channel):
-            await self._once(_tag(place, f"file {key}"), place, send, is_it)
+        try:
+            with explained(place.scope.channel, otherwise="slack.no_uploads"):
+                await self._once(_tag(place, f"file {key}"), place, send, is_it)
+        except Undeliverable:
+            if not (parts := text_files.as_cards(file)):
+                raise
+            for number, part in enumerate(parts):
+                await self.post(place, part, key=f"file {key} {number}")
 
     async def read_thread(self, place: Place) -> Thread:
         return await history.read_thread(self._api, self._people, place)
@@ -129,14 +135,14 @@ class SlackChat:
         message = await self._draw(card) | _INERT
         return await self._api.respond(response_url, message | {"replace_original": True})
 
-    async def send_file(self, person: str, file: File) -> str:
+    async def send_file(self, scope: Scope, person: str, file: File) -> str:
         """A file cannot be ephemeral, so it goes to the person's DM, whose id is returned."""
         with explained(person):
             opened = await self._api.call_repeatable(
                 lambda slack: slack.conversations_open(users=person)
             )
-            channel: str = opened["channel"]["id"]
-            await self._upload(channel, None, file)
+        channel: str = opened["channel"]["id"]
+        await self.attach(Place(scope=scope.but(channel=channel)), file, key=new_key())
         return channel
 
     async def publish_home(self, person: str, card: Card, metadata: str) -> None:

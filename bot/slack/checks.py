@@ -1,20 +1,20 @@
 """Checking a Slack installation, for `magi serve` and `magi doctor`."""
 
 import json
-from collections.abc import Awaitable, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from pydantic import SecretStr
 
+from bot.chat.adapter import Unreachable
 from bot.chat.cards import Card
+from bot.chat.forms import Form
 from bot.chat.text import plain
-from bot.slack import cards
-from bot.slack.api import Api, Identity, OutcomeUnknown, RateLimited, Request, SlackError
+from bot.slack import cards, forms
+from bot.slack.api import Api, Identity, Json, OutcomeUnknown, RateLimited, Request, SlackError
 from bot.slack.manifest import HISTORY_SCOPES, SCOPES
 from bot.slack.settings import SlackSettings
 from core.findings import Finding, SetupError
-
-Answer = TypeVar("Answer")
 
 _BOT_TOKEN = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page."
 _APP_TOKEN = (
@@ -29,8 +29,12 @@ class Misconfigured(SetupError):
         self.finding = Finding("Slack tokens", detail, fix)
 
 
+class NoAnswer(Misconfigured, Unreachable):
+    """It is reported like a wrong setting, but may pass by itself."""
+
+
 def check_settings(settings: SlackSettings) -> None:
-    _require(settings.bot_token, "SLACK_BOT_TOKEN", ("xoxb-", "xoxe.xoxb-"), _BOT_TOKEN)
+    _require(settings.bot_token, "SLACK_BOT_TOKEN", "xoxb-", _BOT_TOKEN)
     if not (settings.app_token or settings.signing_secret):
         raise Misconfigured(
             "Neither SLACK_APP_TOKEN (Socket Mode) nor SLACK_SIGNING_SECRET (HTTP) is set.",
@@ -39,35 +43,37 @@ def check_settings(settings: SlackSettings) -> None:
 
 
 async def check_tokens(api: Api, settings: SlackSettings) -> tuple[Identity, str | None]:
-    """Bolt would retry a wrong app token for ever, and meet a wrong bot token only in use."""
+    """Return who we are, and an address for Socket Mode if that is the transport."""
     check_settings(settings)
-    identity = await _ask(api.identity(afresh=True), "SLACK_BOT_TOKEN", _BOT_TOKEN)
-    socket_url = None
-    if settings.app_token:
-        token = _require(settings.app_token, "SLACK_APP_TOKEN", ("xapp-",), _APP_TOKEN)
-        opened = await _ask(
-            api.call_repeatable(lambda slack: slack.apps_connections_open(app_token=token)),
-            "SLACK_APP_TOKEN",
-            _APP_TOKEN,
-        )
-        socket_url = opened["url"]
-    return identity, socket_url
+    with _asking_about("SLACK_BOT_TOKEN", _BOT_TOKEN):
+        identity = await api.identity(afresh=True)
+    if not settings.app_token:
+        return identity, None
+    token = _require(settings.app_token, "SLACK_APP_TOKEN", "xapp-", _APP_TOKEN)
+    with _asking_about("SLACK_APP_TOKEN", _APP_TOKEN):
+        return identity, await api.socket_url(token)
 
 
-def _require(token: SecretStr | None, name: str, prefixes: tuple[str, ...], fix: str) -> str:
+def _require(token: SecretStr | None, name: str, prefix: str, fix: str) -> str:
     if not token:
         raise Misconfigured(f"{name} is not set.", fix)
     value = token.get_secret_value().strip()
-    if not value.startswith(prefixes):
-        raise Misconfigured(f"{name} does not start with {prefixes[0]}.", fix)
+    if value.startswith("xoxe"):
+        raise Misconfigured(
+            f"{name} is a rotating token (xoxe…), which would stop working within 12 hours.",
+            "Slack cannot turn rotation off, so create a new app from `magi manifest slack`.",
+        )
+    if not value.startswith(prefix):
+        raise Misconfigured(f"{name} does not start with {prefix}.", fix)
     return value
 
 
-async def _ask(call: Awaitable[Answer], name: str, fix: str) -> Answer:
+@contextmanager
+def _asking_about(name: str, fix: str) -> Iterator[None]:
     try:
-        return await call
-    except OutcomeUnknown as error:
-        raise Misconfigured(
+        yield
+    except (OutcomeUnknown, RateLimited) as error:
+        raise NoAnswer(
             f"Slack did not answer ({error.code}).",
             "Check the network, any proxy, and MAGI_SLACK_API_URL.",
         ) from None
@@ -88,19 +94,31 @@ def check_scopes(granted: frozenset[str] | None) -> Finding:
 
 
 async def check_cards(api: Api, samples: Sequence[Card]) -> Finding:
-    for card in samples:
+    drawn = [
+        (plain(card.headline), _validation("message", cards.message(card, {}))) for card in samples
+    ]
+    return await _validate(api, "cards", drawn)
+
+
+async def check_forms(api: Api, samples: Sequence[Form]) -> Finding:
+    drawn = [(form.title, _validation("view", forms.modal(form))) for form in samples]
+    return await _validate(api, "forms", drawn)
+
+
+async def _validate(api: Api, kind: str, samples: Sequence[tuple[str, Request]]) -> Finding:
+    subject = f"Slack {kind}"
+    for name, request in samples:
         try:
-            await api.call_repeatable(_validation(card))
+            await api.call_repeatable(request)
         except (OutcomeUnknown, RateLimited) as error:
             detail = f"blocks.validate did not answer ({error.code})."
-            return Finding("Slack cards", detail, "Try again in a minute.")
+            return Finding(subject, detail, "Try again in a minute.")
         except SlackError as error:
-            detail = f"blocks.validate refused “{plain(card.headline)}” ({error.code})."
-            return Finding("Slack cards", detail, "Upgrade MAGI, or report this as a bug.")
-    return Finding("Slack cards", f"Sample cards accepted by blocks.validate: {len(samples)}.")
+            detail = " ".join([f"blocks.validate refused “{name}” ({error.code}).", *error.details])
+            return Finding(subject, detail, "Upgrade MAGI, or report this as a bug.")
+    return Finding(subject, f"Sample {kind} accepted by blocks.validate: {len(samples)}.")
 
 
-def _validation(card: Card) -> Request:
-    """The library's own method would put the whole card in the URL."""
-    message = json.dumps(cards.message(card, {}))
-    return lambda slack: slack.api_call("blocks.validate", data={"message": message})
+def _validation(argument: str, payload: Json) -> Request:
+    """The library's own method would put the whole payload in the URL."""
+    return lambda slack: slack.api_call("blocks.validate", data={argument: json.dumps(payload)})

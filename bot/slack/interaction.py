@@ -21,8 +21,8 @@ from core.locales import Language, language_of, say
 from core.records import Record
 from core.service.caller import Role
 
-SUBMIT_PATIENCE = 2.5
-"""Slack waits three seconds for an ack, and only the ack can carry a form's problems."""
+ACK_PATIENCE = 2.5
+"""Slack waits three seconds for an ack. It is held back so that the flow can store first."""
 
 
 class Origin(Record):
@@ -51,7 +51,6 @@ class SlackInteraction:
     origin: Origin
     actor: str
     idempotency_key: str
-    organisation: str | None = None
     trigger: str = ""
     fields: Collection[str] = ()
     """The names of the submitted form's fields."""
@@ -73,13 +72,12 @@ class SlackInteraction:
         return Reply(person=self.actor, place=place, handle=self.origin.response_url)
 
     async def role(self) -> Role:
-        workspace = self.place.scope.workspace
-        return await self.services.people.role(self.actor, workspace, self.organisation)
+        return await self.services.people.role(self.actor, self.place.scope.workspace)
 
     async def tell(self, card: Card, file: File | None = None) -> None:
         self.release()
-        chat = self.services.chat
-        if file and await chat.send_file(self.actor, file) != self.place.scope.channel:
+        chat, scope = self.services.chat, self.place.scope
+        if file and await chat.send_file(scope, self.actor, file) != scope.channel:
             language = language_of(plain(card.headline), self.services.language)
             note = Small(line(say(language, "slack.file_sent", name=file.name)))
             card = replace(card, body=(*card.body, note))
@@ -113,17 +111,16 @@ class SlackInteraction:
             await self.tell(fallback)
 
     async def announce(self) -> Reply:
-        self.release()
         return self.reply
 
     def release(self) -> None:
-        """Let a submit's ack go."""
+        """Let the ack go."""
         self._answered.set()
 
     async def acknowledgement(self) -> Json | None:
-        """Wait for the flow's first answer to a submit. An empty ack closes the form."""
+        """Wait for the flow's end or its first answer. An empty ack closes a form."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(SUBMIT_PATIENCE):
+            async with asyncio.timeout(ACK_PATIENCE):
                 await self._answered.wait()
         self.release()
         return self._ack

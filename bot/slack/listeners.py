@@ -1,4 +1,4 @@
-"""Slack's payloads as neutral events. Each is acknowledged here, and its flow runs as a task."""
+"""Slack's payloads as neutral events. Each flow runs as a task, and is acknowledged when done."""
 
 import asyncio
 import logging
@@ -45,17 +45,17 @@ class Listeners:
         app.event("app_home_opened")(self._home)
 
     async def _command(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        await ack()
         self._services.people.met(body["user_id"], body.get("user_name", ""))
         origin = Origin(
             place=_place(context, body["channel_id"]), response_url=body["response_url"]
         )
-        interaction = self._interaction(body, context, origin, body["user_id"], body["trigger_id"])
+        interaction = self._interaction(body, origin, body["user_id"], body["trigger_id"])
         text = unescape(body.get("text", ""))
-        self._start(interaction, partial(self._run_command, interaction, body["command"], text))
+        await self._run(interaction, partial(self._run_command, interaction, body["command"], text))
+        await ack()
 
     async def _run_command(self, interaction: SlackInteraction, slash: str, text: str) -> None:
-        # In a burst, one flow starts per pass of the event loop, so that the acks go first.
+        # In a burst, one flow starts per pass of the event loop, so that Slack is still heard.
         async with self._turnstile:
             await asyncio.sleep(0)
         try:
@@ -66,47 +66,42 @@ class Listeners:
             await self._dispatch(interaction, invoked)
 
     async def _click(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        await ack()
         control = body["actions"][0]
         action = Action.decode((control.get("selected_option") or control)["value"])
         origin = _origin_of_click(body, context)
-        interaction = self._interaction(
-            body, context, origin, body["user"]["id"], body["trigger_id"]
-        )
-        self._start(interaction, partial(self._dispatch, interaction, Clicked(action)))
+        interaction = self._interaction(body, origin, body["user"]["id"], body["trigger_id"])
+        await self._run(interaction, partial(self._dispatch, interaction, Clicked(action)))
+        await ack()
 
     async def _submit(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
         view = body["view"]
         origin = Origin.model_validate_json(view["private_metadata"])
         # Not the view's id: a refused form stays open under it, and may be submitted again.
         idempotency_key = body["trigger_id"]
-        interaction = self._interaction(body, context, origin, body["user"]["id"], idempotency_key)
+        interaction = self._interaction(body, origin, body["user"]["id"], idempotency_key)
         interaction.fields = forms.inputs_of(view).keys()
         uploads = tuple(messages.upload(self._services.api, file) for file in forms.files_of(view))
         action = Action.decode(view["callback_id"])
         event = Submitted(action, forms.values_of(view), uploads, view["id"])
-        self._start(interaction, partial(self._dispatch, interaction, event))
-        await ack(await interaction.acknowledgement() or "")
+        await ack(await self._run(interaction, partial(self._dispatch, interaction, event)) or "")
 
     async def _message_action(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        await ack()
         message = body["message"]
         origin = _thread_of(message, context, body["channel"]["id"], body["response_url"])
-        interaction = self._interaction(
-            body, context, origin, body["user"]["id"], body["trigger_id"]
-        )
+        interaction = self._interaction(body, origin, body["user"]["id"], body["trigger_id"])
 
         async def run() -> None:
             chosen = MessageChosen(body["callback_id"], await self._read(message))
             await self._dispatch(interaction, chosen)
 
-        self._start(interaction, run)
+        await self._run(interaction, run)
+        await ack()
 
     async def _message(self, body: Json, event: Json, context: AsyncBoltContext) -> None:
         if not _speaks_to_us(event):
             return
         origin = _thread_of(event, context, event["channel"])
-        interaction = self._interaction(body, context, origin, event["user"], body["event_id"])
+        interaction = self._interaction(body, origin, event["user"], body["event_id"])
         text = without_mention(event.get("text", ""), context.bot_user_id or "")
         blocks = [b for b in event.get("blocks", ()) if b.get("type") != "rich_text"]
         message = event | {"text": text, "blocks": blocks}
@@ -114,31 +109,28 @@ class Listeners:
         async def run() -> None:
             await self._dispatch(interaction, Mentioned(await self._read(message)))
 
-        self._start(interaction, run)
+        await self._run(interaction, run)
 
     async def _home(self, body: Json, event: Json, context: AsyncBoltContext) -> None:
         if event.get("tab") == "home":
             origin = Origin(place=_place(context, event["channel"]), surface="home")
-            interaction = self._interaction(body, context, origin, event["user"], body["event_id"])
-            self._start(interaction, partial(self._dispatch, interaction, HomeOpened()))
+            interaction = self._interaction(body, origin, event["user"], body["event_id"])
+            await self._run(interaction, partial(self._dispatch, interaction, HomeOpened()))
 
     async def _read(self, message: Json) -> Said:
         return (await messages.read(self._services.api, self._services.people, [message]))[0]
 
     def _interaction(
-        self,
-        body: Json,
-        context: AsyncBoltContext,
-        origin: Origin,
-        actor: str,
-        idempotency_key: str,
+        self, body: Json, origin: Origin, actor: str, idempotency_key: str
     ) -> SlackInteraction:
         trigger = body.get("trigger_id", "")
-        return SlackInteraction(
-            self._services, origin, actor, idempotency_key, context.enterprise_id, trigger
-        )
+        return SlackInteraction(self._services, origin, actor, idempotency_key, trigger)
 
-    def _start(self, interaction: SlackInteraction, flow: Callable[[], Awaitable[Any]]) -> None:
+    async def _run(
+        self, interaction: SlackInteraction, flow: Callable[[], Awaitable[Any]]
+    ) -> Json | None:
+        """Start the flow, and return the ack's body when it is due. Bolt acks events itself."""
+
         async def run() -> None:
             try:
                 await flow()
@@ -150,6 +142,7 @@ class Listeners:
         task = asyncio.create_task(run())
         self.in_hand.add(task)
         task.add_done_callback(self.in_hand.discard)
+        return await interaction.acknowledgement()
 
 
 def _speaks_to_us(event: Json) -> bool:
@@ -161,8 +154,8 @@ def _speaks_to_us(event: Json) -> bool:
 
 
 def _place(context: AsyncBoltContext, channel: str, thread: str | None = None) -> Place:
-    """Bolt's team id is the installation's, also when the actor comes by Slack Connect."""
-    workspace = context.team_id or context.enterprise_id or ""
+    """The workspace is the installation's, also when the actor comes by Slack Connect."""
+    workspace = (context.authorize_result and context.authorize_result.team_id) or ""
     scope = Scope(platform=PLATFORM, workspace=workspace, channel=channel)
     return Place(scope=scope, thread=thread)
 

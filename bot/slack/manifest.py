@@ -79,10 +79,11 @@ def manifest(catalogue: Catalogue, language: Language, url: str | None) -> dict[
     }
 
 
-def create_app_link(manifest: dict[str, Any]) -> str:
+def create_app_link(manifest: dict[str, Any], api_url: str) -> str:
     """A link that opens Slack's "Create an app" with the manifest filled in."""
     compact = json.dumps(manifest, ensure_ascii=False, separators=(",", ":"))
-    return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"
+    site = "slack-gov.com" if "slack-gov.com" in api_url else "slack.com"
+    return f"https://api.{site}/apps?new_app=1&manifest_json={quote(compact, safe='')}"
 
 
 def _usage(bare: Command, catalogue: Catalogue) -> str:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection
 from contextlib import suppress
 
-from bot.slack.api import Api, Json, SlackError
+from bot.slack.api import Api, Identity, Json, SlackError
 from bot.slack.recent import Recent
 from core.service.caller import Role
 
@@ -37,7 +37,7 @@ class People:
     def name_if_known(self, person: str) -> str:
         return self._names.get(person, ("", 0))[0]
 
-    async def role(self, person: str, workspace: str, organisation: str | None) -> Role:
+    async def role(self, person: str, workspace: str) -> Role:
         try:
             answer = await self._api.call_repeatable(lambda slack: slack.users_info(user=person))
         except SlackError as error:
@@ -45,7 +45,7 @@ class People:
                 return Role.OUTSIDER
             raise
         self._remember(person, answer["user"])
-        return _role(answer["user"], workspace, organisation)
+        return _role(answer["user"], workspace, await self._api.identity())
 
     def _known(self, person: str) -> tuple[str, float]:
         return self._names.get(person, (person, 0))
@@ -61,12 +61,12 @@ class People:
         self._names[person] = (name, time.monotonic() + _NAME_LIFE)
 
 
-def _role(user: Json, workspace: str, organisation: str | None) -> Role:
-    if any(map(user.get, _OUTSIDER_MARKS)):
+def _role(user: Json, workspace: str, us: Identity) -> Role:
+    """Another workspace of our Enterprise organisation is ours. Slack Connect is not."""
+    team, in_organisation = user.get("team_id", us.workspace), user.get("enterprise_user") or {}
+    if not us.organisation or in_organisation.get("enterprise_id") != us.organisation:
+        in_organisation = {}
+    if any(map(user.get, _OUTSIDER_MARKS)) or not (team == us.workspace or in_organisation):
         return Role.OUTSIDER
-    if user.get("team_id", workspace) != workspace:
-        # Another workspace of the same Enterprise organisation is not Slack Connect.
-        user = user.get("enterprise_user", {})
-        if not organisation or user.get("enterprise_id") != organisation:
-            return Role.OUTSIDER
-    return Role.ADMIN if any(map(user.get, _ADMIN_MARKS)) else Role.MEMBER
+    admin_here = team in (workspace, us.organisation) and any(map(user.get, _ADMIN_MARKS))
+    return Role.ADMIN if admin_here or any(map(in_organisation.get, _ADMIN_MARKS)) else Role.MEMBER

@@ -1,10 +1,13 @@
-"""One card of each main kind, drawn by the real views, for a platform to validate."""
+"""One card and form of each main kind, drawn by the real views, for a platform to validate."""
 
-from bot.chat.cards import Card
+from bot.chat.cards import Action, Card
 from bot.chat.commands import Catalogue
+from bot.chat.forms import Form
 from bot.views.help import help_card
 from bot.views.plans.card import plan_card
+from bot.views.plans.forms import file_form, plan_form
 from bot.views.votes.card import decision_card
+from bot.views.votes.forms import ask_form
 from bot.views.votes.opinions import opinion_reply
 from bot.views.words import Words
 from core.council.decision import Decision
@@ -16,6 +19,11 @@ from core.method.checking import check_text
 from core.method.review import PostedPlan, Revision
 from core.method.writing import template
 from core.records import TERMINAL, now
+
+
+def sample_forms(language: Language) -> list[Form]:
+    words, action = Words(language), Action("sample")
+    return [ask_form(words, action), plan_form(action, {}, words), file_form(action, words)]
 
 
 def sample_cards(catalogue: Catalogue, language: Language) -> list[Card]:

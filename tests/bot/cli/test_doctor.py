@@ -35,7 +35,7 @@ async def test_a_sound_installation_passes_and_nothing_is_posted(configure, slac
     assert result.exit_code == 0, result.output
     for subject in ("Ledger", "CASPER-3 model", "Scripts in", "Slack scopes", "Slack cards"):
         assert f"ok    {subject}" in result.stdout
-    assert len(slack.calls["blocks.validate"]) == 7 and not slack.calls["chat.postMessage"]
+    assert len(slack.calls["blocks.validate"]) == 10 and not slack.calls["chat.postMessage"]
     assert API_KEY not in result.output and BOT_TOKEN not in result.output
 
 

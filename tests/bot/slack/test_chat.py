@@ -118,6 +118,33 @@ async def test_a_reply_to_a_deleted_card_is_gone(stage, bot, alice):
         await bot.chat.post(thread, note("Because"), key="reply")
 
 
+@pytest.mark.parametrize("refusal", ["connect", "blocked_file_type", "a_new_code", "file host"])
+async def test_a_refused_upload_falls_back_to_text(stage, slack, bot, alice, refusal):
+    if refusal == "connect":
+        alice.channel.connect = True
+    elif refusal == "file host":
+        slack.fail("upload", status=403, times=9)
+    else:
+        alice.channel.refusals["uploads"] = refusal
+    thread = await bot.chat.open_thread(await bot.post(alice), "Reasons")
+    text = "\n".join(f"- Task {number} <!here> 🙂" for number in range(250))
+    for _ in range(2):
+        await bot.chat.attach(thread, File("plan.md", text.encode()), key="plan")
+    for content in (b"\x89PNG", b"x" * 99_000):
+        with pytest.raises(Undeliverable, match="no_uploads"):
+            await bot.chat.attach(thread, File("other", content), key="other")
+    headlines, parts = zip(
+        *(s.text.split("\n", 1) for s in stage.messages()[0].thread), strict=True
+    )
+    assert (headlines, "\n".join(parts)) == (("plan.md 1/2", "plan.md 2/2"), text)
+    assert stage.pings() == []
+
+
+async def test_an_ordinary_post_reads_no_history(slack, bot, alice):
+    await bot.post(alice)
+    assert slack.calls["conversations.history"] == []
+
+
 async def test_a_long_thread_gives_its_first_and_latest_messages(bot, alice, monkeypatch):
     monkeypatch.setattr("bot.slack.history._PAGE", 60)
     first = await alice.say("Start")

@@ -7,17 +7,42 @@ from bot.chat.events import Clicked, HomeOpened
 from bot.chat.ports import Undeliverable
 from core.locales import Refusal
 from core.service.caller import Role
-from tests.bot.contract import CARD, FORM, note
+from tests.bot.contract import CARD, FORM, ScriptedBot, note
 from tests.rig.slack.world import BOT_USER, ORGANISATION
 
 both_transports = pytest.mark.parametrize("transport", ["socket", "http"])
+PARTNER_ADMIN = {"enterprise_id": "EPARTNER", "is_admin": True}
 
 
 @both_transports
-async def test_a_command_is_acknowledged_at_once_and_drained_to_its_end(slack, bot, alice):
+async def test_nothing_is_acknowledged_before_its_flow_has_stored_it(stage, slack, bot, alice):
+    await bot.post(alice)
+    form, said = await bot.form_for(alice), await alice.say("Ship?")
+    for act in (
+        lambda: alice.type("/magi Ship?"),
+        lambda: alice.click(stage.messages()[0], "Appeal"),
+        lambda: alice.submit(form),
+        lambda: alice.choose(said, "ask"),
+        lambda: alice.mention("Ship?"),
+    ):
+        slack.ack_seconds.clear()
+
+        async def store(interaction):
+            await interaction.announce()
+            for _ in range(3):  # round trips, in which an early ack would arrive
+                await interaction.role()
+            assert slack.ack_seconds == []
+
+        bot.then(store)
+        await act()
+
+
+@both_transports
+async def test_a_private_answer_lets_the_ack_go_and_the_flow_is_drained(slack, bot, alice):
     stored = asyncio.Event()
 
     async def slow(interaction):
+        await interaction.tell(note("Working"))
         await slack.until(lambda: slack.ack_seconds)
         stored.set()
         await interaction.tell(note("Done"))
@@ -26,7 +51,7 @@ async def test_a_command_is_acknowledged_at_once_and_drained_to_its_end(slack, b
     typing = asyncio.create_task(alice.type("/magi Ship?"))
     await stored.wait()
     await bot.adapter.drain()
-    assert [seen.headline for seen in alice.inbox()] == ["Done"]
+    assert [seen.headline for seen in alice.inbox()] == ["Working", "Done"]
     assert not bot.adapter.connected
     await typing
 
@@ -45,7 +70,7 @@ async def test_problems_are_shown_inline_and_a_correction_is_a_new_delivery(bot,
 
 @both_transports
 async def test_a_refusal_after_the_ack_shows_the_card(slack, bot, alice, monkeypatch):
-    monkeypatch.setattr("bot.slack.interaction.SUBMIT_PATIENCE", 0)
+    monkeypatch.setattr("bot.slack.interaction.ACK_PATIENCE", 0)
 
     async def late(interaction):
         await slack.until(lambda: len(slack.ack_seconds) == 2)
@@ -118,7 +143,9 @@ async def test_the_home_tab_is_drawn_and_redrawn(stage, bot, alice):
         ({"is_owner": True}, Role.ADMIN),
         ({"is_ultra_restricted": True}, Role.OUTSIDER),
         ({"is_stranger": True}, Role.OUTSIDER),
-        ({"team_id": "TPARTNER", "is_admin": True}, Role.OUTSIDER),
+        ({"team_id": "TPARTNER", "is_admin": True, "enterprise_user": None}, Role.OUTSIDER),
+        ({"team_id": "TPARTNER", "enterprise_user": PARTNER_ADMIN}, Role.OUTSIDER),
+        ({"enterprise_user": {"enterprise_id": ORGANISATION, "is_admin": True}}, Role.ADMIN),
         (
             {
                 "team_id": "TSIS",
@@ -132,8 +159,20 @@ async def test_the_home_tab_is_drawn_and_redrawn(stage, bot, alice):
 async def test_standing_is_judged_in_the_installations_workspace(bot, alice, info, role):
     alice.user.overrides = info
     await alice.mention("Ship?")
+    await alice.forge(Action("appeal"))
+    for interaction, _ in bot.heard:
+        assert interaction.place.scope.workspace == "THOME"
+        assert await interaction.role() is role
+
+
+async def test_a_payload_that_names_a_partners_workspace_is_not_believed(stage, slack):
+    slack.methods.organisation = None
+    bot = await ScriptedBot(stage).start()
+    partner = stage.seat("pat", workspace="partner", role=Role.ADMIN)
+    partner.user.overrides = {"enterprise_user": None}
+    await partner.forge(Action("appeal"))
     assert bot.interaction.place.scope.workspace == "THOME"
-    assert await bot.interaction.role() is role
+    assert await bot.interaction.role() is Role.OUTSIDER
 
 
 async def test_telling_falls_back_to_an_ephemeral_and_then_a_direct_message(

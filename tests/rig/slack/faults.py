@@ -11,6 +11,7 @@ class Fault:
 
     status: int = 200
     error: str = ""
+    errors: tuple = ()  # each with a `pointer` and a `message`
     retry_after: int = 0
     drop: bool = False
     hold: bool = False

@@ -45,6 +45,9 @@ class Methods:
         self.scopes = set(SCOPES)
         self.grants, self.files, self.pings, self.notified = {}, {}, [], []
         self.skew = 0
+        self.organisation = ORGANISATION  # None for a workspace that stands alone
+        self.revoked = False  # the bot token
+        self.tickets = set()  # of the socket addresses that have not been used
 
     def now(self):
         return time.monotonic() + self.skew
@@ -77,14 +80,16 @@ class Methods:
             self._whisper(grant.channel, grant.user, content, message.get("thread_ts"))
 
     def auth_test(self, args):
-        ids = {"user_id": BOT_USER, "bot_id": BOT_ID, "enterprise_id": ORGANISATION}
+        ids = {"user_id": BOT_USER, "bot_id": BOT_ID, "enterprise_id": self.organisation}
         return {"team": "Home", "team_id": team_id("home"), "url": HOME_URL, **ids}
 
     def apps_connections_open(self, args):
-        return {"url": self.url.replace("http", "ws") + "/socket"}
+        self.tickets.add(ticket := self.world.new_id("ticket"))
+        return {"url": f"{self.url.replace('http', 'ws')}/socket?ticket={ticket}"}
 
     def blocks_validate(self, args):
-        check_message(json.loads(args["message"]))
+        (kind,) = args.keys() & {"message", "view"}
+        (check_view if kind == "view" else check_message)(json.loads(args[kind]))
 
     def users_info(self, args):
         self._scope("users:read")
@@ -164,6 +169,8 @@ class Methods:
     def files_completeUploadExternal(self, args):  # noqa: N802
         need(args["channel_id"] in self.world.channels, "upload without a conversation id")
         channel = self._writable(args["channel_id"], "files:write", "uploads", "posts")
+        if channel.connect:
+            raise Refused("slack_connect_file_upload_sharing_blocked")
         message = self.world.add(channel, BOT_USER, {}, self._thread(channel, args))
         message.shared = [self.files[file["id"]] for file in json.loads(args["files"])]
         return {"files": [file for file, _ in message.shared]}

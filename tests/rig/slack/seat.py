@@ -168,8 +168,11 @@ class SlackSeat:
         return {"trigger_id": id, "response_url": f"{self._slack.url}/respond/{id}"}
 
     def _interactive(self, kind, **fields):
-        user = {"id": self.id, "team_id": self.user.info()["team_id"]}
-        where = {"team": {"id": self.channel.team}, "enterprise": {"id": ORGANISATION}}
+        """In a Slack Connect channel, the organisation that a payload names can be the actor's."""
+        info = self.user.info()
+        user = {"id": self.id, "team_id": info["team_id"]}
+        theirs = (info["enterprise_user"] or {}).get("enterprise_id")
+        where = {"team": {"id": self.channel.team}, "enterprise": theirs and {"id": theirs}}
         return {"type": kind, "user": user, **where, **fields}
 
     async def _event(self, event):

@@ -78,7 +78,7 @@ class LoopbackSlack:
         return env | {"SLACK_SIGNING_SECRET": SIGNING_SECRET}
 
     def fail(self, method, **how):
-        """Queue a Fault for a Web API method, or for "response_url"."""
+        """Queue a Fault for a Web API method, or for "response_url", "socket" or "upload"."""
         self._faults[method].append(fault := Fault(**how))
         return fault
 
@@ -112,8 +112,8 @@ class LoopbackSlack:
     async def _by_socket(self, kind, payload, retry):
         await self.until(lambda: self.sockets)
         id = self.world.new_id("envelope-")
-        self._acks[id] = ack = asyncio.get_running_loop().create_future()
         connection = self.sockets[len(self.ack_seconds) % len(self.sockets)]
+        self._acks[connection, id] = ack = asyncio.get_running_loop().create_future()
         envelope = {"type": kind, "envelope_id": id, "payload": payload, "retry_attempt": retry}
         await connection.send_json(envelope)
         return await ack
@@ -131,6 +131,13 @@ class LoopbackSlack:
             return json.loads(await response.text() or "{}")
 
     async def _socket(self, request):
+        self.calls["socket"].append(ticket := request.query["ticket"])
+        if ticket not in self.methods.tickets:
+            self.violations.append("a socket address was used twice")
+            raise web.HTTPUnauthorized
+        self.methods.tickets.remove(ticket)
+        if fault := self._fault("socket"):
+            return _failure(fault)
         connection = web.WebSocketResponse()
         await connection.prepare(request)
         self.sockets.append(connection)
@@ -140,7 +147,8 @@ class LoopbackSlack:
             async for frame in connection:
                 sent = frame.json()
                 with suppress(asyncio.InvalidStateError):  # too late, and already reported
-                    self._acks.pop(sent["envelope_id"]).set_result(sent.get("payload", {}))
+                    ack = self._acks.pop((connection, sent["envelope_id"]))
+                    ack.set_result(sent.get("payload", {}))
         finally:
             self.sockets.remove(connection)
             self._changed()
@@ -156,6 +164,8 @@ class LoopbackSlack:
             try:
                 if request.headers.get("Authorization") != f"Bearer {token}":
                     raise Refused("invalid_auth")
+                if token == BOT_TOKEN and self.methods.revoked:
+                    raise Refused("token_revoked")
                 answer = {
                     "ok": True,
                     **(getattr(self.methods, method.replace(".", "_"))(args) or {}),
@@ -189,7 +199,7 @@ class LoopbackSlack:
 
     async def _answer(self, request, method, args, carry_out):
         self.calls[method].append(args)
-        fault = next((fault for fault in self._faults[method] if fault.applies()), None)
+        fault = self._fault(method)
         response = carry_out() if not fault or fault.taken else None
         self._changed()
         if not fault:
@@ -208,7 +218,12 @@ class LoopbackSlack:
             self._changed()
         return response
 
+    def _fault(self, method):
+        return next((fault for fault in self._faults[method] if fault.applies()), None)
+
     async def _upload(self, request):
+        if fault := self._fault("upload"):
+            return _failure(fault)
         id, content = request.match_info["id"], await request.read()
         self.methods.files[id] = self.methods.files[id][0] | {"size": len(content)}, content
         return web.Response(text=f"OK - {len(content)}")
@@ -239,6 +254,6 @@ def signed(body, secret=SIGNING_SECRET, age=0):
 def _failure(fault):
     if fault.status >= 500 and not fault.error:
         return web.Response(status=fault.status, text="<h1>Oops</h1>", content_type="text/html")
-    answer = {"ok": False, "error": fault.error or "ratelimited"}
+    answer = {"ok": False, "error": fault.error or "ratelimited", "errors": fault.errors}
     headers = {"Retry-After": str(fault.retry_after)} if fault.status == 429 else {}
     return web.json_response(answer, status=fault.status, headers=headers)

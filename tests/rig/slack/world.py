@@ -29,6 +29,7 @@ class User:
             "team_id": self.team,
             "profile": {"display_name": self.name},
             "is_admin": self.role is Role.ADMIN,
+            "enterprise_user": {"enterprise_id": ORGANISATION, "teams": [self.team]},
             "is_restricted": self.role is Role.OUTSIDER,
         } | self.overrides
 
@@ -44,7 +45,7 @@ class Channel:
     owner: User | None = None
     refusals: dict = field(default_factory=dict)  # "posts", "uploads" or "reading" -> error code
     messages: dict = field(default_factory=dict, repr=False)
-    connect: bool = False  # shared with another organisation
+    connect: bool = False  # shared with another organisation, with uploads turned off
 
     def top_level(self):
         return [message for message in self.messages.values() if not message.thread_ts]
