@@ -1,7 +1,7 @@
 """The --flags at either end of typed text. Whatever lies between them stays as it was typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.chat.commands import Option
@@ -86,10 +86,7 @@ def _trailing(text: str, flags: list[_Flag]) -> list[_Flag]:
     """The run of flags that ends the text, as opposed to flags that a sentence talks about."""
     run: list[_Flag] = []
     end = len(text)
-    for index in reversed(range(len(flags))):
-        flag = flags[index]
-        before = text[flags[index - 1].end if index else 0 : flag.start].strip()
-        set_apart = not before or before.endswith(_SENTENCE_ENDS)
+    for flag, set_apart in reversed([*_set_apart(text, flags)]):
         if text[flag.end : end].strip():
             if not (set_apart and flag.takes_value and not flag.quoted):
                 break
@@ -101,17 +98,35 @@ def _trailing(text: str, flags: list[_Flag]) -> list[_Flag]:
     return run[::-1]
 
 
+def _set_apart(text: str, flags: list[_Flag]) -> Iterator[tuple[_Flag, bool]]:
+    """Each flag, and whether it stands outside a sentence, as a list of repeats goes on doing."""
+    end, listing = 0, None
+    for flag in flags:
+        before = text[end : flag.start].strip()
+        set_apart = not before or before.endswith(_SENTENCE_ENDS) or flag.option == listing
+        yield flag, set_apart
+        end, listing = flag.end, flag.option if set_apart and flag.option.repeats else None
+
+
 def _values(flags: list[_Flag]) -> dict[str, str]:
     first: dict[str, _Flag] = {}
+    repeated: dict[str, list[str]] = {}
     for flag in flags:
         if not flag.value.strip():
             raise Refusal(phrase("command.flag_needs_value", flag=f"--{flag.word}"))
         if not flag.quoted and flag.value.startswith(('"', "“")):
             raise Refusal(phrase("command.flag_quotes", flag=f"--{flag.word}"))
+        if limit := flag.option.repeats:
+            values = repeated.setdefault(flag.option.name, [])
+            values.append(" ".join(flag.value.split()))
+            if len(values) > limit:
+                raise Refusal(phrase("command.flag_too_often", flag=f"--{flag.word}", limit=limit))
+            continue
         earlier = first.setdefault(flag.option.name, flag)
         if earlier.word != flag.word:
             clash = phrase("command.flags_clash", one=f"--{earlier.word}", other=f"--{flag.word}")
             raise Refusal(clash)
         if earlier.value != flag.value:
             raise Refusal(phrase("command.flag_twice", flag=f"--{flag.word}"))
-    return {name: flag.value for name, flag in first.items()}
+    single = {name: flag.value for name, flag in first.items()}
+    return single | {name: "\n".join(values) for name, values in repeated.items()}

@@ -30,10 +30,10 @@ _MODE = Option(
 @routes.command(Command("method", "", "command.method", _OPTIONS))
 async def method(request: Request, invoked: Invoked) -> None:
     task = invoked.options.get("task", "").strip()
-    if invoked.upload and task:
+    if invoked.uploads and task:
         raise Refusal(phrase("method.task_or_file"))
-    if invoked.upload or task:
-        text = await _text_of(request, invoked.upload) if invoked.upload else task
+    if invoked.uploads or task:
+        text = await _text_of(request, invoked.uploads[0]) if invoked.uploads else task
         await _show(
             request, await request.magi.drafts.begin(request.caller, text, is_document=not task)
         )
@@ -68,10 +68,10 @@ async def open_upload(request: Request, key: str, seq: int = 0, revision: int = 
 async def upload(
     request: Request, submitted: Submitted, key: str, seq: int = 0, revision: int = 0
 ) -> None:
-    if submitted.upload is None:
+    if not submitted.uploads:
         raise Refusal(phrase("method.no_file"))
     request.count_each_submit()
-    text, base = await _text_of(request, submitted.upload), base_of(seq, revision)
+    text, base = await _text_of(request, submitted.uploads[0]), base_of(seq, revision)
     await _show(
         request,
         await request.magi.drafts.begin(request.caller, text, is_document=True, key=key, base=base),

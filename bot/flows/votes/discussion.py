@@ -80,7 +80,7 @@ async def _thread(request: Request, place: Place) -> Sequence[Said]:
     """The vote is worth more than its context, and the card says how many messages were read."""
     try:
         async with asyncio.timeout(_READING_SECONDS):
-            return await request.chat.read_thread(place)
+            return (await request.chat.read_thread(place)).messages
     except Exception as error:
         log.warning("A thread could not be read: %s", type(error).__name__)
         return []
