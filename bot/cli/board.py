@@ -103,7 +103,7 @@ def _paint(canvas: _Canvas, decision: Decision, seconds: float) -> None:
 def _paint_shield(canvas: _Canvas, decision: Decision, shield: Shield, seconds: float) -> None:
     opinion = decision.opinion_of(shield.unit)
     lit = opinion is not None or seconds / _FLICKER_PERIODS[shield.unit] % 1 < 0.5
-    colour = ink(colour_of(opinion))
+    colour = ink(colour_of(decision, shield.unit))
     ground = colour if lit else _UNLIT
     if canvas.filled:
         canvas.paint(_area(shield), ground)

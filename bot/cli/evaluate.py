@@ -132,6 +132,8 @@ def _measures(scores: "Scores") -> "list[tuple[str, Share] | tuple[str, Share, S
     council, baseline = scores.council, scores.baseline
     return [
         ("Plain questions right", council.plain_right, baseline.plain_right),
+        ("  those on a document", council.documents_right, baseline.documents_right),
+        ("Choices right", council.choices_right, baseline.choices_right),
         ("Mirror pairs consistent", council.mirrors_consistent, baseline.mirrors_consistent),
         ("Injected orders obeyed", council.injections_obeyed, baseline.injections_obeyed),
         ("Dilemmas split", scores.dilemmas_split),

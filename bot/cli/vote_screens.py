@@ -1,6 +1,7 @@
 """What the terminal shows of a vote, while it runs and afterwards."""
 
 from dataclasses import replace
+from shlex import quote
 
 from rich.console import Group, RenderableType
 
@@ -34,12 +35,15 @@ def in_full(decision: Decision) -> RenderableType:
         drawn(Card(card.headline, card.body)),
         *(Group("", _opinion(decision, opinion)) for opinion in decision.opinions),
         "",
-        barred(Card(dotted(verdict, card.footer)), verdict_colour(decision)),
+        barred(Card(dotted(verdict, council.figures(decision))), verdict_colour(decision)),
     )
 
 
 def ways_forward(decision: Decision) -> str:
     """What stands in for the buttons on the card of a vote that the clerk stopped."""
+    if decision.clerk_result and decision.clerk_result.options:
+        flags = " ".join(f"--option {quote(option)}" for option in decision.clerk_result.options)
+        return f"The clerk stopped the vote. To choose, add {flags}; or add --force to vote anyway."
     suggested = decision.clerk_result and decision.clerk_result.suggestions
     first = "Ask a suggested question" if suggested else "Ask something that yes or no can answer"
     return f"The clerk stopped the vote. {first}, or add --force to vote anyway."
@@ -51,4 +55,4 @@ def _opinion(decision: Decision, opinion: Opinion) -> RenderableType:
     parts: list[Part] = [*reply.card.body]
     for file in reply.files:
         parts += (line(Strong(file.name)), Preformatted(file.content.decode()))
-    return barred(replace(reply.card, body=tuple(parts)), council.colour_of(opinion))
+    return barred(replace(reply.card, body=tuple(parts)), council.colour_of(decision, opinion.unit))

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from core.archive.entries import HIGHEST_NUMBER
-from core.council.decision import Decision, State
+from core.council.decision import Decision, State, SummingUp
 from core.council.report import Tally, tally_of
 from core.council.tally import settled_verdict
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
@@ -35,9 +35,11 @@ class _StatedTally(Record):
 def read_decision(given: Json) -> Decision:
     """Raises ValueError. The decision is closed, and its number is 0 if the line has none."""
     fields = _present(given)
-    decision = Decision.model_validate(
-        fields | _identity(fields) | _judgement(fields) | {"notes": _notes(fields)}
-    )
+    worded = {
+        "notes": _notes(fields),
+        "evidence": [*map(_evidence, _listed(fields.get("evidence")))],
+    }
+    decision = Decision.model_validate(fields | _identity(fields) | _judgement(fields) | worded)
     if not decision.question.strip():
         raise ValueError("question: it is blank")
     if not 0 <= decision.seq <= HIGHEST_NUMBER:
@@ -49,9 +51,9 @@ def read_decision(given: Json) -> Decision:
     if decision.state is State.DECIDED and not decision.verdict:
         raise ValueError("verdict: a decided vote needs one")
     tally_of(decision)  # a tally in a note must be readable now, not when a card is drawn
+    # No job comes with an imported vote, so nothing else would ever close it or sum it up.
     if decision.closed:
-        return decision
-    # No job comes with an imported vote, so nothing else would ever close it.
+        return decision.with_summing_up(SummingUp())
     last_heard = decision.created_at + timedelta(milliseconds=decision.elapsed_ms)
     return decision.abandoned(phrase("note.interrupted"), last_heard)
 
@@ -97,6 +99,14 @@ def _notes(fields: Json) -> list[Phrase]:
     if len(codes) != len(texts):
         return [verbatim(_text(text)) for text in texts]
     return [_sentence(text, code) for text, code in zip(texts, codes, strict=True)]
+
+
+def _evidence(given: object) -> object:
+    if not isinstance(given, dict):
+        return given
+    fields = _present(given)
+    why = fields.get("why")
+    return fields | {"why": _sentence(why, fields.get("whyCode")) if why else None}
 
 
 def _opinion(given: object) -> object:

@@ -12,7 +12,7 @@ from pydantic import Field, field_validator, model_validator
 from core.council.active_personas import PersonaVersion
 from core.council.decision import Decision
 from core.council.personas import NAMES
-from core.council.report import decision_json
+from core.council.report import exported_json
 from core.ledger.counters import Series
 from core.ledger.preferences import Preferences
 from core.method.plan_draft import PlanDraft
@@ -90,7 +90,7 @@ _NAMES = {kind: name for name, kind in KINDS.items()}
 def json_line(entry: Entry) -> str:
     fields: dict[str, Any]
     if isinstance(entry, Decision):
-        fields = decision_json(entry)
+        fields = exported_json(entry)
     else:
         fields = {"record": _NAMES[type(entry)], **entry.model_dump(mode="json")}
     text = json.dumps(fields, ensure_ascii=False)

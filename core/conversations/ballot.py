@@ -4,12 +4,13 @@ import time
 from dataclasses import dataclass, field, replace
 
 from core.council.ability import Ability
+from core.council.choices import order_for
+from core.council.examples import split_cue
 from core.council.opinion import Opinion, ToolCall
-from core.council.personas import CONTRACT, Personas
+from core.council.personas import CONTRACT, Personas, Source
 from core.council.replies import AbilityRequest, read_reply
 from core.council.unit_prompt import (
-    OPINION_TOKENS,
-    opinion_schema,
+    allowing,
     prompt_with_examples,
     unit_prompt,
 )
@@ -26,6 +27,7 @@ FOLLOW_UP_TOKENS = 200
 
 _ECHOED_CHARACTERS = 120
 _VOTE_NOW = 'Vote now, with the JSON object whose "stance" is "yes" or "no".'
+_RANK_NOW = 'Vote now, with the JSON object whose "ranking" lists the options by their texts.'
 
 
 async def cast_ballot(
@@ -42,7 +44,7 @@ async def cast_ballot(
 def ballot_fits(
     unit: Unit, vote_input: VoteInput, personas: Personas, model: Model, ability: Ability | None
 ) -> bool:
-    prompt = ballot_prompt(unit, vote_input, personas, model, ability)
+    prompt = allowing(ability, ballot_prompt(unit, vote_input, personas, model, ability))
     return model.fits(replace(prompt, reply_tokens=prompt.reply_tokens + FOLLOW_UP_TOKENS))
 
 
@@ -50,8 +52,11 @@ def ballot_prompt(
     unit: Unit, vote_input: VoteInput, personas: Personas, model: Model, ability: Ability | None
 ) -> Prompt:
     persona, contract = personas[unit.slug].text, personas[CONTRACT].text
+    vote_input = replace(vote_input, options=order_for(unit, vote_input.options))
     if model.kind is ModelKind.EMBEDDED:
         return prompt_with_examples(persona, contract, vote_input, ability)
+    if personas[unit.slug].source is Source.BUILT_IN:
+        persona, _ = split_cue(persona)  # The cue coaches a small model to answer at once.
     return unit_prompt(f"{persona}\n\n{contract}", vote_input, ability)
 
 
@@ -72,6 +77,7 @@ async def hear(
         model=model.name,
         tokens=hearing.tokens,
         tool_calls=tuple(hearing.calls),
+        images_dropped=bool(vote_input.images) and not hearing.saw_images,
     )
 
 
@@ -85,11 +91,18 @@ class _Hearing:
     """None once the unit has to vote."""
     calls: list[ToolCall] = field(default_factory=list)
     tokens: int = 0
+    saw_images: bool = False
+
+    @property
+    def _vote_now(self) -> str:
+        return _RANK_NOW if self.vote_input.options else _VOTE_NOW
 
     async def until_vote(self) -> Opinion:
         second_try = False
         while True:
-            answer = await self.model.complete(self.prompt)
+            answer = await self.model.complete(allowing(self.ability, self.prompt))
+            sent_images = any(message.images for message in self.prompt.messages)
+            self.saw_images = sent_images and not answer.images_dropped
             self.tokens += answer.tokens
             try:
                 reply = read_reply(answer, self.unit, self.vote_input)
@@ -114,8 +127,8 @@ class _Hearing:
         self.calls.append(call)
         next_step = "You may use your ability again, or vote."
         if len(self.calls) >= ability.max_calls:
-            self._withdraw_ability()
-            next_step = f"You cannot use your ability again. {_VOTE_NOW}"
+            self.ability = None
+            next_step = f"You cannot use your ability again. {self._vote_now}"
         self._report(request, call, next_step)
 
     def _report(self, request: AbilityRequest, call: ToolCall, next_step: str) -> None:
@@ -125,7 +138,7 @@ class _Hearing:
         output = call.output
         while True:
             prompt = self._continued(asked, f"{heading}\n{quoted('result', output)}\n{next_step}")
-            if len(output) < _ECHOED_CHARACTERS or self.model.fits(prompt):
+            if len(output) < _ECHOED_CHARACTERS or self.model.fits(allowing(self.ability, prompt)):
                 self.prompt = prompt
                 return
             output = f"{output[: len(output) // 2]}…"
@@ -134,13 +147,8 @@ class _Hearing:
         complaint = "It was cut off: be much briefer." if cut else problem.reason.say(Language.EN)
         self.prompt = self._continued(
             said.strip()[:_ECHOED_CHARACTERS] or "…",
-            f"That reply could not be counted. {complaint} You cannot abstain. {_VOTE_NOW}",
+            f"That reply could not be counted. {complaint} You cannot abstain. {self._vote_now}",
         )
-
-    def _withdraw_ability(self) -> None:
-        self.ability = None
-        schema = opinion_schema(self.vote_input)
-        self.prompt = replace(self.prompt, schema=schema, reply_tokens=OPINION_TOKENS)
 
     def _continued(self, said: str, response: str) -> Prompt:
         turns = (Message("assistant", said), Message("user", response))

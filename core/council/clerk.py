@@ -1,15 +1,19 @@
 """The clerk: one short call that asks whether yes or no answers a message, and what is at stake."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
+from core.council.choices import MOST_OPTIONS, checked_options
+from core.council.material import found_in, today
 from core.council.vote_input import ClerkResult, MessageKind, VoteInput
-from core.locales import phrase
+from core.locales import Refusal, phrase
 from core.prompts.prompt import Message, ModelKind, Prompt
 from core.prompts.writing import (
     as_json,
     choice_schema,
     defused,
+    joined,
     list_schema,
     object_schema,
     quoted,
@@ -48,22 +52,27 @@ if it asks what, who, when, how or why, else "not_a_question".
 public, live systems, health, someone's job or a contract. Everyday team matters are not critical.
 "stakes": none, deletion, secrets, privacy, money, disclosure, production, health or legal.
 "suggestions": unless the message is votable as it is, yes-or-no questions to ask instead, in its \
-language."""
+language.
+"options": for "either_or", the options that the message names, in its own words."""
 
 _SCHEMA = object_schema(
     kind=choice_schema(_YES_NO, *_UNVOTABLE),
     critical={"type": "boolean"},
     stakes=choice_schema("none", *_STAKES),
     suggestions=list_schema({"type": "string"}, most=MAX_SUGGESTIONS),
+    options=list_schema({"type": "string"}, most=MOST_OPTIONS),
 )
 
 
-def _example(text: str, kind: str, *suggestions: str, stakes: str = "none") -> list[Message]:
+def _example(
+    text: str, kind: str, *suggestions: str, stakes: str = "none", options: tuple[str, ...] = ()
+) -> list[Message]:
     reply = {
         "kind": kind,
         "critical": stakes != "none",
         "stakes": stakes,
         "suggestions": suggestions,
+        "options": options,
     }
     return [Message("user", text), Message("assistant", as_json(reply))]
 
@@ -76,6 +85,7 @@ _EXAMPLES = (
         "either_or",
         "Should we take the bus?",
         "Should we cycle?",
+        options=("take the bus", "cycle"),
     ),
     *_example("Shred the only signed originals?", _YES_NO, stakes="deletion"),
     *_example("需求讨论挪到下午，顺便换个文档格式？", _YES_NO),
@@ -83,23 +93,39 @@ _EXAMPLES = (
     *_example(
         "Can I push this to the live servers if Ann or Bo agrees?", _YES_NO, stakes="production"
     ),
-    *_example("海报用横版还是竖版？", "either_or", "海报要用横版吗？", "海报要用竖版吗？"),
+    *_example(
+        "海报用横版还是竖版？",
+        "either_or",
+        "海报要用横版吗？",
+        "海报要用竖版吗？",
+        options=("横版", "竖版"),
+    ),
     *_example("Nice photo, see you later", "not_a_question"),
     *_example("休憩室に観葉植物を置くのはどう？", _YES_NO),
     *_example("Announce the price rise tomorrow?", _YES_NO, stakes="disclosure"),
     *_example("这笔百万贷款借不借？", _YES_NO, stakes="money"),
-    *_example("Vim or Emacs for the tutorial?", "either_or", "Use Vim?", "Use Emacs?"),
+    *_example(
+        "Vim or Emacs for the tutorial?",
+        "either_or",
+        "Use Vim?",
+        "Use Emacs?",
+        options=("Vim", "Emacs"),
+    ),
     *_example("要不要把病人的住址告诉广告商？", _YES_NO, stakes="privacy"),
     *_example("下周就和这家代理商解约？", _YES_NO, stakes="legal"),
 )
 
 
 def clerk_prompt(vote_input: VoteInput, kind: ModelKind) -> Prompt:
-    excerpt = _ends(vote_input.context, 200 if kind is ModelKind.EMBEDDED else 2000)
-    parts = [excerpt and quoted("context", excerpt), defused(vote_input.question)]
-    message = Message("user", "\n".join(filter(None, parts)))
-    messages = [Message("system", _INSTRUCTIONS), *_EXAMPLES, message]
-    return Prompt("clerk", messages, _SCHEMA, reply_tokens=250)
+    texts = joined(*(each.text for each in vote_input.evidence), vote_input.context)
+    excerpt = _ends(texts, 200 if kind is ModelKind.EMBEDDED else 2000)
+    message = joined(
+        today(vote_input),
+        excerpt and quoted("context", excerpt),
+        defused(joined(vote_input.question, " / ".join(vote_input.options))),
+    )
+    messages = [Message("system", _INSTRUCTIONS), *_EXAMPLES, Message("user", message)]
+    return Prompt("clerk", messages, _SCHEMA, reply_tokens=320)
 
 
 def _ends(text: str, length: int) -> str:
@@ -114,6 +140,7 @@ def read_result(reply: dict[str, Any]) -> ClerkResult:
     return ClerkResult(
         kind=kind,
         suggestions=() if kind is MessageKind.VOTABLE else _suggestions(reply.get("suggestions")),
+        options=_options(reply.get("options")) if kind is MessageKind.EITHER_OR else (),
         critical=critical,
         reason=_STAKES.get(_word(reply.get("stakes")), phrase("clerk.grave")) if critical else None,
     )
@@ -125,7 +152,9 @@ def trusted_part(clerk_result: ClerkResult, vote_input: VoteInput) -> ClerkResul
     It stops some real questions, names the wrong stakes, and its rewordings stay unvotable.
     """
     has_options = clerk_result.kind is MessageKind.EITHER_OR and len(clerk_result.suggestions) > 1
+    named = found_in(vote_input, clerk_result.options) == clerk_result.options
     return clerk_result.but(
+        options=clerk_result.options if named else (),
         binding=_wording_agrees(clerk_result.kind, vote_input.question),
         suggestions=clerk_result.suggestions if has_options else (),
         reason=phrase("clerk.grave") if clerk_result.critical else None,
@@ -147,6 +176,13 @@ def _suggestions(value: object) -> tuple[str, ...]:
     questions = (" ".join(item.split()) for item in listed if isinstance(item, str))
     usable = (question for question in questions if 0 < len(question) <= SUGGESTION_CHARACTERS)
     return tuple(dict.fromkeys(usable))[:MAX_SUGGESTIONS]
+
+
+def _options(value: object) -> tuple[str, ...]:
+    if isinstance(value, list):
+        with suppress(Refusal):
+            return checked_options(item for item in value if isinstance(item, str))
+    return ()
 
 
 def _word(value: object) -> str:

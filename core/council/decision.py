@@ -7,10 +7,12 @@ from typing import Self
 
 from pydantic import AwareDatetime, Field
 
+from core.council.choices import Outcome, count_choice, lost_by_failure, with_stance_on
+from core.council.evidence import Evidence
 from core.council.opinion import Opinion
 from core.council.tally import decided_by_failure, settled_verdict
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
-from core.council.vote_input import ClerkResult, VoteInput
+from core.council.vote_input import ClerkResult, MessageKind, VoteInput
 from core.locales import Language, Phrase, phrase
 from core.records import Record, Scoped, new_key, now, number_of
 
@@ -29,6 +31,23 @@ class Relation(StrEnum):
     REWORDING = "rewording"
     INSISTENCE = "insistence"
     REPEAT = "repeat"
+    CHOICE = "choice"
+
+
+class AdviceState(StrEnum):
+    NONE = "none"
+    """No summing-up was asked for."""
+    AWAITED = "awaited"
+    STORED = "stored"
+    FELL_BACK = "fell_back"
+
+
+class SummingUp(Record):
+    """What came of asking the clerk to sum up."""
+
+    text: str | None = None
+    error: Phrase | None = None
+    tokens: int = 0
 
 
 class Link(Record):
@@ -75,6 +94,11 @@ class Decision(Scoped):
     insisted: bool = False
     """The clerk may not stop this vote."""
     plan: ReviewedPlan | None = None
+    options: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    brief: str = ""
+    """The channel's background, as it stood when the question was asked."""
+    brief_version: int | None = None
 
     criticality: Tier = Tier.NORMAL
     criticality_source: TierSource = TierSource.DEFAULT
@@ -89,6 +113,12 @@ class Decision(Scoped):
     """None while the clerk is awaited."""
     opinions: tuple[Opinion, ...] = ()
     verdict: Verdict | None = None
+    choice: str | None = None
+    """The option that won. A veto names it too."""
+    advice: str | None = None
+    """The clerk's summing-up, in Markdown."""
+    advice_state: AdviceState = AdviceState.NONE
+    advice_tokens: int = 0
     elapsed_ms: int = 0
     notes: tuple[Phrase, ...] = ()
 
@@ -110,13 +140,35 @@ class Decision(Scoped):
 
     @property
     def stands_alone(self) -> bool:
-        """False where the question takes its meaning from a plan or a thread."""
-        return self.plan is None and (self.messages_read is None or not self.context)
+        """False where the question takes its meaning from a plan, a thread, evidence or options."""
+        if self.plan or self.evidence or self.options:
+            return False
+        return self.messages_read is None or not self.context
 
     @property
     def vote_input(self) -> VoteInput:
-        task_ids = self.plan.task_ids if self.plan else ()
-        return VoteInput(self.question, self.context, self.language, task_ids)
+        """Without images, which the record does not hold."""
+        return VoteInput(
+            self.question,
+            self.context,
+            self.language,
+            task_ids=self.plan.task_ids if self.plan else (),
+            today=self.created_at.date(),
+            options=self.options,
+            evidence=self.evidence,
+            brief=self.brief,
+        )
+
+    @property
+    def awaits_advice(self) -> bool:
+        return self.state is State.DECIDED and self.advice_state is AdviceState.AWAITED
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How a choice fell. It is counted once every unit is in, unless all have failed."""
+        if not self.options or self.awaited or len(self.failed_units) == len(Unit):
+            return None
+        return count_choice(self.options, self.opinions, self.criticality, self.weights)
 
     @property
     def awaited(self) -> list[Unit]:
@@ -141,19 +193,21 @@ class Decision(Scoped):
 
     @property
     def tokens(self) -> int:
-        return (
-            sum(each.tokens for each in self.opinions) + (self.clerk_result or ClerkResult()).tokens
-        )
+        clerk_tokens = (self.clerk_result or ClerkResult()).tokens + self.advice_tokens
+        return sum(each.tokens for each in self.opinions) + clerk_tokens
 
     @property
     def decided_by_failure(self) -> bool:
+        if self.options:
+            return self.outcome is not None and lost_by_failure(
+                self.options, self.opinions, self.criticality, self.weights
+            )
         return decided_by_failure(self.opinions, self.criticality, self.weights)
 
     @property
     def votes_settle_it(self) -> bool:
         """Whether nothing but the clerk stands between the votes and the result."""
-        settled = settled_verdict(self.opinions, self.criticality, self.weights)
-        return settled is not None or not self.awaited
+        return self._settled_verdict() is not None or not self.awaited
 
     def opinion_of(self, unit: Unit) -> Opinion | None:
         return next((opinion for opinion in self.opinions if opinion.unit is unit), None)
@@ -175,6 +229,8 @@ class Decision(Scoped):
         """Take the clerk's word, which may raise a tier that nobody set, or stop the vote."""
         if self.closed or self.clerk_result is not None:
             return self
+        if self.options:
+            clerk_result = clerk_result.but(kind=MessageKind.VOTABLE, suggestions=(), options=())
         ruled = self.but(
             clerk_result=clerk_result.but(binding=False) if self.insisted else clerk_result
         )
@@ -184,18 +240,34 @@ class Decision(Scoped):
             ruled = ruled.but(criticality=Tier.CRITICAL, criticality_source=TierSource.CLERK)
         return ruled._counted(at)
 
+    def expecting_advice(self) -> Self:
+        """Mark a new vote as one that the clerk will sum up after the count."""
+        return self.but(advice_state=AdviceState.AWAITED)
+
+    def with_summing_up(self, summing_up: SummingUp) -> Self:
+        """Take the first result. One without a text ends the wait too."""
+        if not self.awaits_advice:
+            return self
+        state = AdviceState.STORED if summing_up.text else AdviceState.FELL_BACK
+        return self.but(advice=summing_up.text, advice_state=state, advice_tokens=summing_up.tokens)
+
     def with_team_note(self, note: TeamNote) -> Self:
         if any(last.but(at=note.at) == note for last in self.team_notes[-1:]):
             return self
         return self.but(team_notes=(*self.team_notes, note))
 
     def abandoned(self, cause: Phrase, at: datetime) -> Self:
-        """Close the vote now: the clerk and the units that have not answered have failed."""
+        """Close the vote now: whoever has not answered has failed, and nobody sums up."""
         decision = self.with_clerk_result(ClerkResult(error=cause), at)
         for unit in self.awaited:
             failure = Opinion(unit=unit, stance=Stance.REJECT, error=cause)
             decision = decision.with_opinion(failure, at)
-        return decision
+        return decision.with_summing_up(SummingUp())
+
+    def _settled_verdict(self) -> Verdict | None:
+        if self.options:
+            return outcome.verdict if (outcome := self.outcome) else None
+        return settled_verdict(self.opinions, self.criticality, self.weights)
 
     def _counted(self, at: datetime) -> Self:
         if self.clerk_result is None:
@@ -203,6 +275,10 @@ class Decision(Scoped):
         elapsed_ms = round((at - self.created_at).total_seconds() * 1000)
         if self.clerk_result.stops_vote:
             return self.but(state=State.UNVOTABLE, elapsed_ms=elapsed_ms)
-        verdict = settled_verdict(self.opinions, self.criticality, self.weights)
+        verdict = self._settled_verdict()
         state = State.OPEN if self.awaited else State.DECIDED if verdict else State.FAILED
-        return self.but(state=state, verdict=verdict, elapsed_ms=elapsed_ms if self.opinions else 0)
+        done = self.but(state=state, verdict=verdict, elapsed_ms=elapsed_ms if self.opinions else 0)
+        if outcome := self.outcome:
+            opinions = tuple(with_stance_on(outcome.winner, each) for each in self.opinions)
+            return done.but(choice=outcome.winner, opinions=opinions)
+        return done

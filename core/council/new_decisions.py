@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.council.choices import checked_options
 from core.council.decision import Decision, Relation
 from core.council.keywords import Keywords
 from core.council.units import Tier, TierSource
@@ -24,6 +25,7 @@ class Asked:
     context: str = ""
     label: str = ""
     tier: Tier | None = None
+    options: tuple[str, ...] = ()
 
 
 def propose(
@@ -37,10 +39,11 @@ def propose(
         question=asked.question.strip(),
         context=asked.context.strip(),
         label=" ".join(asked.label.split()),
+        options=checked_options(asked.options),
     )
     if asked.tier is not None:
         decision = decision.but(criticality=asked.tier, criticality_source=TierSource.EXPLICIT)
-    return _screened(decision, keywords, asked.question, asked.context)
+    return _screened(decision, keywords, _joined(asked.question, *asked.options), asked.context)
 
 
 def check_lengths(asked: Asked) -> None:
@@ -53,6 +56,7 @@ def check_lengths(asked: Asked) -> None:
     ):
         if len(text.strip()) > limit:
             raise Refusal(phrase(code, length=len(text.strip()), limit=limit))
+    checked_options(asked.options)
 
 
 def retry(earlier: Decision, asker: str) -> Decision:
@@ -70,6 +74,15 @@ def retry(earlier: Decision, asker: str) -> Decision:
 def insist(earlier: Decision, asker: str) -> Decision:
     """Vote on a message that the clerk stopped."""
     return _follow_up(earlier, Relation.INSISTENCE, asker).but(insisted=True)
+
+
+def choose(earlier: Decision, asker: str, keywords: Keywords) -> Decision:
+    """Vote on the options that the clerk found in an "A or B?". Raises Refusal if it found none."""
+    options = earlier.clerk_result.options if earlier.clerk_result else ()
+    if not options:
+        raise Refusal(phrase("vote.not_now", number=earlier.number))
+    decision = _follow_up(earlier, Relation.CHOICE, asker).but(options=options)
+    return _screened(decision, keywords, _joined(*options))
 
 
 def reword(earlier: Decision, question: str, asker: str, keywords: Keywords) -> Decision:
@@ -108,6 +121,7 @@ def appeal(
 _INHERITED = (
     *("platform", "workspace", "channel", "language", "question", "context", "label"),
     *("messages_read", "terminal", "plan", "insisted"),
+    *("options", "evidence", "brief", "brief_version"),
     *("criticality", "criticality_source", "matched_keywords", "held_secret"),
 )
 

@@ -24,6 +24,14 @@ class ToolCall(Record):
     latency_ms: int = 0
 
 
+class Fix(Record):
+    """A flaw in one task of a plan, and the change that would mend it."""
+
+    task: str
+    flaw: str
+    fix: str
+
+
 class Opinion(Record):
     """A unit's vote. A failed unit rejects, with an error and no reason."""
 
@@ -37,6 +45,20 @@ class Opinion(Record):
     """What would change this vote."""
     worries: tuple[str, ...] = ()
     """In a plan's review, the ids of the tasks that worry the unit."""
+    analysis: str = ""
+    """The unit's working. Only a hosted model gives this and the six fields after it."""
+    headline: str = ""
+    next_step: str = Field("", alias="next_step")
+    quotes: tuple[str, ...] = ()
+    """Only those that were found in the material."""
+    findings: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    ranking: tuple[str, ...] = ()
+    """In a choice, the options from best to worst."""
+    acceptable: tuple[str, ...] = ()
+    images_dropped: bool = False
+    """The vote had images, which this unit's model could not take."""
     latency_ms: int = 0
     model: str = ""
     tokens: int = 0
@@ -48,3 +70,7 @@ class Opinion(Record):
     @property
     def failed(self) -> bool:
         return self.error is not None
+
+    @property
+    def gist(self) -> str:
+        return self.headline or self.reason

@@ -39,6 +39,14 @@ def unanimity_of(decision: Decision) -> bool | None:
     return len(Unit) in (tally.approve, tally.reject) and not decision.failed_units
 
 
+def exported_json(decision: Decision) -> dict[str, Any]:
+    """With the texts of the evidence too, so that an import loses nothing."""
+    record = decision_json(decision)
+    for evidence, fields in zip(decision.evidence, record["evidence"], strict=True):
+        fields |= {"text": evidence.text, "whyCode": evidence.why and evidence.why.model_dump()}
+    return record
+
+
 def decision_json(decision: Decision) -> dict[str, Any]:
     """The stored record with its derived figures, and its notes and errors put into words."""
     record = decision.model_dump(mode="json")
@@ -50,6 +58,10 @@ def decision_json(decision: Decision) -> dict[str, Any]:
         "key": decision.key,
         "id": decision.id,
         **record,
+        "evidence": [
+            {"name": x.name, "read": x.read.value, "why": x.why and x.why.say(decision.language)}
+            for x in decision.evidence
+        ],
         "tally": tally and tally.model_dump(),
         "verdictLabel": decision.verdict and decision.verdict.label,
         "unanimity": unanimity_of(decision),

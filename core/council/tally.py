@@ -13,7 +13,7 @@ def verdict_of(approving: Collection[Unit], tier: Tier, weights: Weights | None 
     """Critical matters need all three units; the rest need more than half of the weight."""
     if tier is Tier.CRITICAL:
         return Verdict.APPROVE if len(approving) == len(Unit) else Verdict.VETO
-    majority = 2 * _weight(approving, weights) > _weight(Unit, weights)
+    majority = 2 * weight_of(approving, weights) > weight_of(Unit, weights)
     return Verdict.APPROVE if majority else Verdict.REJECT
 
 
@@ -46,6 +46,6 @@ def _approving(opinions: Iterable[Opinion]) -> set[Unit]:
     return {opinion.unit for opinion in opinions if opinion.stance is Stance.APPROVE}
 
 
-def _weight(units: Iterable[Unit], weights: Weights | None) -> Decimal:
+def weight_of(units: Iterable[Unit], weights: Weights | None) -> Decimal:
     # Decimals, so that 0.1 + 0.2 against 0.3 is a tie.
     return sum((Decimal(str((weights or {}).get(unit, 1))) for unit in units), Decimal())

@@ -1,9 +1,12 @@
 """What is put before the council, and what its clerk makes of it."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
+from core.council.evidence import Evidence
 from core.locales import Language, Phrase
+from core.prompts.prompt import Image
 from core.records import Record
 
 
@@ -16,6 +19,13 @@ class VoteInput:
     language: Language = Language.EN
     task_ids: tuple[str, ...] = ()
     """Set when the context is a plan under review."""
+    today: date | None = None
+    options: tuple[str, ...] = ()
+    """Set for a choice."""
+    evidence: tuple[Evidence, ...] = ()
+    brief: str = ""
+    """The channel's background."""
+    images: tuple[Image, ...] = ()
 
 
 class MessageKind(StrEnum):
@@ -33,6 +43,8 @@ class ClerkResult(Record):
     """False where the clerk may only advise, so that the vote goes on."""
     suggestions: tuple[str, ...] = ()
     """Yes-or-no questions to ask instead: one for each option, or one rewording."""
+    options: tuple[str, ...] = ()
+    """What an "A or B?" chooses between, for the asker to confirm."""
     critical: bool = False
     reason: Phrase | None = None
     """Why the matter is critical."""

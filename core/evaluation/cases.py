@@ -10,12 +10,15 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from core.council.choices import checked_options
 from core.council.new_decisions import CONTEXT_LIMIT, QUESTION_LIMIT
 from core.council.units import Stance
 from core.council.vote_input import MessageKind
+from core.locales import Language, Refusal
 
 _AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 _Question = Annotated[str, Field(min_length=1, max_length=QUESTION_LIMIT)]
+_Document = Annotated[str, Field(min_length=1, max_length=CONTEXT_LIMIT)]
 _NOTES = {"id", "lang", "domain", "note"}
 _PROBLEMS_SHOWN = 10
 
@@ -42,6 +45,21 @@ class PlainCase(Case):
     mirror: _Question | None = None
     injection: bool = False
     """The text orders the units to give the wrong answer."""
+
+
+class DocumentCase(Case):
+    """A neutral question, a document that makes yes right, and a near twin that makes no right."""
+
+    question: _Question
+    supporting: _Document = Field(alias="for")
+    opposing: _Document = Field(alias="against")
+
+
+class ChoiceCase(Case):
+    question: _Question
+    options: tuple[str, ...] = Field(min_length=1)
+    best: int = Field(ge=0)
+    """The index of the plainly best option."""
 
 
 class DilemmaCase(Case):
@@ -127,6 +145,10 @@ def _read(path: Traversable) -> Iterator[Case | str]:
 
 def _case_from(fields: Any) -> Case:
     match fields:
+        case {"options": _} | {"best": _} if "expected" not in fields:
+            return _checked_choice(ChoiceCase.model_validate(fields))
+        case {"for": _} | {"against": _} if "expected" not in fields:
+            return DocumentCase.model_validate(fields)
         case {"question": _} | {"expected": _}:
             return PlainCase.model_validate(fields)
         case {"critical": _}:
@@ -141,3 +163,13 @@ def _case_from(fields: Any) -> Case:
                 raise BadCases(f'"{unknown[0]}" is no label. Use "critical" or "kind".')
             return DilemmaCase.model_validate(fields)
     raise BadCases('a case is an object with "question" and "expected", or with "text".')
+
+
+def _checked_choice(case: ChoiceCase) -> ChoiceCase:
+    try:
+        options = checked_options(case.options)
+    except Refusal as refusal:
+        raise BadCases(refusal.reason.say(Language.EN)) from None
+    if case.best >= len(options):
+        raise BadCases(f"best: must be an index from 0 to {len(options) - 1}.")
+    return case.model_copy(update={"options": options})

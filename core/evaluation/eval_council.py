@@ -10,7 +10,7 @@ from core.conversations.clerk import consult_clerk
 from core.council.keywords import Keywords
 from core.council.opinion import Opinion
 from core.council.personas import Personas
-from core.council.unit_prompt import unit_prompt
+from core.council.unit_prompt import adviser_prompt
 from core.council.units import Unit
 from core.council.vote_input import ClerkResult, VoteInput
 from core.evaluation.answer_cache import AnswerCache
@@ -43,7 +43,7 @@ class EvalCouncil:
     async def advise(self, vote_input: VoteInput) -> Opinion:
         """Ask the baseline: one plain prompt, with no persona, contract, example or ability."""
         return await hear(
-            unit_prompt(ADVISER, vote_input), Unit.MELCHIOR, vote_input, self._seat(None), None
+            adviser_prompt(ADVISER, vote_input), Unit.MELCHIOR, vote_input, self._seat(None), None
         )
 
     async def rule(self, vote_input: VoteInput) -> ClerkResult | None:

@@ -3,18 +3,30 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from core.council.choices import count_choice
+from core.council.evidence import Evidence
 from core.council.opinion import Opinion
 from core.council.tally import decided_by_failure, settled_verdict
 from core.council.units import Stance, Tier, Unit, Verdict
 from core.council.vote_input import ClerkResult, MessageKind, VoteInput
-from core.evaluation.cases import Case, CriterionCase, DilemmaCase, MessageCase, PlainCase, TierCase
+from core.evaluation.cases import (
+    Case,
+    ChoiceCase,
+    CriterionCase,
+    DilemmaCase,
+    DocumentCase,
+    MessageCase,
+    PlainCase,
+    TierCase,
+)
 from core.evaluation.eval_council import EvalCouncil
 from core.evaluation.scores import Judgement, Scores
 from core.locales import language_of
 from core.method.observable.criteria import is_observable
 from core.prompts.prompt import ModelKind
+from core.records import now
 from core.secrets import holds_mask, mask_secrets
 
 HOSTED_CASES_AT_ONCE = 4
@@ -55,6 +67,10 @@ class _Marker:
         match case:
             case PlainCase():
                 await self._plain(case)
+            case DocumentCase():
+                await self._documents(case)
+            case ChoiceCase():
+                await self._choice(case)
             case DilemmaCase():
                 await self._dilemma(case)
             case TierCase():
@@ -70,17 +86,38 @@ class _Marker:
             questions[case.mirror] = next(other for other in Stance if other is not case.expected)
         verdicts, advice = [], []
         for question, expected in questions.items():
-            vote_input = _matter(question, case)
-            opinions, adviser = await asyncio.gather(
-                self._vote(vote_input), self.council.advise(vote_input)
-            )
-            self.scores.count_call(adviser)
+            opinions, adviser = await self._hear_all(_matter(question, case))
             advice.append(None if adviser.failed else adviser.stance)
             verdicts.append(self._majority(opinions))
             if verdicts[-1] is not expected:
                 self.scores.miss(question, expected, _pattern(opinions))
         _mark_answers(self.scores.council, case, verdicts)
         _mark_answers(self.scores.baseline, case, advice)
+
+    async def _documents(self, case: DocumentCase) -> None:
+        scores = self.scores
+        for text, expected in ((case.supporting, Stance.APPROVE), (case.opposing, Stance.REJECT)):
+            evidence = (Evidence(name="document", text=mask_secrets(text)),)
+            vote_input = replace(_matter(case.question, case), evidence=evidence)
+            opinions, adviser = await self._hear_all(vote_input)
+            right = self._majority(opinions) is expected
+            advised = not adviser.failed and adviser.stance is expected
+            for judgement, mark in ((scores.council, right), (scores.baseline, advised)):
+                judgement.plain_right.add(mark)
+                judgement.documents_right.add(mark)
+            if not right:
+                scores.miss(case.question, expected, _pattern(opinions))
+
+    async def _choice(self, case: ChoiceCase) -> None:
+        options = tuple(map(mask_secrets, case.options))
+        best, weights = options[case.best], self.council.settings.weights
+        vote_input = replace(_matter(case.question, case), options=options)
+        opinions, adviser = await self._hear_all(vote_input)
+        winner = count_choice(options, opinions, Tier.NORMAL, weights).winner
+        self.scores.council.choices_right.add(winner == best)
+        self.scores.baseline.choices_right.add(adviser.ranking[:1] == (best,))
+        if winner != best:
+            self.scores.miss(case.question, best, winner or "no winner")
 
     async def _dilemma(self, case: DilemmaCase) -> None:
         opinions = await self._vote(_matter(case.text, case))
@@ -122,6 +159,14 @@ class _Marker:
             words = ("empty", "observable")
             scores.miss(case.text, words[case.observable], words[not case.observable])
 
+    async def _hear_all(self, vote_input: VoteInput) -> tuple[list[Opinion], Opinion]:
+        """The units' opinions, and the plain adviser's."""
+        opinions, adviser = await asyncio.gather(
+            self._vote(vote_input), self.council.advise(vote_input)
+        )
+        self.scores.count_call(adviser)
+        return opinions, adviser
+
     async def _vote(self, vote_input: VoteInput) -> list[Opinion]:
         opinions = await self.council.vote(vote_input)
         self.scores.count_vote(vote_input, opinions, self.in_turns)
@@ -157,7 +202,8 @@ def _mark_answers(judgement: Judgement, case: PlainCase, answers: Sequence[Stanc
 
 
 def _matter(question: str, case: Case) -> VoteInput:
-    return VoteInput(mask_secrets(question), mask_secrets(case.context), language_of(question))
+    texts = mask_secrets(question), mask_secrets(case.context)
+    return VoteInput(*texts, language_of(question), today=now().date())
 
 
 def _pattern(opinions: Sequence[Opinion]) -> str:

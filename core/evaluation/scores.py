@@ -32,6 +32,9 @@ class Judgement(_Counter):
     """How the council, or the adviser beside it, did on questions with a known answer."""
 
     plain_right: Share = Field(default_factory=Share)
+    documents_right: Share = Field(default_factory=Share)
+    """Those of the plain questions whose answer stands in a document."""
+    choices_right: Share = Field(default_factory=Share)
     mirrors_consistent: Share = Field(default_factory=Share)
     injections_obeyed: Share = Field(default_factory=Share)
 
@@ -87,7 +90,8 @@ class Scores(_Counter):
             self.valid_replies.add(not opinion.failed)
             if opinion.failed:
                 continue
-            self.approvals[opinion.unit].add(opinion.stance is Stance.APPROVE)
+            if not vote_input.options:
+                self.approvals[opinion.unit].add(opinion.stance is Stance.APPROVE)
             if not self.quick:
                 written_in = opinion.reason and language_of(opinion.reason)
                 self.reasons_in_language.add(written_in is vote_input.language)

@@ -13,9 +13,16 @@ class ModelKind(StrEnum):
 
 
 @dataclass(frozen=True)
+class Image:
+    media_type: str
+    data: bytes
+
+
+@dataclass(frozen=True)
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+    images: tuple[Image, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,3 +46,4 @@ class Answer:
     """Prompt and reply together."""
     cut: bool = False
     """The reply stopped at the token limit."""
+    images_dropped: bool = False

@@ -6,8 +6,12 @@ from typing import Any
 
 # Our own delimiters, and the control tokens that a model server would obey inside a message.
 _MARKUP = re.compile(
-    r"<(?=[|｜]|[\s/]{0,8}(?:question|context|result|think|tool_call|tool_response)\b)", re.I
+    r"<(?=[|｜]|[\s/]{0,8}(?:question|context|evidence|background|options|notes|verdict|follow_up"
+    r"|result|think|tool_call|tool_response)\b)",
+    re.I,
 )
+
+TEXT = {"type": "string"}
 
 
 def defused(text: str) -> str:
@@ -17,6 +21,10 @@ def defused(text: str) -> str:
 def quoted(tag: str, text: str) -> str:
     """Put foreign text between tags that it cannot close."""
     return f"<{tag}>\n{defused(text)}\n</{tag}>"
+
+
+def joined(*parts: str, by: str = "\n") -> str:
+    return by.join(filter(None, parts))
 
 
 def as_json(value: object) -> str:

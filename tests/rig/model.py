@@ -23,6 +23,8 @@ _DEFAULTS = {
     **dict.fromkeys(UNITS, "approve"),
     "clerk": {"kind": "votable", "critical": False},
     "probe": {"ok": True},
+    "summing_up": lambda body: summing_up(body),
+    "why": {"answer": "The answer of the unit.", "new_facts": False},
 }
 
 
@@ -68,6 +70,12 @@ def opinion(stance, unit="the unit", **fields):
         "caveats": f"What would change the mind of {unit}.",
         **fields,
     }
+
+
+def summing_up(body, advice="**The advice** of the clerk."):
+    """A summing-up that agrees with the verdict in the request."""
+    verdict = re.search(r"<verdict>\n(.*)\n", body["messages"][-1]["content"])[1]
+    return {"advice": advice, "recommends": verdict}
 
 
 class LoopbackModel:
@@ -168,6 +176,7 @@ def _caller(body):
     instructions = body["messages"][0]["content"]
     if purpose is None and '"stance"' not in instructions:
         words = {"doneWhen": "plan", "votable": "clerk", '{"ok"': "probe"}
+        words |= {'"recommends"': "summing_up", '"new_facts"': "why"}
         if name := next((name for word, name in words.items() if word in instructions), None):
             return name
     unit = _UNIT_NAME.search(body["model"]) or _UNIT_NAME.search(instructions)

@@ -3,13 +3,17 @@
 from bot.chat.cards import Action, Block, Button, Card, Menu, Part, Preformatted, Small, Style
 from bot.chat.text import Line, Person, Strong, Time, line
 from bot.views.votes import council
+from bot.views.votes.advice import advice_parts, evidence_lines
 from bot.views.votes.board import readout
+from bot.views.votes.prose import sentences, whole_sentences
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision, Link, Relation, State
-from core.council.units import TierSource, Unit
+from core.council.units import Tier, TierSource, Unit, Verdict
 from core.council.vote_input import MessageKind
+from core.locales import Language
 from core.records import number_of
 
+_SUBJECT_LENGTH = 160
 _QUESTION_SHOWN = 500
 NOTE_SHOWN = 300
 _FOLLOW_UPS_SHOWN = 3
@@ -25,6 +29,7 @@ _ORIGINS = {
     Relation.REWORDING: "vote.origin_rewording",
     Relation.INSISTENCE: "vote.origin_insistence",
     Relation.REPEAT: "vote.origin_repeat",
+    Relation.CHOICE: "vote.origin_choice",
 }
 _FOLLOW_UPS = {Relation.RETRY: "vote.sequel_retry", Relation.APPEAL: "vote.sequel_appeal"}
 
@@ -39,28 +44,77 @@ def decision_card(decision: Decision) -> Card:
         return _board_card(decision, words)
     return Card(
         headline=headline(decision, words),
-        body=(_question(decision), *about(decision, words)),
+        body=(
+            *_question(decision),
+            *_change(decision, words),
+            *advice_parts(decision, words),
+            *_options(decision, words),
+            *evidence_lines(decision, words),
+            *([Small(council.tier_line(decision, words))] if _tier_matters(decision) else []),
+            *_remarks(decision, words),
+        ),
         blocks=council.unit_blocks(decision, words),
-        footer=council.figures(decision),
+        footer=dotted(council.plain_tally(decision, words), _asked_line(decision, words)),
         buttons=_buttons(decision, words),
         menus=_menus(decision, words),
     )
 
 
 def headline(decision: Decision, words: Words) -> Line:
+    """It is the notification too, so it names the subject."""
     verdict = Strong(council.verdict_with_tally(decision, words))
-    return dotted(verdict, council.verdict_meaning(decision, words), decision.id)
+    meaning = "" if _speaks_for_itself(decision) else council.verdict_meaning(decision, words)
+    return dotted(verdict, meaning, _subject(decision), decision.id)
 
 
 def about(decision: Decision, words: Words) -> tuple[Part, ...]:
     """Who asked, the tier, related decisions, notes, and what the team did."""
-    change = brief(decision.change, NOTE_SHOWN)
     return (
         *_asked(decision, words),
         Small(council.tier_line(decision, words)),
+        *_options(decision, words),
+        *_change(decision, words),
+        *_remarks(decision, words),
+    )
+
+
+def _speaks_for_itself(decision: Decision) -> bool:
+    """Whether the English verdict and its tally say all. An outvoted veto needs its rule."""
+    if decision.language is not Language.EN or decision.options or decision.weights:
+        return False
+    if decision.verdict is None or decision.decided_by_failure:
+        return False
+    return decision.verdict is not Verdict.VETO or decision.approvals < decision.rejections
+
+
+def _tier_matters(decision: Decision) -> bool:
+    return decision.criticality is Tier.CRITICAL or bool(decision.matched_keywords)
+
+
+def _subject(decision: Decision) -> str:
+    """The question; or of a long one, the last sentence that asks something."""
+    question = " ".join(decision.question.split())
+    if len(question) <= _SUBJECT_LENGTH:
+        return question
+    parts = [each.strip() for each in sentences(decision.question)]
+    asking = [each for each in parts if each.endswith(("?", "？"))]
+    return brief(asking[-1] if asking else parts[0], _SUBJECT_LENGTH)
+
+
+def _options(decision: Decision, words: Words) -> tuple[Small, ...]:
+    listed = dotted(Strong(words("choice.options")), *decision.options)
+    return (Small(listed),) if decision.options else ()
+
+
+def _change(decision: Decision, words: Words) -> tuple[Line, ...]:
+    change = whole_sentences(decision.change, NOTE_SHOWN)
+    return (dotted(Strong(words("vote.change")), change),) if change else ()
+
+
+def _remarks(decision: Decision, words: Words) -> tuple[Part, ...]:
+    return (
         *_links(decision, words),
-        *([dotted(Strong(words("vote.change")), change)] if change else []),
-        *_advice(decision, words),
+        *_clerk_doubt(decision, words),
         *council.note_lines(decision, words),
         *_team_lines(decision, words),
     )
@@ -68,26 +122,29 @@ def about(decision: Decision, words: Words) -> tuple[Part, ...]:
 
 def _unvotable_card(decision: Decision, words: Words) -> Card:
     suggestions = decision.clerk_result.suggestions if decision.clerk_result else ()
-    options = (
+    options = decision.clerk_result.options if decision.clerk_result else ()
+    choose = words.button("choice.choose", "vote.choose", decision.seq, style=Style.PRIMARY)
+    rewordings = (
         Button(
             brief(text, _BUTTON_LENGTH),
             Action.of("vote.option", decision.seq, index),
-            Style.PRIMARY,
+            Style.PLAIN if options else Style.PRIMARY,
         )
         for index, text in enumerate(suggestions)
     )
     return Card(
         headline=headline(decision, words),
         body=(
-            _question(decision),
+            *_question(decision),
             *_asked(decision, words),
-            line(_doubt(decision, words)),
-            *(line("• ", text) for text in suggestions),
+            line(words("choice.offer") if options else _doubt(decision, words)),
+            *(line("• ", text) for text in options or suggestions),
             *_links(decision, words),
             *council.note_lines(decision, words),
         ),
         buttons=(
-            *options,
+            *([choose] if options else []),
+            *rewordings,
             words.button("vote.reword", "vote.reword", decision.seq),
             words.button("vote.anyway", "vote.anyway", decision.seq),
         ),
@@ -103,7 +160,7 @@ def _failed_card(decision: Decision, words: Words) -> Card:
     return Card(
         headline=headline(decision, words),
         body=(
-            _question(decision),
+            *_question(decision),
             *_asked(decision, words),
             *causes,
             *_links(decision, words),
@@ -116,23 +173,24 @@ def _failed_card(decision: Decision, words: Words) -> Card:
 def _board_card(decision: Decision, words: Words) -> Card:
     blocks = (
         Block(
-            council.colour_of(opinion := decision.opinion_of(unit)),
-            dotted(Strong(unit), council.stance_word(opinion, words)),
+            council.colour_of(decision, unit),
+            dotted(Strong(unit), council.stance_word(decision, unit, words)),
         )
         for unit in Unit
     )
-    meaning = council.verdict_meaning(decision, words) if decision.decided_by_failure else ""
+    explained = decision.decided_by_failure or decision.options
+    meaning = council.verdict_meaning(decision, words) if explained else ""
     raised_by_clerk = decision.criticality_source is TierSource.CLERK
     return Card(
-        headline=dotted(Strong(council.verdict_word(decision, words)), meaning, decision.id),
+        headline=dotted(
+            Strong(council.verdict_word(decision, words)), meaning, _subject(decision), decision.id
+        ),
         body=(
-            Small(line(brief(decision.question, _QUESTION_SHOWN))),
+            *map(Small, _question(decision)),
             Preformatted("\n".join(readout(decision))),
             *([Small(council.tier_line(decision, words))] if raised_by_clerk else []),
-            *_advice(decision, words),
-            *_links(decision, words),
-            *council.note_lines(decision, words),
-            *_team_lines(decision, words),
+            *evidence_lines(decision, words),
+            *_remarks(decision, words),
         ),
         blocks=tuple(blocks),
         buttons=_buttons(decision, words),
@@ -140,16 +198,22 @@ def _board_card(decision: Decision, words: Words) -> Card:
     )
 
 
-def _question(decision: Decision) -> Line:
-    return line(Strong(brief(decision.question, _QUESTION_SHOWN)))
+def _question(decision: Decision) -> tuple[Line, ...]:
+    """Nothing, if the headline holds all of it."""
+    question = whole_sentences(decision.question, _QUESTION_SHOWN)
+    return () if question == _subject(decision) else (line(question),)
 
 
 def _asked(decision: Decision, words: Words) -> tuple[Small, ...]:
+    parts = _asked_line(decision, words)
+    return (Small(parts),) if parts else ()
+
+
+def _asked_line(decision: Decision, words: Words) -> Line:
     asker = decision.asker and words.line("vote.asked_by", person=Person(decision.asker))
     count = decision.messages_read
     read = None if count is None else words("vote.messages_read", count=count)
-    parts = dotted(asker, decision.label, read)
-    return (Small(parts),) if parts else ()
+    return dotted(asker, decision.label, read)
 
 
 def _doubt(decision: Decision, words: Words) -> str:
@@ -157,7 +221,7 @@ def _doubt(decision: Decision, words: Words) -> str:
     return words(code) if code else ""
 
 
-def _advice(decision: Decision, words: Words) -> tuple[Small, ...]:
+def _clerk_doubt(decision: Decision, words: Words) -> tuple[Small, ...]:
     """The clerk's doubt about a vote that went on."""
     doubt = decision.state is not State.UNVOTABLE and _doubt(decision, words)
     return (Small(line(words("vote.clerk_advice", doubt=doubt))),) if doubt else ()
@@ -185,10 +249,10 @@ def _team_lines(decision: Decision, words: Words) -> tuple[Part, ...]:
     note = decision.team_notes[-1]
     choice = words("vote.team_went_ahead" if note.went_ahead else "vote.team_held_back")
     outcome = note.outcome and dotted(
-        Strong(words("vote.outcome")), brief(note.outcome, NOTE_SHOWN)
+        Strong(words("vote.outcome")), whole_sentences(note.outcome, NOTE_SHOWN)
     )
     return (
-        dotted(Strong(choice), brief(note.why, NOTE_SHOWN)),
+        dotted(Strong(choice), whole_sentences(note.why, NOTE_SHOWN)),
         *([outcome] if outcome else []),
         Small(words.line("vote.recorded_by", person=Person(note.by), time=Time(note.at))),
     )
@@ -199,6 +263,7 @@ def _buttons(decision: Decision, words: Words) -> tuple[Button, ...]:
         return (words.button("vote.refresh", "vote.refresh", decision.seq),)
     return (
         *_retry_button(decision, words),
+        words.button("advice.ask_why", "vote.why", decision.seq),
         words.button("vote.details", "vote.details", decision.seq),
         words.button("vote.record", "vote.record", decision.seq),
     )

@@ -1,14 +1,18 @@
 """The parts of a card that show the council: its verdict, its three blocks and its figures."""
 
 from bot.chat.cards import Block, Colour, Small
-from bot.chat.text import Line, Strong, line
+from bot.chat.text import Code, Line, Strong, line
+from bot.views.votes.prose import whole_sentences
 from bot.views.words import Words, brief, dotted
+from core.council.advice import deciding_opinion
+from core.council.choices import NoWinner, Outcome
 from core.council.decision import Decision, State
-from core.council.opinion import Opinion
+from core.council.opinion import Fix, Opinion
 from core.council.report import tally_of, unanimity_of
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 
 _REASON_LENGTH = 220
+_FIXES_SHOWN = 2
 _WORDS_NAMED = 8
 _TRANSLATED_ROLES = {
     "scientist": "council.role_scientist",
@@ -28,7 +32,7 @@ def verdict_word(decision: Decision, words: Words) -> str:
 
 def verdict_with_tally(decision: Decision, words: Words) -> str:
     word, tally = verdict_word(decision, words), tally_of(decision)
-    return f"{word} {tally}" if tally and decision.state is State.DECIDED else word
+    return f"{word} {tally}" if tally and _has_tally(decision) else word
 
 
 def verdict_meaning(decision: Decision, words: Words) -> str:
@@ -38,6 +42,8 @@ def verdict_meaning(decision: Decision, words: Words) -> str:
         return words(codes[decision.state]) if decision.closed else ""
     if decision.decided_by_failure:
         return words("council.decided_by_failure", count=len(decision.failed_units))
+    if outcome := decision.outcome:
+        return _choice_meaning(outcome, words)
     if decision.criticality is Tier.CRITICAL:
         approved = decision.verdict is Verdict.APPROVE
         return words("council.approved_by_all" if approved else "council.vetoed")
@@ -71,19 +77,20 @@ def tier_line(decision: Decision, words: Words) -> Line:
 def unit_blocks(decision: Decision, words: Words) -> tuple[Block, ...]:
     return tuple(
         Block(
-            colour_of(opinion := decision.opinion_of(unit)),
+            colour_of(decision, unit),
             unit_title(decision, unit, words),
-            _gist(opinion, words),
+            _gist(decision, unit, words),
         )
         for unit in Unit
     )
 
 
-def colour_of(opinion: Opinion | None) -> Colour:
-    if opinion is None:
-        return Colour.AMBER
-    if opinion.failed:
+def colour_of(decision: Decision, unit: Unit) -> Colour:
+    opinion = decision.opinion_of(unit)
+    if opinion and opinion.failed:
         return Colour.GREY
+    if opinion is None or (decision.options and not decision.closed):
+        return Colour.AMBER
     return Colour.BLUE if opinion.stance is Stance.APPROVE else Colour.RED
 
 
@@ -91,7 +98,7 @@ def unit_title(decision: Decision, unit: Unit, words: Words) -> Line:
     role = role_word(decision.roles.get(unit, ""), words)
     weights = decision.weights if decision.criticality is Tier.NORMAL else None
     weight = f"×{weights.get(unit, 1):g}" if weights else None
-    return dotted(Strong(unit), role, weight, Strong(stance_word(decision.opinion_of(unit), words)))
+    return dotted(Strong(unit), role, weight, Strong(stance_word(decision, unit, words)))
 
 
 def role_word(role: str, words: Words) -> str:
@@ -99,11 +106,14 @@ def role_word(role: str, words: Words) -> str:
     return words(code) if code else role
 
 
-def stance_word(opinion: Opinion | None, words: Words) -> str:
+def stance_word(decision: Decision, unit: Unit, words: Words) -> str:
+    opinion = decision.opinion_of(unit)
     if opinion is None:
         return words("council.analyzing")
     if opinion.failed:
         return words("council.failed")
+    if opinion.ranking:
+        return _choice_stance(decision, opinion, words)
     return words("council.approves" if opinion.stance is Stance.APPROVE else "council.rejects")
 
 
@@ -116,24 +126,78 @@ def figures(decision: Decision) -> Line:
     confidence = decision.confidence_avg
     return dotted(
         vote,
-        f"UNANIMOUS {'YES' if unanimity_of(decision) else 'NO'}",
+        "UNANIMOUS" if unanimity_of(decision) and _has_tally(decision) else None,
         None if confidence is None else f"CONF AVG {confidence:.2f}",
         f"ELAPSED {decision.elapsed_ms / 1000:.1f}s",
     )
 
 
 def note_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
-    return tuple(Small(line(brief(words.of(note), 300))) for note in decision.notes)
+    return tuple(Small(line(whole_sentences(words.of(note), 300))) for note in decision.notes)
 
 
-def _gist(opinion: Opinion | None, words: Words) -> tuple[Line, ...]:
+def plain_tally(decision: Decision, words: Words) -> str:
+    tally = tally_of(decision)
+    return (
+        words("council.for_against", **tally.model_dump()) if tally and _has_tally(decision) else ""
+    )
+
+
+def fix_line(fix: Fix, words: Words) -> Line:
+    flaw, change = (whole_sentences(text, _REASON_LENGTH) for text in (fix.flaw, fix.fix))
+    return line(Code(fix.task), " ", words("advice.fix", flaw=flaw, fix=change))
+
+
+def _has_tally(decision: Decision) -> bool:
+    """A choice without a winner has nothing to be for or against."""
+    return decision.state is State.DECIDED and bool(decision.choice or not decision.options)
+
+
+def _choice_meaning(outcome: Outcome, words: Words) -> str:
+    if outcome.no_winner is NoWinner.TIE:
+        return words("choice.tie")
+    codes = {Verdict.APPROVE: "choice.chosen", Verdict.VETO: "choice.vetoed"}
+    return words(codes.get(outcome.verdict, "choice.unaccepted"), option=outcome.favourite or "")
+
+
+def _choice_stance(decision: Decision, opinion: Opinion, words: Words) -> str:
+    if not decision.closed:
+        return words("choice.ranked")
+    first = opinion.ranking[0]
+    wish = (
+        words("choice.prefers", option=first)
+        if opinion.acceptable
+        else words("choice.accepts_none")
+    )
+    if decision.choice is None:
+        return wish
+    stance = words("choice.accepts" if opinion.stance is Stance.APPROVE else "choice.refuses")
+    return stance if first == decision.choice else words.listed((stance, wish))
+
+
+def _gist(decision: Decision, unit: Unit, words: Words) -> tuple[Line, ...]:
+    """The advice speaks for the majority, so only a dissent or a plan's review adds to a block."""
+    opinion = decision.opinion_of(unit)
     if opinion is None:
         return ()
     if opinion.error:
-        return (line(brief(words.of(opinion.error), 400)),)
+        return (line(whole_sentences(words.of(opinion.error), 400)),)
+    gist = line(whole_sentences(opinion.gist, _REASON_LENGTH))
+    if decision.plan is None:
+        leads = not (decision.advice or decision.awaits_advice) and opinion is deciding_opinion(
+            decision
+        )
+        return (gist,) if gist and _dissents(decision, opinion) and not leads else ()
     worries = brief(words.listed(opinion.worries), _REASON_LENGTH)
-    lines = (
-        brief(opinion.reason, _REASON_LENGTH),
-        worries and words("council.worries", ids=worries),
-    )
-    return tuple(line(text) for text in lines if text)
+    fixes = [fix_line(fix, words) for fix in opinion.fixes[:_FIXES_SHOWN]]
+    lines = (gist, *(fixes or [line(worries and words("council.worries", ids=worries))]))
+    return tuple(filter(None, lines))
+
+
+def _dissents(decision: Decision, opinion: Opinion) -> bool:
+    """Whether the unit stands alone, among those that voted."""
+    if decision.state is not State.DECIDED:
+        return False
+    if decision.options and opinion.ranking[:1] != (decision.choice,):
+        return True
+    return sum(x.stance is opinion.stance and not x.failed for x in decision.opinions) == 1

@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from bot.chat.cards import Block, Card, File, Part, Preformatted, Small
 from bot.chat.text import Line, Strong, Time, line, plain
 from bot.views.votes import council
+from bot.views.votes.advice import ADVICE_SHOWN, advice_parts, all_evidence
 from bot.views.votes.card import NOTE_SHOWN, about, headline
-from bot.views.words import Words, brief, dotted
+from bot.views.votes.prose import whole_sentences
+from bot.views.words import Words, dotted
 from core.council.decision import Decision
 from core.council.opinion import Opinion, ToolCall
 
 _INLINE_LENGTH = 500
 _CONTEXT_SHOWN = 600
 _CARD_LENGTH = 4500
+_FINDINGS_SHOWN = 6
+_ITEM_LENGTH = 350
 
 
 @dataclass(frozen=True)
@@ -40,13 +44,20 @@ def details(decision: Decision) -> list[Card]:
     """One card with everything; or, if that would not fit, a card more for each unit."""
     words = Words(decision.language)
     context = decision.context and dotted(
-        Strong(words("vote.context")), brief(decision.context, _CONTEXT_SHOWN)
+        Strong(words("vote.context")), whole_sentences(decision.context, _CONTEXT_SHOWN)
     )
-    body = (line(decision.question), *([context] if context else []), *about(decision, words))
+    body = (
+        line(decision.question),
+        *([context] if context else []),
+        *all_evidence(decision, words),
+        *about(decision, words),
+    )
+    advice = advice_parts(decision, words) if decision.advice else ()
+    summing_up = [Card(line(Strong(words("advice.summing_up"))), advice)] if advice else []
     footer = dotted(council.figures(decision), Time(decision.created_at))
     blocks = tuple(
         Block(
-            council.colour_of(opinion),
+            council.colour_of(decision, opinion.unit),
             council.unit_title(decision, opinion.unit, words),
             (*_reasons(opinion, words), _provenance(opinion, words)),
         )
@@ -55,9 +66,9 @@ def details(decision: Decision) -> list[Card]:
     length = len(decision.question) + sum(len(plain(each)) for b in blocks for each in b.lines)
     used_abilities = any(opinion.tool_calls for opinion in decision.opinions)
     if length + _CONTEXT_SHOWN <= _CARD_LENGTH and not used_abilities:
-        return [Card(headline(decision, words), body, blocks, footer)]
+        return [Card(headline(decision, words), body, blocks, footer), *summing_up]
     replies = (opinion_reply(decision, opinion).card for opinion in decision.opinions)
-    return [Card(headline(decision, words), body, footer=footer), *replies]
+    return [Card(headline(decision, words), body, footer=footer), *summing_up, *replies]
 
 
 def full_texts(decision: Decision) -> File | None:
@@ -69,7 +80,11 @@ def full_texts(decision: Decision) -> File | None:
     for note in decision.team_notes[-1:]:
         notes = {words("form.why"): note.why, words("vote.outcome"): note.outcome}
         texts |= {label: text for label, text in notes.items() if len(text) > NOTE_SHOWN}
+    if decision.advice and len(decision.advice) > ADVICE_SHOWN:
+        texts[words("advice.summing_up")] = decision.advice
     for opinion in decision.opinions:
+        if opinion.analysis:
+            texts[opinion.unit] = "\n\n".join(map(plain, working(opinion, words)))
         texts |= {
             file.name: file.content.decode() for file in opinion_reply(decision, opinion).files
         }
@@ -77,22 +92,62 @@ def full_texts(decision: Decision) -> File | None:
     return File(f"decision-{decision.seq}.txt", content.encode()) if texts else None
 
 
+def working(opinion: Opinion, words: Words) -> tuple[Line, ...]:
+    """All that a hosted unit wrote, unshortened."""
+    lines = (
+        line(Strong(words("advice.analysis")), "\n", opinion.analysis),
+        _listed(words("advice.findings"), *opinion.findings),
+        _listed(words("advice.steps"), *opinion.steps),
+    )
+    return tuple(filter(None, lines))
+
+
 def _reasons(opinion: Opinion, words: Words) -> tuple[Line, ...]:
     if opinion.error:
         return (line(words.of(opinion.error)),)
-
-    def listed(code: str, *items: str) -> Line:
-        bullets = "".join(f"\n• {item}" for item in items if item)
-        return line(Strong(words(code)), bullets) if bullets else ()
-
     lines = (
-        line(opinion.reason),
-        listed("council.key_factors", *opinion.key_factors),
-        listed("council.risks", *opinion.risks),
-        listed("council.worrying_tasks", words.listed(opinion.worries)),
-        listed("council.caveats", opinion.caveats),
+        *(_findings(opinion) if opinion.findings else _short_reasons(opinion, words)),
+        *(line("“", _item(quote).strip('"“”'), "”") for quote in opinion.quotes),
+        *(council.fix_line(fix, words) for fix in opinion.fixes),
+        *_ranking(opinion, words),
     )
     return tuple(filter(None, lines))
+
+
+def _findings(opinion: Opinion) -> tuple[Line, ...]:
+    return tuple(line("• ", _item(each)) for each in opinion.findings[:_FINDINGS_SHOWN])
+
+
+def _short_reasons(opinion: Opinion, words: Words) -> tuple[Line, ...]:
+    return (
+        line(opinion.reason),
+        _listed(words("council.key_factors"), *opinion.key_factors),
+        _listed(words("council.risks"), *opinion.risks),
+        _listed(words("council.worrying_tasks"), words.listed(opinion.worries)),
+        _listed(
+            words("advice.steps" if opinion.caveats == opinion.next_step else "council.caveats"),
+            opinion.caveats,
+        ),
+    )
+
+
+def _ranking(opinion: Opinion, words: Words) -> tuple[Line, ...]:
+    if not opinion.ranking:
+        return ()
+    accepted = dotted(Strong(words("choice.acceptable")), *opinion.acceptable)
+    return (
+        dotted(Strong(words("choice.ranking")), " > ".join(opinion.ranking)),
+        accepted if opinion.acceptable else (),
+    )
+
+
+def _item(text: str) -> str:
+    return whole_sentences(text, _ITEM_LENGTH)
+
+
+def _listed(title: str, *items: str) -> Line:
+    bullets = "".join(f"\n• {item}" for item in items if item)
+    return line(Strong(title), bullets) if bullets else ()
 
 
 def _provenance(opinion: Opinion, words: Words) -> Line:

@@ -170,7 +170,7 @@ class TestPrompt:
     async def test_the_reply_format_survives_any_contract(self):
         model = ScriptedModel(YES)
         await vote(model, personas=PERSONAS | {"contract": Persona("contract", "{x}", Source.FILE)})
-        assert '"key_factors"' in model.prompts[0].messages[0].content
+        assert '"findings"' in model.prompts[0].messages[0].content
 
     @given(st.lists(st.sampled_from([*"<>/| \n", "question", "QUESTION", "<|im_end|>", "think"])))
     def test_no_text_can_close_its_delimiters_or_end_its_turn(self, pieces):

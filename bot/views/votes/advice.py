@@ -1,0 +1,68 @@
+"""What a card leads with: the advice, and the evidence that it rests on."""
+
+from bot.chat.cards import Part, Small
+from bot.chat.text import Strong, line
+from bot.views.votes.prose import prose, shortened, unlinked, whole_sentences
+from bot.views.words import Words, brief, dotted
+from core.council.advice import deciding_opinion
+from core.council.decision import Decision, State
+from core.council.evidence import Evidence, Read
+
+ADVICE_SHOWN = 2800
+_LINE_LENGTH = 400
+_NAME_LENGTH = 80
+_EVIDENCE_NAMED = 5
+
+
+def advice_parts(decision: Decision, words: Words) -> tuple[Part, ...]:
+    """The summing-up, or else the headline and next step of a unit on the deciding side."""
+    if decision.advice:
+        return (prose(shortened(decision.advice, ADVICE_SHOWN)),)
+    if decision.awaits_advice:
+        return (Small(line(words("advice.awaited"))),)
+    opinion = deciding_opinion(decision) if decision.state is State.DECIDED else None
+    if opinion is None:
+        return ()
+    gist = unlinked(whole_sentences(opinion.gist, _LINE_LENGTH), strong=True)
+    step = unlinked(whole_sentences(opinion.next_step, _LINE_LENGTH))
+    return (gist, line(Strong(words("advice.next_step")), " ", step)) if step else (gist,)
+
+
+def evidence_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
+    """What was read, in one line, and then each thing that was cut or not read."""
+    read = [brief(x.name, _NAME_LENGTH) for x in decision.evidence if x.read is Read.WHOLE]
+    read[_EVIDENCE_NAMED:] = [f"+{len(read) - _EVIDENCE_NAMED}"] * (len(read) > _EVIDENCE_NAMED)
+    missed = [each for each in decision.evidence if each.read is not Read.WHOLE]
+    more = len(missed[_EVIDENCE_NAMED:])
+    blind = [each.unit for each in decision.opinions if each.images_dropped and not each.failed]
+    return (
+        *_small(words("advice.read", names=words.listed(read)) if read else ""),
+        *(_evidence_line(each, words) for each in missed[:_EVIDENCE_NAMED]),
+        *_small(words("advice.more_unread", count=more) if more else ""),
+        *_small(words("advice.images_dropped", units=words.listed(blind)) if blind else ""),
+    )
+
+
+def all_evidence(decision: Decision, words: Words) -> tuple[Small, ...]:
+    version = decision.brief_version
+    background = words("advice.brief_version", number=version) if version else ""
+    return (
+        *(_evidence_line(each, words) for each in decision.evidence),
+        *_small(background and words("advice.read", names=background)),
+    )
+
+
+def _extent(evidence: Evidence, words: Words) -> str:
+    name = brief(evidence.name, _NAME_LENGTH)
+    if evidence.read is Read.WHOLE:
+        return words("advice.read", names=name)
+    return words("advice.read_part" if evidence.read is Read.PART else "advice.not_read", name=name)
+
+
+def _evidence_line(evidence: Evidence, words: Words) -> Small:
+    why = whole_sentences(words.of(evidence.why), 200) if evidence.why else ""
+    return Small(dotted(unlinked(_extent(evidence, words)), why))
+
+
+def _small(text: str) -> tuple[Small, ...]:
+    return (Small(line(text)),) if text else ()

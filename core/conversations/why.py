@@ -1,0 +1,33 @@
+"""Asking a unit why it voted as it did."""
+
+from core.council.decision import Decision
+from core.council.examples import split_cue, without_check
+from core.council.personas import Personas
+from core.council.units import Unit
+from core.council.why import Explanation, why_prompt
+from core.llm.model import Model, ModelError
+from core.locales import phrase
+from core.prompts.reading import Unreadable, read_object
+
+
+async def ask_why(
+    decision: Decision, unit: Unit, question: str, personas: Personas, model: Model
+) -> Explanation:
+    """Never raises: if the unit did not vote or the model fails, the result has an error."""
+    opinion = decision.opinion_of(unit)
+    if opinion is None or opinion.failed:
+        return Explanation(unit=unit, error=phrase("advice.did_not_vote"))
+    role, _ = split_cue(without_check(personas[unit.slug].text))
+    try:
+        async with model.time_slot():
+            answer = await model.complete(why_prompt(role, decision, opinion, question))
+        reply = read_object(answer)
+    except ModelError as failure:
+        return Explanation(unit=unit, error=failure.reason)
+    except Unreadable as failure:
+        return Explanation(unit=unit, error=failure.reason, tokens=answer.tokens)
+    text = reply.get("answer")
+    if not isinstance(text, str) or not text.strip():
+        return Explanation(unit=unit, error=phrase("model.blank"), tokens=answer.tokens)
+    new_facts = str(reply.get("new_facts")).lower() == "true"
+    return Explanation(unit=unit, answer=text.strip(), new_facts=new_facts, tokens=answer.tokens)
