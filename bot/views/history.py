@@ -39,6 +39,7 @@ def entry(decision: Decision, words: Words, question_shown: int = _QUESTION_SHOW
     critical = decision.criticality is Tier.CRITICAL
     figures = dotted(
         Strong(f"{decision.number} {verdict_with_tally(decision, words)}"),
+        decision.choice,
         words("history.stub") if stub else None,
         _team_choice(decision, words),
         words("history.critical" if critical else "history.normal"),

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from core.archive.entries import Entry, PersonaEntry, PlanEntry
 from core.council.decision import Decision, TeamNote
+from core.council.evidence import Evidence
 from core.council.opinion import Opinion
 from core.council.report import tally_of
 from core.council.units import Stance, Tier
@@ -46,6 +47,8 @@ def _decision(decision: Decision, language: Language) -> Iterator[str]:
     yield _facts(
         language,
         ("form.question", decision.question),
+        ("choice.options", _dotted(*decision.options)),
+        ("choice.winner", decision.choice or ""),
         ("transfer.tally", str(tally or "")),
         (
             "form.tier",
@@ -53,14 +56,16 @@ def _decision(decision: Decision, language: Language) -> Iterator[str]:
         ),
         *(("transfer.team", _team_note(note, language)) for note in decision.team_notes),
         *(("transfer.note", note.say(language)) for note in decision.notes),
+        *(("advice.evidence", _evidence(each, language)) for each in decision.evidence),
         ("form.label", decision.label),
         ("transfer.related", ", ".join(number_of(link.seq) for link in links)),
         ("transfer.when", _dotted(_time(decision.created_at), decision.asker)),
         ("transfer.where", _where(decision)),
     )
-    if decision.context:
-        yield f"**{say(language, 'vote.context')}**"
-        yield _fenced(decision.context)
+    for code, text in (("advice.summing_up", decision.advice), ("vote.context", decision.context)):
+        if text:
+            yield f"**{say(language, code)}**"
+            yield _fenced(text)
     for opinion in decision.opinions:
         yield from _opinion(opinion, language)
 
@@ -71,13 +76,36 @@ def _opinion(opinion: Opinion, language: Language) -> Iterator[str]:
     yield _facts(
         language,
         ("transfer.reason", opinion.error.say(language) if opinion.error else opinion.reason),
+        ("choice.ranking", " > ".join(opinion.ranking)),
+        ("choice.acceptable", _dotted(*opinion.acceptable)),
+        *_grounds(opinion),
+        *(("advice.quotes", quote) for quote in opinion.quotes),
+        *(("advice.fixes", _dotted(fix.task, fix.flaw, fix.fix)) for fix in opinion.fixes),
+        ("transfer.confidence", "" if opinion.failed else f"{opinion.confidence:.2f}"),
+        ("transfer.abilities", ", ".join(call.tool for call in opinion.tool_calls)),
+        ("transfer.model", opinion.model),
+    )
+
+
+def _grounds(opinion: Opinion) -> tuple[tuple[str, str], ...]:
+    """Where there are findings, the key factors and the risks only repeat them."""
+    if opinion.findings:
+        return (
+            ("advice.findings", " ".join(opinion.findings)),
+            ("advice.steps", " ".join(opinion.steps) or opinion.next_step),
+            ("advice.analysis", opinion.analysis),
+        )
+    return (
         ("council.key_factors", "; ".join(opinion.key_factors)),
         ("council.risks", "; ".join(opinion.risks)),
         ("council.worrying_tasks", ", ".join(opinion.worries)),
         ("council.caveats", opinion.caveats),
-        ("transfer.confidence", "" if opinion.failed else f"{opinion.confidence:.2f}"),
-        ("transfer.abilities", ", ".join(call.tool for call in opinion.tool_calls)),
-        ("transfer.model", opinion.model),
+    )
+
+
+def _evidence(evidence: Evidence, language: Language) -> str:
+    return _dotted(
+        evidence.extent.say(language), evidence.why.say(language) if evidence.why else ""
     )
 
 

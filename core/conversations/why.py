@@ -1,7 +1,7 @@
 """Asking a unit why it voted as it did."""
 
 from core.council.decision import Decision
-from core.council.examples import split_cue, without_check
+from core.council.examples import coached, split_cue
 from core.council.personas import Personas
 from core.council.units import Unit
 from core.council.why import Explanation, why_prompt
@@ -17,7 +17,7 @@ async def ask_why(
     opinion = decision.opinion_of(unit)
     if opinion is None or opinion.failed:
         return Explanation(unit=unit, error=phrase("advice.did_not_vote"))
-    role, _ = split_cue(without_check(personas[unit.slug].text))
+    role, _ = split_cue(coached(personas[unit.slug].text))
     try:
         async with model.time_slot():
             answer = await model.complete(why_prompt(role, decision, opinion, question))

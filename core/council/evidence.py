@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from core.locales import Phrase
+from core.locales import Phrase, phrase
 from core.records import Record
 
 
@@ -10,6 +10,9 @@ class Read(StrEnum):
     WHOLE = "whole"
     PART = "part"
     NO = "no"
+
+
+_EXTENTS = {Read.WHOLE: "advice.read", Read.PART: "advice.read_part", Read.NO: "advice.not_read"}
 
 
 class Evidence(Record):
@@ -21,3 +24,8 @@ class Evidence(Record):
     """Why it was cut or not read."""
     text: str = ""
     """What the units get, with its secrets masked. Empty for an image."""
+
+    @property
+    def extent(self) -> Phrase:
+        """Its name, with how much of it was read."""
+        return phrase(_EXTENTS[self.read], name=self.name)

@@ -8,7 +8,8 @@ order and wording all move the votes: run `magi eval` after a change.
 import re
 from typing import Any
 
-from core.council.personas import CONTRACT, built_in
+from core.council.personas import CONTRACT, PersonaSet, built_in
+from core.council.units import Unit
 from core.council.vote_input import VoteInput
 
 DEFAULT_CUE = "Is that a good idea?"
@@ -30,14 +31,15 @@ _PRINTER = "Our printer is fast and cheap. The new model costs more and jams."
 _PIPE = "水管在漏水，修一下很便宜。"
 
 
-def coached_contract(contract: str) -> str:
-    """A shorter one stands in for the built-in contract. An edited one is left alone."""
-    return _CONTRACT if contract == built_in(CONTRACT).text else contract
+def coached(text: str) -> str:
+    """A built-in persona or contract as a small model gets it. An edited one is left alone.
 
-
-def without_check(persona: str) -> str:
-    """A model that takes its side first has no working in which to make a check."""
-    return _CHECK.sub("", persona)
+    A model that takes its side first has no working in which to make a check or compare.
+    """
+    if text == built_in(CONTRACT).text:
+        return _CONTRACT
+    defaults = (built_in(unit.slug, each).text for unit in Unit for each in PersonaSet)
+    return _CHECK.sub("", text) if text in defaults else text
 
 
 def split_cue(persona: str) -> tuple[str, str]:

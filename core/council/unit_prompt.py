@@ -6,7 +6,7 @@ All that varies with the question comes last, so that a server can cache the res
 from dataclasses import replace
 
 from core.council.ability import Ability
-from core.council.examples import EXAMPLES, coached_contract, split_cue, without_check
+from core.council.examples import EXAMPLES, coached, split_cue
 from core.council.material import language_demand, material
 from core.council.reply_formats import STANCE_FIRST, ReplyFormat, short_format, working_format
 from core.council.vote_input import VoteInput
@@ -44,11 +44,11 @@ def prompt_with_examples(
     It heeds most what it read last. And it reads slowly, so what all three units share comes
     first, where one reading serves them all.
     """
-    messages = [Message("system", joined(coached_contract(contract), STANCE_FIRST, by="\n\n"))]
+    messages = [Message("system", joined(coached(contract), STANCE_FIRST, by="\n\n"))]
     for example, answer in EXAMPLES:
         messages += [Message("user", material(example)), Message("assistant", as_json(answer))]
     reply = short_format(vote_input)
-    outlook, cue = split_cue(without_check(persona))
+    outlook, cue = split_cue(coached(persona))
     request = joined(
         material(vote_input),
         outlook,

@@ -23,7 +23,7 @@ async def test_the_majority_decides_an_everyday_question(team, model):
     card = await team.alice.magi(EVERYDAY, label="rituals")
     assert card.colours == [BLUE, RED, BLUE]
     assert "承認 APPROVE" in card.headline and "MAGI-DECISION No.0001" in card.headline
-    for shown in (EVERYDAY, "@alice", "rituals", "VOTE 2:1", "UNANIMOUS NO", "CONF AVG 0.80"):
+    for shown in (EVERYDAY, "@alice", "rituals", "2 for, 1 against"):
         assert shown in card.text
     assert "The reason of BALTHASAR to reject." in card.blocks[1] and "rejects" in card.blocks[1]
     assert len(card.thread) == 3
@@ -65,7 +65,7 @@ async def test_blocks_turn_one_by_one_and_two_votes_settle_it(team, model):
     assert card.colours == [BLUE, AMBER, BLUE] and card.thread == []
     model.release()
     await team.settle()
-    assert "UNANIMOUS YES" in card.text and len(team.messages()) == 1
+    assert "3 for, 0 against" in card.text and len(team.messages()) == 1
 
 
 async def test_a_failure_never_settles_early_and_the_headline_owns_up(team, model):
@@ -139,7 +139,7 @@ async def test_hostile_text_stays_text(team, model):
     text = (
         "<!channel> @everyone <@U1> *b* _i_ `c` ||s|| [x](https://example.com) <https://a.b|c> &lt;"
     )
-    model.answers(casper=opinion("approve", reason=text, risks=["# big\n> quote " + "😀" * 3000]))
+    model.answers(casper=opinion("reject", reason=text, risks=["# big\n> quote " + "😀" * 3000]))
     card = await team.alice.magi(f"{text} {'long ' * 370}?", label="@here")
     assert text in card.blocks[2] and text in card.thread[2].text
     assert "*b* _i_ `c` ||s||" in card.text.split("MELCHIOR")[0]
@@ -157,7 +157,7 @@ async def test_input_past_a_limit_is_refused_in_private(team, option, limit):
 async def test_the_card_speaks_the_language_of_the_question(team):
     await team.restart(MAGI_LANGUAGE="ja")
     assert "多数同意" in (await team.alice.magi("站会改到十点可以吗？")).headline
-    assert "majority" in (await team.alice.magi(EVERYDAY)).headline
+    assert "3 for, 0 against" in (await team.alice.magi(EVERYDAY)).text
     assert "賛成多数" in (await team.alice.magi("🍕?")).headline
 
 

@@ -36,7 +36,7 @@ def evidence_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
     more = len(missed[_EVIDENCE_NAMED:])
     blind = [each.unit for each in decision.opinions if each.images_dropped and not each.failed]
     return (
-        *_small(words("advice.read", names=words.listed(read)) if read else ""),
+        *_small(words("advice.read", name=words.listed(read)) if read else ""),
         *(_evidence_line(each, words) for each in missed[:_EVIDENCE_NAMED]),
         *_small(words("advice.more_unread", count=more) if more else ""),
         *_small(words("advice.images_dropped", units=words.listed(blind)) if blind else ""),
@@ -48,20 +48,14 @@ def all_evidence(decision: Decision, words: Words) -> tuple[Small, ...]:
     background = words("advice.brief_version", number=version) if version else ""
     return (
         *(_evidence_line(each, words) for each in decision.evidence),
-        *_small(background and words("advice.read", names=background)),
+        *_small(background and words("advice.read", name=background)),
     )
-
-
-def _extent(evidence: Evidence, words: Words) -> str:
-    name = brief(evidence.name, _NAME_LENGTH)
-    if evidence.read is Read.WHOLE:
-        return words("advice.read", names=name)
-    return words("advice.read_part" if evidence.read is Read.PART else "advice.not_read", name=name)
 
 
 def _evidence_line(evidence: Evidence, words: Words) -> Small:
     why = whole_sentences(words.of(evidence.why), 200) if evidence.why else ""
-    return Small(dotted(unlinked(_extent(evidence, words)), why))
+    named = evidence.but(name=brief(evidence.name, _NAME_LENGTH))
+    return Small(dotted(unlinked(words.of(named.extent)), why))
 
 
 def _small(text: str) -> tuple[Small, ...]:

@@ -20,7 +20,14 @@ def read(tmp_path):
 
 def test_the_built_in_cases_cover_every_measure_of_the_model():
     kinds = Counter(type(case).__name__ for case in load_cases([]))
-    assert kinds == {"PlainCase": 50, "DilemmaCase": 15, "TierCase": 120, "MessageCase": 80}
+    assert kinds == {
+        "PlainCase": 50,
+        "DilemmaCase": 15,
+        "TierCase": 120,
+        "MessageCase": 80,
+        "ChoiceCase": 12,
+        "DocumentCase": 10,
+    }
 
 
 @pytest.mark.parametrize(
@@ -40,8 +47,10 @@ def test_a_file_reads_the_same_however_it_was_saved(read, saved):
         ('{"question": " ", "expected": "approve"}', "question:"),
         ('{"text": "Go?", "kind": "odd"}', "either_or"),
         ('{"text": "Go?", "critcal": true}', '"critcal" is no label'),
+        ('{"question": "Which?", "options": ["a", "b"], "best": 2}', "from 0 to 1"),
+        ('{"question": "Go?", "for": "It is safe."}', "against:"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_line_is_named(read, line, told):
     with pytest.raises(BadCases, match=f"cases.jsonl:2: .*{told}"):
