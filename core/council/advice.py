@@ -10,7 +10,15 @@ from core.council.replies import stance_named
 from core.council.units import Stance, Verdict
 from core.locales import phrase
 from core.prompts.prompt import Message, Prompt
-from core.prompts.writing import TEXT, as_json, choice_schema, joined, object_schema, quoted
+from core.prompts.writing import (
+    TEXT,
+    as_json,
+    choice_schema,
+    defused,
+    joined,
+    object_schema,
+    quoted,
+)
 
 NO_OPTION = "none of them"
 
@@ -114,7 +122,8 @@ def _side_of(decision: Decision) -> str:
 
 def _how_it_fell(decision: Decision) -> str:
     if decision.verdict is Verdict.VETO and decision.approvals:
-        return "A critical matter needs every reviewer. Say what would meet the objection."
+        leader = f"{as_json(defused(decision.choice))} came first. " if decision.choice else ""
+        return f"{leader}A critical matter needs every reviewer. Say what would meet the objection."
     if decision.options and decision.choice is None:
         return "No option won. Say what would settle it, or what to do instead."
     return ""

@@ -45,9 +45,9 @@ def decision_card(decision: Decision) -> Card:
     return Card(
         headline=headline(decision, words),
         body=(
-            *_question(decision),
-            *_change(decision, words),
             *advice_parts(decision, words),
+            *map(Small, _question(decision)),
+            *_change(decision, words),
             *_options(decision, words),
             *evidence_lines(decision, words),
             *([Small(council.tier_line(decision, words))] if _tier_matters(decision) else []),
