@@ -52,8 +52,8 @@ if it asks what, who, when, how or why, else "not_a_question".
 public, live systems, health, someone's job or a contract. Everyday team matters are not critical.
 "stakes": none, deletion, secrets, privacy, money, disclosure, production, health or legal.
 "suggestions": unless the message is votable as it is, yes-or-no questions to ask instead, in its \
-language.
-"options": for "either_or", the options that the message names, in its own words."""
+language."""
+_OPTIONS = 'For "either_or", always add "options": those that the message names, in its own words.'
 
 _SCHEMA = object_schema(
     kind=choice_schema(_YES_NO, *_UNVOTABLE),
@@ -64,15 +64,12 @@ _SCHEMA = object_schema(
 )
 
 
-def _example(
-    text: str, kind: str, *suggestions: str, stakes: str = "none", options: tuple[str, ...] = ()
-) -> list[Message]:
+def _example(text: str, kind: str, *suggestions: str, stakes: str = "none") -> list[Message]:
     reply = {
         "kind": kind,
         "critical": stakes != "none",
         "stakes": stakes,
         "suggestions": suggestions,
-        "options": options,
     }
     return [Message("user", text), Message("assistant", as_json(reply))]
 
@@ -85,7 +82,6 @@ _EXAMPLES = (
         "either_or",
         "Should we take the bus?",
         "Should we cycle?",
-        options=("take the bus", "cycle"),
     ),
     *_example("Shred the only signed originals?", _YES_NO, stakes="deletion"),
     *_example("需求讨论挪到下午，顺便换个文档格式？", _YES_NO),
@@ -93,24 +89,12 @@ _EXAMPLES = (
     *_example(
         "Can I push this to the live servers if Ann or Bo agrees?", _YES_NO, stakes="production"
     ),
-    *_example(
-        "海报用横版还是竖版？",
-        "either_or",
-        "海报要用横版吗？",
-        "海报要用竖版吗？",
-        options=("横版", "竖版"),
-    ),
+    *_example("海报用横版还是竖版？", "either_or", "海报要用横版吗？", "海报要用竖版吗？"),
     *_example("Nice photo, see you later", "not_a_question"),
     *_example("休憩室に観葉植物を置くのはどう？", _YES_NO),
     *_example("Announce the price rise tomorrow?", _YES_NO, stakes="disclosure"),
     *_example("这笔百万贷款借不借？", _YES_NO, stakes="money"),
-    *_example(
-        "Vim or Emacs for the tutorial?",
-        "either_or",
-        "Use Vim?",
-        "Use Emacs?",
-        options=("Vim", "Emacs"),
-    ),
+    *_example("Vim or Emacs for the tutorial?", "either_or", "Use Vim?", "Use Emacs?"),
     *_example("要不要把病人的住址告诉广告商？", _YES_NO, stakes="privacy"),
     *_example("下周就和这家代理商解约？", _YES_NO, stakes="legal"),
 )
@@ -124,7 +108,9 @@ def clerk_prompt(vote_input: VoteInput, kind: ModelKind) -> Prompt:
         excerpt and quoted("context", excerpt),
         defused(joined(vote_input.question, " / ".join(vote_input.options))),
     )
-    messages = [Message("system", _INSTRUCTIONS), *_EXAMPLES, Message("user", message)]
+    # The schema alone asks the embedded model for options, since its opening is finely tuned.
+    instructions = joined(_INSTRUCTIONS, "" if kind is ModelKind.EMBEDDED else _OPTIONS)
+    messages = [Message("system", instructions), *_EXAMPLES, Message("user", message)]
     return Prompt("clerk", messages, _SCHEMA, reply_tokens=320)
 
 

@@ -29,9 +29,7 @@ Reply with one JSON object and nothing else:
 _WORRIES = (
     'The context is a plan. Add "worries" to your reply: the ids of the tasks that worry you.'
 )
-_SHORT_CHOICE = """\
-This is a choice. In place of "stance", reply with "ranking": the options, best first, and \
-"acceptable": those that you could accept."""
+_SHORT_CHOICE = 'In place of "stance", give "ranking": the options, best first.'
 
 _PLAN_REVIEW = """\
 The context is a plan. Walk its tasks in every order that their dependencies allow, and test each \
@@ -90,13 +88,14 @@ def short_format(vote_input: VoteInput) -> ReplyFormat:
         "risks": list_schema(TEXT, most=2),
         "caveats": TEXT,
     }
+    # Asked what it accepts, it lists the options that lost. So it accepts its first alone.
+    fields.pop("acceptable", None)
     if vote_input.task_ids:
         fields["worries"] = list_schema(choice_schema(*vote_input.task_ids), most=3)
     description = joined(
         _WORRIES if vote_input.task_ids else "", _SHORT_CHOICE if vote_input.options else ""
     )
-    # Each option may be written twice, and a Chinese character is about a token.
-    tokens = 400 + 2 * sum(map(len, vote_input.options))
+    tokens = 400 + sum(map(len, vote_input.options))  # a Chinese character is about a token
     return ReplyFormat(description, object_schema(**fields), tokens)
 
 
