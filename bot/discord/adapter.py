@@ -6,16 +6,16 @@ from contextlib import contextmanager
 
 import discord
 
-from bot.chat.cards import Card
+from bot.chat.cards import Card, Preformatted
 from bot.chat.commands import Catalogue
-from bot.chat.events import Mentioned
+from bot.chat.events import Event, Mentioned
 from bot.chat.forms import Form
-from bot.chat.ports import Dispatch
+from bot.chat.ports import Dispatch, Interaction
 from bot.chat.text import line
 from bot.discord import installation
 from bot.discord.chat import DiscordChat
 from bot.discord.client import Client, quieten_library
-from bot.discord.incoming import addressed_to, event_of
+from bot.discord.incoming import addressed_to, calls_unheard, event_of, typed_in
 from bot.discord.interactions import DiscordInteraction, MentionInteraction
 from bot.discord.manifest import command_list
 from bot.discord.names import with_names
@@ -43,24 +43,18 @@ class DiscordAdapter:
         self._commands = command_list(catalogue, language)
         self._client = Client(settings, self._commands, self._on_interaction, self._on_message)
         self.chat = DiscordChat(self._client)
-        self._started = False
         self._draining = False
         self._in_hand: set[asyncio.Future[None]] = set()
 
     @property
     def connected(self) -> bool:
-        return self._started and (self._client.listening or not self._settings.gateway)
+        return self._client.listening
 
     async def start(self) -> None:
-        try:
-            with installation.setup_errors():
-                await installation.log_in(self._client, self._settings)
-                if self._settings.gateway:
-                    await self._client.listen()
-        except BaseException:
-            await self._client.hang_up()
-            raise
-        self._started = True
+        await self._client.call_up()
+
+    async def ended(self) -> str:
+        return str(await self._client.lost())
 
     async def drain(self) -> None:
         self._draining = True
@@ -68,30 +62,25 @@ class DiscordAdapter:
             await asyncio.wait(self._in_hand)
 
     async def close(self) -> None:
-        if self._started:
-            self._started = False
-            await self._client.hang_up()
+        await self._client.hang_up()
 
     async def diagnose(self, samples: Sequence[Card], forms: Sequence[Form] = ()) -> list[Finding]:
         """Discord has no way to check a card or a form without showing it, so both go unused."""
         return await installation.diagnose(self._settings, self._commands)
 
     async def _on_interaction(self, raw: discord.Interaction) -> None:
-        if self._draining:
-            return
         with self._held():
             interaction = DiscordInteraction(raw, self.chat)
             async with interaction.answered():
                 if event := await event_of(raw, self._catalogue):
-                    await self._dispatch(interaction, event)
+                    await self._take(interaction, event)
                 else:
-                    text = say(interaction.language or self._language, "discord.old_command")
-                    await interaction.tell(Card(line(text)))
+                    await self._notice(interaction, "discord.old_command")
 
     async def _on_message(self, message: discord.Message) -> None:
         assert self._client.user
         said = addressed_to(self._client.user.id, message)
-        if said is None or self._draining:
+        if said is None and not calls_unheard(message):
             return
         with self._held():
             channel: discord.abc.Snowflake = message.channel
@@ -100,8 +89,27 @@ class DiscordAdapter:
                 channel = await self._client.fetch_channel(channel.id)
             guild = getattr(channel, "guild", None)
             place = place_under(message.id, channel, guild.id if guild else None)
-            (said,) = await with_names(self._client, guild_id_of(place), [said])
-            await self._dispatch(MentionInteraction(message, place, self.chat), Mentioned(said))
+            interaction = MentionInteraction(message, place, self.chat)
+            if said is None:
+                await self._notice(interaction, "discord.role_mentioned")
+            else:
+                (said,) = await with_names(self._client, guild_id_of(place), [said])
+                await self._take(interaction, Mentioned(said))
+
+    async def _take(self, interaction: Interaction, event: Event) -> None:
+        """Discord delivers nothing twice, so what no flow will answer is handed back."""
+        if self._draining:
+            await self._notice(interaction, "discord.restarting", typed_in(event))
+            return
+        try:
+            await self._dispatch(interaction, event)
+        except Exception:
+            await self._notice(interaction, "bot.unexpected", typed_in(event))
+            raise
+
+    async def _notice(self, interaction: Interaction, code: str, typed: Sequence[str] = ()) -> None:
+        words = line(say(interaction.language or self._language, code))
+        await interaction.tell(Card(words, tuple(map(Preformatted, typed))))
 
     @contextmanager
     def _held(self) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """The Chat port. It uses REST and stored ids alone, so it works on a replica with no gateway."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Final
 
 import discord
@@ -10,12 +10,15 @@ from bot.chat.cards import Card, File
 from bot.chat.events import Thread
 from bot.chat.ports import MessageGone, Place, Posted, Reply, Undeliverable
 from bot.discord import limits, threads
-from bot.discord.errors import Code, explained, if_allowed, is_expired, is_lasting
+from bot.discord.client import Client
+from bot.discord.errors import SECONDS_PAUSED, Code, explained, if_allowed, is_expired, is_lasting
+from bot.discord.forums import post_in_forum
 from bot.discord.marks import mark_of, nonce_of
 from bot.discord.payloads import files_of, mentioned_in, message_of
 from bot.discord.places import channel_id_of, channel_of, guild_id_of, is_direct
 from bot.discord.tokens import Handle, Tokens
-from core.locales import phrase
+from core.jobs.errors import Busy
+from core.locales import Phrase, phrase
 from core.records import Scope
 
 _THREAD_TITLE = "MAGI"
@@ -27,7 +30,7 @@ Send = Callable[[discord.PartialMessageable], Awaitable[discord.Message]]
 
 
 class DiscordChat:
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: Client) -> None:
         self._client = client
         self.tokens = Tokens(client)
 
@@ -41,7 +44,7 @@ class DiscordChat:
         resumed: bool = False,
     ) -> Posted:
         handle = Handle.decode(answering.handle if answering and answering.place == place else "")
-        with explained():
+        with self._calling():
             if handle.placeholder:
                 if mentioned_in(card):
                     # Filling the placeholder is an edit, which would notify nobody.
@@ -56,7 +59,7 @@ class DiscordChat:
             return await self._post_anew(place, card, key, resumed)
 
     async def edit(self, message: Posted, card: Card, *, answering: Reply | None = None) -> None:
-        with explained():
+        with self._calling():
             try:
                 await self._edit_in_channel(message, card)
             except discord.NotFound as error:
@@ -71,7 +74,7 @@ class DiscordChat:
                 raise
 
     async def delete(self, message: Posted) -> None:
-        with explained(), suppress(discord.NotFound):
+        with self._calling(), suppress(discord.NotFound):
             await self._channel(message.place).get_partial_message(int(message.id)).delete()
 
     async def link(self, message: Posted) -> str | None:
@@ -84,17 +87,17 @@ class DiscordChat:
         return await self._start_thread(message.place.but(thread=message.id), title)
 
     async def attach(self, place: Place, file: File, *, key: str) -> None:
-        with explained(missing_permission=phrase("discord.cannot_attach")):
+        with self._calling(missing_permission=phrase("discord.cannot_attach")):
             await self._send(
                 place, lambda channel: channel.send(files=files_of(file), nonce=nonce_of(key))
             )
 
     async def read_thread(self, place: Place) -> Thread:
-        with explained():
+        with self._calling():
             return await threads.read_thread(self._client, place)
 
     async def tell(self, reply: Reply, card: Card, file: File | None = None) -> None:
-        with explained():
+        with self._calling():
             if token := Handle.decode(reply.handle).token:
                 try:
                     await self.tokens.make_way(token)
@@ -107,8 +110,14 @@ class DiscordChat:
             await self._send_direct(reply.person, card, file)
 
     async def notify(self, scope: Scope, person: str, card: Card) -> None:
-        with explained():
+        with self._calling():
             await self._send_direct(person, card)
+
+    def _calling(self, *, missing_permission: Phrase | None = None) -> AbstractContextManager[None]:
+        """Jobs run even while Discord is too far down to log in to. They wait for it."""
+        if not self._client.logged_in:
+            raise Busy(SECONDS_PAUSED)
+        return explained(missing_permission=missing_permission)
 
     async def _send_direct(self, person: str, card: Card, file: File | None = None) -> None:
         if not person.isdecimal():
@@ -122,7 +131,12 @@ class DiscordChat:
             await self._edit_in_channel(earlier, card, mark)
             return earlier
         message = message_of(card, mark)
-        return await self._send(place, lambda channel: channel.send(**message, nonce=nonce_of(key)))
+        try:
+            return await self._send(place, lambda to: to.send(**message, nonce=nonce_of(key)))
+        except discord.HTTPException as error:
+            if error.code != Code.NOT_A_TEXT_CHANNEL or place.thread:
+                raise
+        return await post_in_forum(self._client, place, card, mark, resumed=resumed)
 
     async def _find(self, place: Place, mark: str) -> Posted | None:
         """Our recent message with this mark. If its thread was refused, it is in the channel."""

@@ -1,19 +1,32 @@
-"""The discord.py client: what it listens to, and its gateway connection."""
+"""The discord.py client: what it listens to, and the life of its connections."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 
+import aiohttp
 import discord
+from yarl import URL
 
-from bot.discord.installation import Misconfigured, portal_problems
+from bot.discord.errors import is_lasting
+from bot.discord.gateway import Logins, Shard
+from bot.discord.installation import (
+    REFUSED_TOKEN,
+    Misconfigured,
+    log_in,
+    portal_problems,
+    setup_errors,
+)
 from bot.discord.settings import DiscordSettings
-from core.findings import SetupError
+from core.findings import Finding, SetupError
 
 log = logging.getLogger(__name__)
 
-_CONNECT_SECONDS = 60
+START_SECONDS = 60
+TOKEN_CHECK_SECONDS = 300
 _SPARE_LOGINS = 20
 
 
@@ -31,27 +44,58 @@ class Client(discord.AutoShardedClient):
             intents=discord.Intents(
                 guilds=True, messages=True, message_content=settings.read_threads
             ),
-            # The one mention policy. The library applies it to every edit that has content.
+            # For whatever is not a card, which says whom it may notify.
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
         self.on_interaction = on_interaction
         self.on_message = on_message
+        self.logged_in = False
         self._settings = settings
         self._commands = commands
-        self._shards_down: set[int] = set()
-        self._first_shard_up = asyncio.Event()
-        self._gateway: asyncio.Task[None] | None = None
+        self._shards: list[Shard] = []
+        self._tasks: list[asyncio.Task[None]] = []
+        self._loss: Finding | None = None
+        self._lost = asyncio.Event()
 
     @property
     def listening(self) -> bool:
-        running = self._gateway is not None and not self._gateway.done()
-        return running and self._first_shard_up.is_set() and not self._shards_down
+        alive = self.logged_in and not self._lost.is_set()
+        opened = bool(self._shards) or not self._settings.gateway
+        return alive and opened and all(shard.up.is_set() for shard in self._shards)
 
-    async def setup_hook(self) -> None:
-        """Register the commands, if this is the process that will receive them."""
-        if not self._settings.gateway:
-            return
+    async def call_up(self) -> None:
+        """Return once events can arrive. After a failure, it can be called again."""
+        self._lost.clear()
+        try:
+            with setup_errors():
+                async with asyncio.timeout(START_SECONDS):
+                    await log_in(self, self._settings)
+                    self.logged_in = True
+                    if self._settings.gateway:
+                        await self._register_commands()
+                        await self._open_gateway()
+                    else:
+                        self._keep(self._watch_token)
+        except BaseException:
+            await self.hang_up()
+            raise
+
+    async def lost(self) -> Misconfigured:
+        """Wait until no event can arrive any more. REST stays open for the jobs in hand."""
+        await self._lost.wait()
+        assert self._loss
+        return Misconfigured(self._loss)
+
+    async def hang_up(self) -> None:
+        self.logged_in = False
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._shards, self._tasks = [], []
+        await self.http.close()
+
+    async def _register_commands(self) -> None:
         assert self.application
         if problem := next(portal_problems(self.application, self._settings), None):
             raise Misconfigured(problem)
@@ -59,42 +103,49 @@ class Client(discord.AutoShardedClient):
         try:
             await self.http.bulk_upsert_global_commands(self.application.id, commands)
         except discord.HTTPException as error:
+            if not is_lasting(error):
+                raise
             raise SetupError(f"Discord did not register the commands: {error}") from error
 
-    async def listen(self) -> None:
-        """Open the gateway, and return once events can arrive."""
-        if (await self.fetch_session_start_limits()).remaining < _SPARE_LOGINS:
+    async def _open_gateway(self) -> None:
+        count, url, limit = await self.http.get_bot_gateway()
+        if limit["remaining"] < _SPARE_LOGINS:
             raise SetupError(
                 "This bot has nearly used up its Discord logins for the day, and Discord resets "
                 "the token of one that does. Find what keeps restarting it, then wait a day."
             )
-        self._gateway = asyncio.create_task(self.connect())
-        up = asyncio.create_task(self._first_shard_up.wait())
-        await asyncio.wait(
-            (self._gateway, up), timeout=_CONNECT_SECONDS, return_when=asyncio.FIRST_COMPLETED
-        )
-        up.cancel()
-        if self._gateway.done():
-            self._gateway.result()
-        if not self._first_shard_up.is_set():
-            raise TimeoutError("the gateway did not answer")
-        self._gateway.add_done_callback(_report_failure)
+        self._connection.shard_count, self._connection.shard_ids = count, range(count)
+        logins = Logins()
+        self._shards = [Shard(self, id, URL(url), logins) for id in range(count)]
+        for shard in self._shards:
+            self._keep(shard.hold)
+        waits = [asyncio.create_task(event.wait()) for event in (self._shards[0].up, self._lost)]
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for wait in waits:
+                wait.cancel()
+        if self._lost.is_set():
+            raise await self.lost()
 
-    async def hang_up(self) -> None:
-        await self.close()
-        if self._gateway:
-            self._gateway.cancel()
-            await asyncio.wait([self._gateway])
+    async def _watch_token(self) -> Finding:
+        """Without a gateway for Discord to close, a token that was reset shows only if we ask."""
+        while True:
+            await asyncio.sleep(TOKEN_CHECK_SECONDS)
+            with suppress(aiohttp.ClientError, OSError):
+                try:
+                    await self.application_info()
+                except discord.HTTPException as error:
+                    if error.status == HTTPStatus.UNAUTHORIZED:
+                        return REFUSED_TOKEN
 
-    async def on_shard_connect(self, shard_id: int) -> None:
-        self._shards_down.discard(shard_id)
-        self._first_shard_up.set()
+    def _keep(self, connection: Callable[[], Awaitable[Finding]]) -> None:
+        async def until_lost() -> None:
+            self._loss = await connection()
+            self._lost.set()
+            log.error("Discord is lost for good. %s %s", self._loss.detail, self._loss.fix)
 
-    async def on_shard_resumed(self, shard_id: int) -> None:
-        self._shards_down.discard(shard_id)
-
-    async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._shards_down.add(shard_id)
+        self._tasks.append(asyncio.create_task(until_lost()))
 
 
 def quieten_library() -> None:
@@ -102,8 +153,3 @@ def quieten_library() -> None:
     library = logging.getLogger("discord")
     library.setLevel(max(library.getEffectiveLevel(), logging.INFO))
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-
-
-def _report_failure(gateway: asyncio.Task[None]) -> None:
-    if not gateway.cancelled() and (error := gateway.exception()):
-        log.error("Discord closed the gateway for good: %s. Run `magi doctor`.", error)

@@ -1,7 +1,8 @@
 """Discord's error codes, sorted into what lasts and what may pass."""
 
+import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from http import HTTPStatus
 
@@ -11,15 +12,22 @@ from bot.chat.ports import MessageGone, Undeliverable
 from core.jobs.errors import Busy
 from core.locales import Phrase, phrase
 
+log = logging.getLogger(__name__)
+
 
 class Code(IntEnum):
     UNKNOWN_CHANNEL = 10003
     UNKNOWN_MESSAGE = 10008
     UNKNOWN_USER = 10013
     UNKNOWN_WEBHOOK = 10015
+    DMS_TOO_FAST = 40003
+    SENDING_PAUSED = 40004
     TOO_LARGE = 40005
+    FEATURE_PAUSED = 40006
+    TAG_REQUIRED = 40067
     MISSING_ACCESS = 50001
     DMS_CLOSED = 50007
+    NOT_A_TEXT_CHANNEL = 50008
     MISSING_PERMISSION = 50013
     INVALID_TOKEN = 50027
     THREAD_ARCHIVED = 50083
@@ -32,11 +40,15 @@ class Code(IntEnum):
 
 
 _SECONDS_BUSY = 1
-"""The library has waited out five limits already."""
+"""For a rate limit that names no time. The library has waited out five already."""
+SECONDS_PAUSED = 5
+"""The least wait for a token to be replaced, or for Discord to let the bot send again."""
+_PAUSES = (Code.DMS_TOO_FAST, Code.SENDING_PAUSED, Code.FEATURE_PAUSED)
 
 _REASONS: dict[int, str] = {
     Code.UNKNOWN_CHANNEL: "discord.channel_gone",
     Code.TOO_LARGE: "discord.file_too_large",
+    Code.TAG_REQUIRED: "discord.tag_required",
     Code.MISSING_ACCESS: "discord.no_access",
     Code.DMS_CLOSED: "discord.dms_closed",
     Code.NO_SHARED_SERVER: "discord.dms_closed",
@@ -51,7 +63,8 @@ _REASONS: dict[int, str] = {
 
 
 def is_lasting(error: HTTPException) -> bool:
-    return error.status < 500 and error.status != HTTPStatus.TOO_MANY_REQUESTS
+    passing = error.status >= 500 or error.status == HTTPStatus.REQUEST_TIMEOUT
+    return not passing and _wait_after(error) is None
 
 
 def is_expired(error: HTTPException) -> bool:
@@ -65,8 +78,14 @@ def explained(*, missing_permission: Phrase | None = None) -> Iterator[None]:
     try:
         yield
     except HTTPException as error:
-        if error.status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise Busy(_SECONDS_BUSY) from error
+        if (seconds := _wait_after(error)) is not None:
+            log.warning(
+                "Discord answered %s (code %s), so a job waits %s s",
+                error.status,
+                error.code,
+                seconds,
+            )
+            raise Busy(seconds) from error
         if not is_lasting(error):
             raise
         if error.code == Code.UNKNOWN_MESSAGE:
@@ -86,3 +105,15 @@ def if_allowed() -> Iterator[None]:
     except HTTPException as error:
         if not is_lasting(error):
             raise
+
+
+def _wait_after(error: HTTPException) -> float | None:
+    """How long to wait, if waiting is what this error asks for."""
+    if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.status >= 500:
+        # The library obeys Discord's own limits, but not a ban by Cloudflare.
+        with suppress(ValueError):
+            return max(int(error.response.headers.get("Retry-After", "")), _SECONDS_BUSY)
+    if error.status == HTTPStatus.TOO_MANY_REQUESTS:
+        return _SECONDS_BUSY
+    unauthorised = error.status == HTTPStatus.UNAUTHORIZED and not is_expired(error)
+    return SECONDS_PAUSED if unauthorised or error.code in _PAUSES else None

@@ -45,6 +45,24 @@ def addressed_to(bot_id: int, message: discord.Message) -> Said | None:
     return said_of(message, content) if mentions or direct else None
 
 
+def calls_unheard(message: discord.Message) -> bool:
+    """Mentioning the bot's role, unlike the bot, brings no words without the content intent."""
+    role = message.guild.self_role if message.guild else None
+    return role in message.role_mentions and not message.author.bot and not message.content
+
+
+def typed_in(event: Event) -> list[str]:
+    """The words that are gone from the person's screen by now."""
+    match event:
+        case Invoked(command, options):
+            texts = [options.get(each.name, "") for each in command.options if each.kind == "text"]
+        case Submitted(values=values):
+            texts = list(values.values())
+        case _:
+            texts = []
+    return list(filter(None, texts))
+
+
 def _invoked(interaction: discord.Interaction, data: Json, command: Command) -> Invoked:
     names = _resolved_names(data.get("resolved", {}))
     given = {option["name"]: option["value"] for option in data.get("options", ())}

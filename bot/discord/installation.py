@@ -7,16 +7,42 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.chat.adapter import Unreachable
 from bot.discord.manifest import invite_link
 from bot.discord.settings import DiscordSettings
 from core.findings import Finding, SetupError
+from core.proxy import ProxyConnector
 
-_TOKEN_FIX = (
-    "In the Developer Portal, open Bot, press Reset Token and put the result in DISCORD_TOKEN."
+REFUSED_TOKEN = Finding(
+    "Discord login",
+    "Discord refused the token.",
+    "In the Developer Portal, open Bot, press Reset Token and put the result in DISCORD_TOKEN.",
 )
-_INTENT_FIX = (
+_REFUSED_INTENT = Finding(
+    "Discord intent",
+    "DISCORD_READ_THREADS needs the message content intent, which Discord refuses.",
     "In the Developer Portal, open Bot and turn on Message Content Intent, "
-    "or unset DISCORD_READ_THREADS."
+    "or unset DISCORD_READ_THREADS.",
+)
+_REFUSED_SHARDS = Finding(
+    "Discord gateway", "Discord wants another number of shards.", "Restart MAGI, which asks for it."
+)
+_OUT_OF_DATE = Finding(
+    "Discord gateway", "Discord no longer takes this version's requests.", "Upgrade MAGI."
+)
+FINAL_CLOSES = {
+    4004: REFUSED_TOKEN,
+    4010: _REFUSED_SHARDS,
+    4011: _REFUSED_SHARDS,
+    4012: _OUT_OF_DATE,
+    4013: _OUT_OF_DATE,
+    4014: _REFUSED_INTENT,
+}
+"""The gateway's close codes after which Discord says not to reconnect."""
+
+_NETWORK_FIX = (
+    "Check that this machine, or its proxy, can reach discord.com, gateway.discord.gg, "
+    "the regional gateways (*.discord.gg) and cdn.discordapp.com on port 443."
 )
 
 
@@ -26,23 +52,27 @@ class Misconfigured(SetupError):
         self.finding = finding
 
 
+class _NoAnswer(Misconfigured, Unreachable):
+    """Discord may only be down."""
+
+
 @contextmanager
 def setup_errors() -> Iterator[None]:
     """Say what to change when logging in or connecting fails."""
     try:
         yield
     except discord.LoginFailure as error:
-        finding = Finding("Discord login", "Discord refused the token.", _TOKEN_FIX)
-        raise Misconfigured(finding) from error
-    except discord.PrivilegedIntentsRequired as error:
-        raise Misconfigured(_refused_intent()) from error
+        raise Misconfigured(REFUSED_TOKEN) from error
     except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
-        detail = f"Could not connect ({str(error) or type(error).__name__})."
-        fix = "Check that this machine can reach discord.com and gateway.discord.gg on port 443."
-        raise Misconfigured(Finding("Discord connection", detail, fix)) from error
+        # The text of an HTTP error may be a whole web page.
+        cause = f"HTTP {error.status}" if isinstance(error, discord.HTTPException) else str(error)
+        detail = f"Could not connect ({cause or type(error).__name__})."
+        raise _NoAnswer(Finding("Discord connection", detail, _NETWORK_FIX)) from error
 
 
 async def log_in(client: discord.Client, settings: DiscordSettings) -> None:
+    """Each login has a new connector, which REST, the gateway and the CDN all go through."""
+    client.http.connector = ProxyConnector(limit=0)
     await client.login(settings.token.get_secret_value() if settings.token else "")
 
 
@@ -56,7 +86,7 @@ def portal_problems(application: discord.AppInfo, settings: DiscordSettings) -> 
     flags = application.flags
     granted = flags.gateway_message_content or flags.gateway_message_content_limited
     if settings.read_threads and not granted:
-        yield _refused_intent()
+        yield _REFUSED_INTENT
 
 
 async def diagnose(settings: DiscordSettings, commands: list[dict[str, Any]]) -> list[Finding]:
@@ -74,6 +104,8 @@ async def diagnose(settings: DiscordSettings, commands: list[dict[str, Any]]) ->
                 ]
     except Misconfigured as error:
         return [error.finding]
+    except SetupError as error:
+        return [Finding("Discord connection", "The proxy cannot be used.", str(error))]
 
 
 async def _servers(client: discord.Client) -> Finding:
@@ -110,8 +142,3 @@ def _shape(command: dict[str, Any]) -> object:
         )
         for option in command.get("options") or ()
     ]
-
-
-def _refused_intent() -> Finding:
-    detail = "DISCORD_READ_THREADS needs the message content intent, which Discord refuses."
-    return Finding("Discord intent", detail, _INTENT_FIX)

@@ -17,7 +17,7 @@ from bot.chat.text import plain
 from bot.discord.chat import DiscordChat
 from bot.discord.errors import explained, if_allowed
 from bot.discord.manifest import LOCALES
-from bot.discord.payloads import files_of, message_of, modal_of
+from bot.discord.payloads import files_of, message_of, modal_of, overflow_of
 from bot.discord.places import channel_id_of, is_direct, place_of, place_under
 from bot.discord.tokens import Handle
 from core.locales import Language, phrase
@@ -66,6 +66,7 @@ class DiscordInteraction:
         return _role(self.place, self._raw.user, self._raw.permissions)
 
     async def tell(self, card: Card, file: File | None = None) -> None:
+        file = file or overflow_of(card)
         async with self._turn:
             # An upload may outlast the deadline, and a clicked message must stay replaceable.
             if file or self._raw.message:
@@ -122,9 +123,12 @@ class DiscordInteraction:
             if self._original is _Original.UNANSWERED and self._should_hold_a_place():
                 self._original = _Original.OTHER
                 deferred = await _attempt(self._raw.response.defer(thinking=True))
-                if deferred:
-                    message_id = deferred.message_id or (await self._raw.original_response()).id
-                    self._handle = Handle(self._raw.token, message_id)
+                token, message_id = self._raw.token, deferred.message_id if deferred else None
+                # Discord may have taken a response whose answer was lost.
+                message_id = message_id or await _attempt(
+                    self._chat.tokens.empty_placeholder(token)
+                )
+                self._handle = Handle(token, message_id)
             await self._acknowledge()
         return self.reply
 
@@ -132,13 +136,16 @@ class DiscordInteraction:
     async def answered(self) -> AsyncIterator[None]:
         """Respond in time whatever the flow inside does, and leave no "thinking…" of our own."""
         watchdog = asyncio.create_task(self._acknowledge_later())
+        finished = False
         try:
             yield
+            finished = True
         finally:
             async with self._turn:
                 watchdog.cancel()
                 await self._acknowledge()
-                if self._original is _Original.PRIVATE_PLACEHOLDER:
+                abandoned = self._handle.placeholder and not finished
+                if abandoned or self._original is _Original.PRIVATE_PLACEHOLDER:
                     await _attempt(self._chat.tokens.withdraw(self._handle.token))
 
     async def _acknowledge_later(self) -> None:
@@ -174,7 +181,9 @@ class DiscordInteraction:
         # Only the response can redraw a private message, so spare it if the card has another way.
         allowed = self._raw.app_permissions
         can_send = allowed.send_messages_in_threads if self.place.thread else allowed.send_messages
-        return self._raw.guild_id is not None and not (can_send and allowed.view_channel)
+        voice = isinstance(self._raw.channel, discord.VoiceChannel | discord.StageChannel)
+        can_see = allowed.view_channel and (allowed.connect or not voice)
+        return self._raw.guild_id is not None and not (can_send and can_see)
 
     def _find_place(self) -> Place:
         channel = self._raw.channel

@@ -55,7 +55,7 @@ class Tokens:
 
     async def make_way(self, token: str) -> None:
         """Withdraw the placeholder, unless a card fills it first."""
-        if await self._empty_placeholder(token) is None:
+        if await self.empty_placeholder(token) is None:
             return
         await asyncio.sleep(TIME_TO_FILL)
         await self.withdraw(token)
@@ -63,14 +63,14 @@ class Tokens:
     async def withdraw(self, token: str) -> None:
         """Remove the placeholder if it is still empty."""
         async with self._lock(token):
-            if placeholder := await self._empty_placeholder(token):
+            if placeholder := await self.empty_placeholder(token):
                 with if_allowed():
                     webhook = self._webhook(token)
                     # Deleting alone may leave Discord waiting to put a follow-up there.
                     await webhook.edit_message(placeholder, content=limits.ELLIPSIS)
                     await webhook.delete_message(placeholder)
 
-    async def _empty_placeholder(self, token: str) -> int | None:
+    async def empty_placeholder(self, token: str) -> int | None:
         webhook = self._webhook(token)
         try:
             # The library's public way to this route needs the live Interaction object.

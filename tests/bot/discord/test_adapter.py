@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import replace
 
-import discord
 import pytest
 
 from bot.discord.manifest import command_list
@@ -53,16 +52,6 @@ async def test_a_wrong_portal_setting_stops_the_start(stage, application, fix):
         await adapter.start()
 
 
-@pytest.mark.parametrize(
-    ("error", "fix"),
-    [(discord.PrivilegedIntentsRequired(0), "Message Content Intent"), (OSError(), "port 443")],
-)
-async def test_a_refused_gateway_stops_the_start(stage, error, fix):
-    stage.gateway_error = error
-    with pytest.raises(SetupError, match=fix):
-        await stage.connect(CATALOGUE, None)
-
-
 async def test_a_crash_loop_stops_before_discord_resets_the_token(stage):
     stage.api.logins_left = 5
     with pytest.raises(SetupError, match="logins"):
@@ -83,16 +72,6 @@ async def test_the_doctor_compares_commands_and_changes_nothing(stage):
     assert "date: magi." in (await failures(stage.build(changed, None)))["Discord commands"]
 
 
-async def test_connected_follows_the_gateway(stage, bot):
-    (client,) = stage.clients
-    await client.on_shard_disconnect(0)
-    assert not bot.adapter.connected
-    await client.on_shard_resumed(0)
-    assert bot.adapter.connected
-    await bot.adapter.close()
-    assert not bot.adapter.connected
-
-
 async def test_draining_finishes_what_is_in_hand_and_takes_no_more(stage, bot, alice):
     entered, release = asyncio.Event(), asyncio.Event()
 
@@ -101,6 +80,7 @@ async def test_draining_finishes_what_is_in_hand_and_takes_no_more(stage, bot, a
         await release.wait()
         await interaction.tell(note("Finished"))
 
+    form = await bot.form_for(alice)
     bot.then(held)
     command = asyncio.create_task(alice.command("magi history"))
     await entered.wait()
@@ -109,6 +89,10 @@ async def test_draining_finishes_what_is_in_hand_and_takes_no_more(stage, bot, a
     assert [seen.headline for seen in alice.inbox()] == ["Finished"]
 
     await command
-    await alice.command("magi history")
+    await alice.command("magi", question="Ship?", tier="critical")
+    await alice.submit(form, reason="Tests pass")
     await alice.mention("Ship?")
-    assert len(bot.heard) == 1
+    assert len(bot.heard) == 2
+    _, *turned_away = alice.inbox()
+    assert all("restarting" in seen.headline for seen in turned_away)
+    assert [seen.text.splitlines()[1:2] for seen in turned_away] == [["Ship?"], ["Tests pass"], []]

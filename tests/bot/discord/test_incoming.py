@@ -96,6 +96,21 @@ async def test_repeated_options_and_files_arrive_in_order_whichever_are_given(st
     assert heard == [({"option": "Coffee\nTea"}, [("a.png", "image/png"), ("b.txt", "text/plain")])]
 
 
+@pytest.mark.parametrize("intent", [True, False])
+async def test_mentioning_the_bots_role_never_gets_silence(stage, intent):
+    heard = []
+
+    async def dispatch(_, event):
+        heard.append(event.message.text)
+
+    await stage.connect(CATALOGUE, dispatch, read_threads=intent)
+    alice = stage.seat("alice")
+    for role in stage.backend.guilds[alice.channel.guild_id].roles.values():
+        await alice.say(f"<@&{role.id}> Ship?")
+    told = ["my role" in seen.text for seen in alice.inbox()]
+    assert (heard, told) == ((["Ship?"], []) if intent else ([], [True]))
+
+
 async def test_a_command_that_was_removed_says_so(bot, alice):
     data = {"id": "1", "name": "magi-old", "type": 1}
     (told,) = (await alice.interact(InteractionType.APPLICATION_COMMAND, data)).private

@@ -34,7 +34,7 @@ def test_options_keep_to_discords_rules():
 
 def test_the_invitation_asks_for_what_the_bot_needs():
     assert invite_link("42").endswith(
-        "?client_id=42&scope=bot+applications.commands&permissions=309237763072"
+        "?client_id=42&scope=bot+applications.commands&permissions=309238811648"
     )
 
 

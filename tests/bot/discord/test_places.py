@@ -10,6 +10,7 @@ from core.jobs.errors import Busy
 from core.locales import Language
 from core.service.caller import Role
 from tests.bot.contract import CARD, CATALOGUE, note
+from tests.rig.discord.seen import visible_in
 
 
 def texts(messages):
@@ -55,6 +56,37 @@ async def test_replies_stay_in_place_where_no_thread_can_be_made(stage, bot, thr
     answering_in_place(bot)
     await alice.mention("Sure?")
     assert texts(stage.messages(where)) == ["APPROVE 2:1", "Why", "Yes"]
+
+
+async def test_a_card_for_a_whole_forum_starts_one_post(stage, bot):
+    forum = stage.channel("forum", kind=ChannelType.FORUM)
+    stage.channel("post", kind=ChannelType.PUBLIC_THREAD, parent="forum")
+    place = (await bot.place_of(stage.seat("alice", "post"))).but(thread=None)
+    posted = await bot.chat.post(place, note("Persona changed"), key="k")
+    assert await bot.chat.post(place, CARD, key="k", resumed=True) == posted
+    post = stage.backend.channels[int(posted.place.thread)]
+    assert (post.name, post.parent_id) == ("Persona changed", forum.id)
+    assert texts(visible_in(stage.backend, post.id)) == ["APPROVE 2:1"]
+
+    stage.api.tags_required.add(forum.id)
+    with pytest.raises(Undeliverable, match="tag_required"):
+        await bot.chat.post(place, CARD, key="another")
+
+
+async def test_a_voice_channels_chat_needs_connect(stage, bot):
+    async def publish(interaction):
+        reply = await interaction.announce()
+        await bot.chat.post(interaction.place, note("Plan"), key="k", answering=reply)
+
+    stage.channel("voice", kind=ChannelType.VOICE)
+    stage.forbid("connecting", "voice")
+    alice = stage.seat("alice", "voice")
+    with pytest.raises(Undeliverable) as refusal:
+        await bot.post(alice)
+    assert "Connect" in refusal.value.reason.say(Language.EN)
+    bot.then(publish)
+    await alice.forge(CARD.buttons[0].action)
+    assert texts(stage.messages("voice")) == ["Plan"]
 
 
 async def test_a_thread_title_is_one_short_line(stage, bot, alice):
@@ -129,11 +161,13 @@ async def test_a_refusal_names_its_cause_and_is_not_retried(stage, bot, alice, s
     assert len(stage.api.calls("POST", "/channels/*/messages")) == 1
 
 
-@pytest.mark.parametrize("status", [429, 503])
-async def test_a_passing_failure_is_left_for_the_job_to_retry(stage, bot, alice, announce, status):
+@pytest.mark.parametrize(
+    ("status", "code"), [(429, 0), (503, 0), (401, 0), (400, 40003), (400, 40004), (403, 40006)]
+)
+async def test_a_passing_failure_is_left_to_the_job(stage, bot, alice, announce, status, code):
     reply = await announce(alice)
-    stage.inject_error("PATCH", "/webhooks/*", status=status)
-    with pytest.raises(Busy if status == 429 else discord.HTTPException):
+    stage.inject_error("PATCH", "/webhooks/*", status=status, code=code)
+    with pytest.raises(discord.HTTPException if status == 503 else Busy):
         await bot.chat.post(reply.place, CARD, key="k", answering=reply)
     await bot.chat.post(reply.place, CARD, key="k", answering=reply)
     assert (texts(stage.messages()), stage.thinking()) == (["APPROVE 2:1"], [])

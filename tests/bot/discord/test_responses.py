@@ -2,6 +2,7 @@
 
 import asyncio
 
+import discord
 import pytest
 
 from bot.chat.cards import Card
@@ -93,6 +94,45 @@ async def test_a_refusal_after_announcing_stays_private(stage, bot, alice):
     bot.then(refuse)
     assert texts((await alice.command("magi", question="Ship?")).private) == ["Too many votes"]
     assert stage.messages() == stage.thinking() == []
+
+
+@pytest.mark.parametrize("text", ["Ship?", "Ship_it? " * 666])
+async def test_a_flow_that_breaks_after_announcing_gives_the_text_back(stage, bot, alice, text):
+    async def broken(interaction):
+        await interaction.announce()
+        raise RuntimeError
+
+    bot.then(broken)
+    (told,) = (await alice.command("magi", context=text)).private
+    assert isinstance(stage.crashes.pop(), RuntimeError)
+    assert text in told.text or told.files == {"text.txt": text.encode()}
+    assert stage.messages() == stage.thinking() == []
+
+
+async def test_a_flow_that_is_cancelled_after_announcing_leaves_nothing(stage, bot, alice):
+    async def cut_short(interaction):
+        await interaction.announce()
+        raise asyncio.CancelledError
+
+    bot.then(cut_short)
+    with pytest.raises(asyncio.CancelledError):
+        await alice.command("magi", question="Ship?")
+    assert stage.thinking() == []
+
+
+async def test_a_placeholder_whose_answer_was_lost_is_filled(
+    stage, bot, alice, announce, monkeypatch
+):
+    defer = discord.InteractionResponse.defer
+
+    async def unanswered(*args, **options):
+        await defer(*args, **options)
+        raise ConnectionResetError
+
+    monkeypatch.setattr(discord.InteractionResponse, "defer", unanswered)
+    reply = await announce(alice)
+    await bot.chat.post(reply.place, CARD, key="k", answering=reply)
+    assert (texts(stage.messages()), stage.thinking()) == (["APPROVE 2:1"], [])
 
 
 @pytest.mark.parametrize("head_start", range(12))

@@ -3,6 +3,7 @@
 import time
 from fnmatch import fnmatch
 
+import discord
 from simcord.backend.errors import BackendError
 from simcord.enums import ChannelType
 from simcord.http import RouteNotImplemented, UnsupportedField
@@ -24,8 +25,10 @@ class Api:
         self.pings = []
         self.application = {"flags": MESSAGE_CONTENT_FLAG}
         self.logins_left = 1000
+        self.gateway = {"shards": 1, "url": "ws://127.0.0.1"}
         self.expired = {}  # token: (status, code)
         self.unreadable = set()
+        self.tags_required = set()
         self.deadlines = {}  # interaction id: when its first response is due
         self.redelivered = set()
         self.nonces = {}
@@ -36,7 +39,7 @@ class Api:
         """Stands where simcord's own router does."""
         body = request.get("json")
         if isinstance(body, dict):
-            self._inspect(body.get("data") or body)
+            self._inspect(body.get("data") or body.get("message") or body)
         try:
             return self._answer(method, path, request)
         except BackendError as error:
@@ -52,11 +55,13 @@ class Api:
 
         body, query = request.get("json"), request.get("params") or {}
         request["message_content_access"] = bool(self.application["flags"] & MESSAGE_CONTENT_FLAG)
+        if fnmatch(path, "/channels/*/messages*"):
+            self._check_voice(self._channel(path.split("/")[2]))
         match method, path.strip("/").split("/"):
             case "GET", ["gateway", "bot"]:
                 limit = {"total": 1000, "reset_after": 0, "max_concurrency": 1}
                 limit["remaining"] = self.logins_left
-                return {"shards": 1, "url": "ws://127.0.0.1", "session_start_limit": limit}
+                return self.gateway | {"session_start_limit": limit}
             case "GET", ["oauth2", "applications", "@me"]:
                 return forward() | self.application
             case "PUT", ["applications", _, "commands"]:
@@ -81,6 +86,8 @@ class Api:
                 thread = self._channel(id).thread_metadata
                 if thread and thread.archived:
                     raise BackendError(400, 50083, "Thread is archived")
+            case "POST", ["channels", id, "threads"] if int(id) in self.tags_required:
+                raise BackendError(400, 40067, "A tag is required to create a forum post")
             case "PATCH", ["channels", id] if body == {"archived": False}:
                 return self._reopen(self._channel(id))
             case "POST", ["channels", id, "messages", message_id, "threads"]:
@@ -109,6 +116,13 @@ class Api:
             if channel.guild_id:
                 self.notified += [id for id in allowed if f"<@{id}>" in body["content"]]
         return self.nonces[nonce]
+
+    def _check_voice(self, channel):
+        if channel.type == ChannelType.VOICE:
+            bot = self.backend.bot_user.id
+            allowed = self.backend.compute_permissions(channel.guild_id, bot, channel.id)
+            if not discord.Permissions(allowed).connect:
+                raise BackendError(403, 50001, "Missing Access")
 
     def _reopen(self, thread):
         if thread.thread_metadata.locked:

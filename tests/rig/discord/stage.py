@@ -1,6 +1,8 @@
 """The real adapter on real discord.py, with simcord's backend in Discord's place.
 
-Only the sockets are replaced. simcord's `Env` is not used: it allows one action at a time, waits
+Only the sockets are replaced, and `loopback.py` keeps even those.
+
+simcord's `Env` is not used: it allows one action at a time, waits
 for every task that an action starts, and puts the code under test on a virtual clock.
 """
 
@@ -17,6 +19,7 @@ from simcord.gateway import FakeGateway
 from simcord.http import FakeHTTPClient, FakeWebhookAdapter
 
 from bot.discord.adapter import DiscordAdapter
+from bot.discord.gateway import Shard
 from bot.discord.manifest import PERMISSIONS
 from bot.discord.settings import DiscordSettings
 from core.locales import Language
@@ -33,6 +36,7 @@ _FORBIDDEN = {
     ),
     "uploads": discord.Permissions(attach_files=True),
     "threads": discord.Permissions(create_public_threads=True),
+    "connecting": discord.Permissions(connect=True),
     "viewing": discord.Permissions(view_channel=True),
 }
 
@@ -42,6 +46,10 @@ class _Http(FakeHTTPClient):
         if token != TOKEN:
             raise discord.LoginFailure("Improper token has been passed.")
         return await super().static_login(token)
+
+    async def close(self):
+        if self.connector:
+            await self.connector.close()
 
     async def request(self, route, **request):
         await asyncio.sleep(0)  # as on a network, other tasks run meanwhile
@@ -57,7 +65,6 @@ class DiscordStage:
         self.adapter = None
         self.catalogue = None
         self.clients = []  # those that hold a gateway
-        self.gateway_error = None
         self.guests = set()
         self.last_events = {}
         self._adapters = []
@@ -66,21 +73,34 @@ class DiscordStage:
         self._patches = ExitStack()
 
     async def __aenter__(self):
+        plain_role = serializers.role_payload
+
+        def role_payload(role):
+            """Discord says whose role a managed one is."""
+            tags = {"tags": {"bot_id": str(self.backend.bot_user.id)}} if role.managed else {}
+            return plain_role(role) | tags
+
+        for replacement in (
+            patch("bot.discord.tokens.TIME_TO_FILL", 0),
+            patch.object(serializers, "role_payload", role_payload),
+            *self._transport(),
+        ):
+            self._patches.enter_context(replacement)
+        return self
+
+    def _transport(self):
         webhooks = FakeWebhookAdapter(self.backend)
 
         async def webhook_request(_, *args, **request):
             await asyncio.sleep(0)
             return await webhooks.request(*args, **request)
 
-        for replacement in (
+        return (
             patch("discord.client.HTTPClient", lambda loop, *_, **__: _Http(self.backend, loop)),
             patch.object(AsyncWebhookAdapter, "request", webhook_request),
-            patch.object(discord.AutoShardedClient, "connect", lambda c: self._gateway(c)),
+            patch.object(Shard, "listen", lambda shard: self._gateway(shard)),
             patch("simcord.http.router.dispatch", self.api.request),
-            patch("bot.discord.tokens.TIME_TO_FILL", 0),
-        ):
-            self._patches.enter_context(replacement)
-        return self
+        )
 
     async def __aexit__(self, failure, *_):
         with self._patches:
@@ -135,7 +155,7 @@ class DiscordStage:
         self.backend.delete_message(seen.stored.channel_id, seen.stored.id)
 
     def forbid(self, what, channel="general"):
-        """Also takes "threads" and "viewing". Discord still lets the bot answer an interaction."""
+        """Also takes "threads", "connecting" and "viewing". Interactions are still answered."""
         if channel == "dm":
             self.api.closed_dms |= {user.id for user in self._people.values()}
             return
@@ -215,16 +235,15 @@ class DiscordStage:
             self.backend.create_role(guild.id, "admins", permissions=manage)
         return self._guilds[name]
 
-    async def _gateway(self, client):
-        if self.gateway_error:
-            raise self.gateway_error
+    async def _gateway(self, shard):
+        client = shard.client
         feed = FakeGateway(self.backend, client._connection).feed
         for guild in self.backend.guilds.values():
             feed("GUILD_CREATE", serializers.guild_create_payload(self.backend, guild))
         client._run_event = self._handle
         self.backend.subscribers.append(feed)
         self.clients.append(client)
-        client.dispatch("shard_connect", 0)
+        shard.up.set()
         try:
             await asyncio.Future()
         finally:
