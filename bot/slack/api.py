@@ -220,5 +220,5 @@ def _sorted(response: AsyncSlackResponse | aiohttp.ClientResponse) -> SlackError
     code = response.data.get("error") if isinstance(response.data, dict) else None
     if not code or code in _SERVER_FAULTS or response.status_code >= 500:
         return OutcomeUnknown(code or f"HTTP {response.status_code}")
-    errors = [each for each in response.get("errors", []) if isinstance(each, dict)]
+    errors: list[Json] = [each for each in response.get("errors") or () if isinstance(each, dict)]
     return SlackError(code, [f"At {e.get('pointer')}: {e.get('message')}" for e in errors])
