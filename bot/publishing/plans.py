@@ -17,7 +17,8 @@ from core.ledger import plans, working_notes
 from core.ledger.database import Transaction
 from core.logs import log_as
 from core.method.changes import changes
-from core.method.review import PostedPlan, Progress
+from core.method.progress import Progress
+from core.method.review import PostedPlan
 from core.service.events import (
     PlanChanged,
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import Select, insert, select, update
 
 from core.ledger.database import Transaction
 from core.ledger.tables import in_scope, in_workspace, plans, revisions
@@ -24,25 +24,30 @@ async def save(tx: Transaction, plan: PostedPlan) -> None:
 
 
 async def get(tx: Transaction, key: str) -> PostedPlan | None:
-    return await tx.record(PostedPlan, _BODY.where(plans.c.key == key))
+    return next(iter(await _read(tx, _BODY.where(plans.c.key == key))), None)
 
 
 async def numbered(
     tx: Transaction, scope: Scope, seq: int, *, lock: bool = False
 ) -> PostedPlan | None:
     query = _BODY.where(in_scope(plans, scope), plans.c.seq == seq)
-    return await tx.record(PostedPlan, query.with_for_update() if lock else query)
+    return next(iter(await _read(tx, query.with_for_update() if lock else query)), None)
 
 
-async def of_channel(tx: Transaction, scope: Scope, offset: int, limit: int) -> list[PostedPlan]:
-    query = _NEWEST_FIRST.where(in_scope(plans, scope)).offset(offset).limit(limit)
-    return await tx.records(PostedPlan, query)
+async def of_channel(tx: Transaction, scope: Scope, limit: int) -> list[PostedPlan]:
+    return await _read(tx, _NEWEST_FIRST.where(in_scope(plans, scope)).limit(limit))
+
+
+async def under_review(tx: Transaction, scope: Scope) -> list[PostedPlan]:
+    """The channel's plans that are neither signed off nor withdrawn, newest first."""
+    found = await tx.records(PostedPlan, _NEWEST_FIRST.where(in_scope(plans, scope)))
+    return [await _whole(tx, plan) for plan in found if plan.under_review]
 
 
 async def of_author(tx: Transaction, scope: Scope, author: str, limit: int) -> list[PostedPlan]:
     """One person's plans from every channel of the workspace."""
     query = _NEWEST_FIRST.where(in_workspace(plans, scope), plans.c.author == author).limit(limit)
-    return await tx.records(PostedPlan, query)
+    return await _read(tx, query)
 
 
 async def add_revision(tx: Transaction, revision: Revision) -> None:
@@ -58,6 +63,18 @@ async def revision(tx: Transaction, plan_key: str, number: int) -> Revision:
         revisions.c.plan_key == plan_key, revisions.c.number == number
     )
     return Revision.model_validate_json((await tx.execute(query)).scalar_one())
+
+
+async def _read(tx: Transaction, query: Select[Any]) -> list[PostedPlan]:
+    return [await _whole(tx, plan) for plan in await tx.records(PostedPlan, query)]
+
+
+async def _whole(tx: Transaction, plan: PostedPlan) -> PostedPlan:
+    """The first release kept a plan's writers, and whether it is finished, in its revisions."""
+    if plan.writers:
+        return plan
+    every = [await revision(tx, plan.key, number) for number in range(1, plan.revision + 1)]
+    return plan.but(writers=tuple(each.writer for each in every)).tracking(every[-1].plan)
 
 
 def _state(plan: PostedPlan) -> dict[str, Any]:

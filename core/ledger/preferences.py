@@ -1,10 +1,12 @@
 """What a channel, or a whole workspace, has chosen."""
 
+from pydantic import Json
 from sqlalchemy import delete, select
 
 from core.council.personas import PersonaSet
 from core.ledger.database import Transaction
 from core.ledger.tables import GIVEN_SCOPE, in_scope, in_workspace, preferences
+from core.method.sign_off import ApprovalRules
 from core.records import Record, Scope
 
 WHOLE_WORKSPACE = ""
@@ -22,6 +24,7 @@ class Preferences(Record):
     persona_set: PersonaSet = PersonaSet.CLASSIC
     terminal: bool = False
     method_mode: bool = False
+    approval_rules: Json[ApprovalRules] = ApprovalRules()
 
 
 async def of(tx: Transaction, scope: Scope) -> Preferences:

@@ -52,6 +52,7 @@ class PlanDraft(Scoped):
     idempotency_key: str = Field("", alias="delivery")
     """The submission that was judged last. Its repeat is not a person submitting again."""
     base: Base | None = None
+    reviewers: tuple[str, ...] = ()
 
     @property
     def awaits_model(self) -> bool:

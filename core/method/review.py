@@ -1,18 +1,15 @@
 """A posted plan: its revisions, who signed them off, and how far the work has got."""
 
-import re
 from enum import StrEnum
 from typing import Self
 
 from pydantic import AwareDatetime, Field
 
 from core.locales import Language, Phrase
-from core.method.order import in_dependency_order
-from core.method.plan import Plan, Status, Task
+from core.method.plan import Plan
+from core.method.progress import FINISHED, Progress, is_another_task
+from core.method.sign_off import Act, ApprovalRules, SignOff
 from core.records import Record, Scoped, new_key, now, number_of
-
-FINISHED = (Status.COMPLETED, Status.SKIPPED)
-_POSITIONAL_ID = re.compile(r"task(-\d+)+")
 
 
 class WaivedCriterion(Record):
@@ -34,25 +31,12 @@ class Revision(Record):
     waived: tuple[WaivedCriterion, ...] = Field((), alias="kept")
 
 
-class SignOff(Record):
-    revision: int
-    person: str
-    approves: bool
-    reason: str = ""
-    at: AwareDatetime = Field(default_factory=now)
-
-
-class Progress(Record):
-    status: Status
-    evidence: str = ""
-    by: str
-    at: AwareDatetime = Field(default_factory=now)
-
-
 class ReviewState(StrEnum):
-    AWAITED = "awaited"
+    AWAITING = "awaiting"
     APPROVED = "approved"
     CHANGES_REQUESTED = "changes_requested"
+    DONE = "done"
+    WITHDRAWN = "withdrawn"
 
 
 class PostedPlan(Scoped):
@@ -63,14 +47,31 @@ class PostedPlan(Scoped):
     created_at: AwareDatetime = Field(default_factory=now)
     goal: str
     revision: int = 1
+    writers: tuple[str, ...] = ()
+    """Of each revision, oldest first."""
     review_key: str | None = None
     """The council's decision on the current revision."""
     unreviewed: Phrase | None = None
     """Why there is none."""
+    critical: bool = False
+    irreversible_words: tuple[str, ...] = ()
+    """What makes a plan critical although it calls itself reversible."""
+    rules: ApprovalRules = ApprovalRules()
+    """The channel's. A change of them does not reach a revision that is signed off."""
+    reviewers: tuple[str, ...] = ()
     sign_offs: tuple[SignOff, ...] = ()
     """Of all revisions, oldest first."""
+    objections_from: int | None = None
+    """The oldest revision whose objections can still stand, if that is not the current one.
+
+    In the first release a revision ended every objection, and those stay ended.
+    """
+    withdrawn: Act | None = None
     progress: dict[str, Progress] = {}
     """By task id, so that it survives a revision."""
+    owners: dict[str, tuple[str, ...]] = {}
+    """The people who were picked for a task, by its id."""
+    tasks_finished: bool = False
 
     @property
     def number(self) -> str:
@@ -81,37 +82,107 @@ class PostedPlan(Scoped):
         return f"MAGI-PLAN {self.number}"
 
     @property
-    def current_sign_offs(self) -> list[SignOff]:
-        """Each person's last word on the current revision."""
-        current = (each for each in self.sign_offs if each.revision == self.revision)
-        return list({each.person: each for each in current}.values())
+    def state(self) -> ReviewState:
+        """Only a signed-off plan is done, or ticking its tasks would get round the review."""
+        if self.withdrawn:
+            return ReviewState.WITHDRAWN
+        if self.objections:
+            return ReviewState.CHANGES_REQUESTED
+        if self.approvals_missing:
+            return ReviewState.AWAITING
+        return ReviewState.DONE if self.tasks_finished else ReviewState.APPROVED
 
     @property
-    def review_state(self) -> ReviewState:
-        """One open request for changes outweighs any number of approvals."""
-        sign_offs = self.current_sign_offs
-        if not sign_offs:
-            return ReviewState.AWAITED
-        approved = all(each.approves for each in sign_offs)
-        return ReviewState.APPROVED if approved else ReviewState.CHANGES_REQUESTED
+    def signed_off(self) -> bool:
+        return self.state in (ReviewState.APPROVED, ReviewState.DONE)
+
+    @property
+    def under_review(self) -> bool:
+        return self.state in (ReviewState.AWAITING, ReviewState.CHANGES_REQUESTED)
+
+    @property
+    def last_words(self) -> dict[str, SignOff]:
+        """By person. An approval ends with its revision, and an objection outlasts it."""
+        last = {each.person: each for each in self.sign_offs}
+        oldest = {True: self.revision, False: self.objections_from or self.revision}
+        return {who: each for who, each in last.items() if each.revision >= oldest[each.approves]}
+
+    @property
+    def approvals(self) -> list[SignOff]:
+        """Those of the current revision that count under the rules."""
+        given = (each for each in self.last_words.values() if each.approves)
+        return [each for each in given if self.rules.counts(each.person)]
+
+    @property
+    def objections(self) -> list[SignOff]:
+        """Those that stand. One outweighs any number of approvals."""
+        return [each for each in self.last_words.values() if not (each.approves or each.lifted)]
+
+    @property
+    def approvals_needed(self) -> int:
+        return self.rules.needed(critical=self.critical)
+
+    @property
+    def approvals_missing(self) -> int:
+        return max(self.approvals_needed - len(self.approvals), 0)
+
+    @property
+    def too_few_approvers(self) -> bool:
+        """Whether the rules name fewer people than are needed, leaving the writers aside."""
+        free = set(self.rules.approvers).difference(self.writers)
+        return bool(self.rules.approvers) and len(free) < self.approvals_needed
+
+    @property
+    def asked(self) -> list[str]:
+        """Whom the author picked or the rules name, except those who cannot sign off."""
+        named = dict.fromkeys((*self.reviewers, *self.rules.approvers))
+        return [person for person in named if person not in self.writers]
+
+    @property
+    def awaited(self) -> list[str]:
+        """Objectors who have a newer revision to look at, and whoever has yet to answer."""
+        if not self.under_review:
+            return []
+        behind = [each.person for each in self.objections if each.revision < self.revision]
+        answered = {each.person for each in self.objections} | {
+            each.person for each in self.last_words.values() if each.approves or each.overruled
+        }
+        silent = [person for person in self.asked if person not in answered]
+        return behind + silent if self.approvals_missing else behind
 
     def signed(self, sign_off: SignOff) -> Self:
-        if any(each.but(at=sign_off.at) == sign_off for each in self.current_sign_offs):
-            return self
+        """Saying the same again changes nothing, and a bare approval keeps an earlier note."""
+        if last := self.last_words.get(sign_off.person):
+            repeat = sign_off.but(at=last.at, reason=sign_off.reason or last.reason)
+            if repeat == last:
+                return self
         return self.but(sign_offs=(*self.sign_offs, sign_off))
 
+    def lifted(self, objection: SignOff, act: Act) -> Self:
+        ended = objection.but(lifted=act)
+        return self.but(sign_offs=tuple(ended if s == objection else s for s in self.sign_offs))
+
     def revised(self, old: Plan, revision: Revision) -> Self:
-        """Progress stays with a task's id, unless the revision itself starts the task afresh."""
-        was = {task.id: task for task in old.tasks}
-        reset = {task.id for task in revision.plan.tasks if _starts_afresh(task, was.get(task.id))}
+        """Progress and owners stay with a task's id, unless the revision says otherwise."""
+        was, tasks = {task.id: task for task in old.tasks}, revision.plan.tasks
+        others = {task.id for task in tasks if is_another_task(task, was.get(task.id))}
+        reset = others | {task.id for task in tasks if task.status != was.get(task.id, task).status}
         return self.but(
             revision=revision.number,
+            writers=(*self.writers, revision.writer),
             goal=revision.plan.goal.statement,
+            objections_from=self.objections_from or self.revision,
             progress={key: value for key, value in self.progress.items() if key not in reset},
-        )
+            owners={key: value for key, value in self.owners.items() if key not in others},
+        ).tracking(revision.plan)
 
-    def advanced(self, task_id: str, progress: Progress) -> Self:
-        return self.but(progress={**self.progress, task_id: progress})
+    def advanced(self, plan: Plan, task_id: str, progress: Progress) -> Self:
+        return self.but(progress={**self.progress, task_id: progress}).tracking(plan)
+
+    def tracking(self, plan: Plan) -> Self:
+        """Note whether the tasks of the current revision's plan are all finished."""
+        tasks = self.with_progress(plan).tasks
+        return self.but(tasks_finished=all(task.status in FINISHED for task in tasks))
 
     def with_progress(self, plan: Plan) -> Plan:
         """The plan with each task's status as the team last set it."""
@@ -120,22 +191,3 @@ class PostedPlan(Scoped):
             for task in plan.tasks
         )
         return plan.but(tasks=tuple(tasks))
-
-
-def _starts_afresh(task: Task, was: Task | None) -> bool:
-    """An id like `task-2` was only a position, which another task may have taken since."""
-    positional = _POSITIONAL_ID.fullmatch(task.id) is not None
-    if was is None:
-        return positional
-    replaced = task.title != was.title and task.done_when != was.done_when
-    return task.status != was.status or (positional and replaced)
-
-
-def ready_tasks(plan: Plan) -> list[Task]:
-    """The pending tasks that wait for nothing."""
-    finished = {task.id for task in plan.tasks if task.status in FINISHED}
-    return [
-        task
-        for task in in_dependency_order(plan.tasks)
-        if task.status is Status.PENDING and finished.issuperset(task.depends_on)
-    ]

@@ -30,6 +30,8 @@ class Caller:
     """The same for every repeat of one request."""
     leaked_by: set[str] = field(default_factory=set)
     """Who wrote a secret that has been masked. The entrance tells them to rotate it."""
+    is_token: bool = False
+    """A program that acts for `person`. It never signs off."""
 
     async def role(self) -> Role:
         """This may ask the platform, so never call it inside a transaction."""

@@ -6,7 +6,7 @@ the stored draft is still the one that was checked.
 
 import asyncio
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from core.ledger import drafts
@@ -24,7 +24,7 @@ from core.service.draft_run import DRAFT
 from core.service.errors import Conflict, Duplicate, Forbidden, NotFound
 from core.service.events import DraftChanged
 from core.service.plan_sources import first_stage
-from core.service.plans import Plans
+from core.service.plans import Plans, picked
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,12 @@ class Drafts(UseCases):
         )
 
     async def submit(
-        self, caller: Caller, key: str, fields: Mapping[str, str], base: Base | None = None
+        self,
+        caller: Caller,
+        key: str,
+        fields: Mapping[str, str],
+        base: Base | None = None,
+        reviewers: Iterable[str] | None = None,
     ) -> CheckedDraft:
         """Store what was typed into the form, and post it if it has no problems."""
         fields = {name: caller.mask(text) for name, text in fields.items()}
@@ -78,6 +83,7 @@ class Drafts(UseCases):
         if stored and was_posted and fields == stored.fields:
             raise Conflict(phrase("method.posted_already"))
         draft = await self._writable(caller, stored, key, base)
+        draft = draft if reviewers is None else draft.but(reviewers=tuple(reviewers))
         caller.answer_in_language_of(fields["goal"])
         result = await asyncio.to_thread(_judged, caller, draft.written(fields, caller.language))
         async with self.ledger.write() as tx:
@@ -88,7 +94,7 @@ class Drafts(UseCases):
                 return result if was_posted else await self._post(tx, caller, result)
         if current and current.is_open and current.fields == fields:  # a double click
             return await self.check(caller, current)
-        return await self.submit(caller, key, fields, base)
+        return await self.submit(caller, key, fields, base, reviewers)
 
     async def begin(
         self,
@@ -133,6 +139,13 @@ class Drafts(UseCases):
                 raise Conflict(phrase("method.draft_changed"))
             return await self._post(tx, caller, result)
 
+    async def ask(self, caller: Caller, key: str, reviewers: Iterable[str]) -> CheckedDraft:
+        """Pick who is asked to review the draft once it is posted."""
+        async with self.context.write_once(caller) as tx:
+            draft = _require_open(_own(caller, await drafts.get(tx, key, lock=True)))
+            await drafts.save(tx, draft := draft.but(reviewers=picked(reviewers)))
+        return await self.check(caller, draft)
+
     async def discard(self, caller: Caller, key: str) -> None:
         async with self.context.write_once(caller) as tx:
             draft = _require_open(_own(caller, await drafts.get(tx, key, lock=True)))
@@ -151,7 +164,9 @@ class Drafts(UseCases):
             plan_key=new_key(), number=1, writer=caller.person, plan=checked.plan, waived=waived
         )
         try:
-            posted = await posting.post(self.context, tx, caller, revision, draft.base)
+            posted = await posting.post(
+                self.context, tx, caller, revision, draft.base, draft.reviewers
+            )
         except Refusal as refusal:
             if isinstance(refusal, posting.Unchanged):
                 await drafts.save(tx, draft.but(stage=Stage.DISCARDED))

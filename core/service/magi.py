@@ -6,6 +6,7 @@ from core.council.unit_prompt import prompt_with_examples
 from core.council.vote_input import VoteInput
 from core.jobs.queue import JobKind
 from core.prompts.prompt import ModelKind
+from core.service.approval_rules import Rules
 from core.service.channels import Channels
 from core.service.context import Context, UseCases
 from core.service.draft_run import DRAFT, abandon_draft, write_draft
@@ -37,6 +38,7 @@ class Magi(UseCases):
         self.personas, self.channels = Personas(context), Channels(context)
         self.drafts, self.plans, self.reviews = Drafts(context), Plans(context), Reviews(context)
         self.sign_offs, self.tasks, self.stash = SignOffs(context), Tasks(context), Stash(context)
+        self.rules = Rules(context)
 
     async def start(self) -> None:
         """Get the models and abilities ready for a vote. Raises SetupError."""

@@ -1,6 +1,7 @@
 """Turning a plan that has passed its checks into a posted plan, or into its next revision."""
 
-from core.ledger import counters, plans
+from core.council.units import Tier
+from core.ledger import counters, plans, preferences
 from core.ledger.database import Transaction
 from core.locales import language_of, phrase
 from core.method.plan_draft import Base
@@ -9,7 +10,7 @@ from core.service.caller import Caller
 from core.service.context import Context
 from core.service.errors import Conflict, OverLimit
 from core.service.events import PlanChanged
-from core.service.plans import PlanState, locked_plan, save_plan
+from core.service.plans import PlanState, locked_plan, picked, require_not_withdrawn, save_plan
 from core.service.reviews import new_review
 from core.service.vote_start import TooLongForModel, start_vote
 
@@ -27,9 +28,17 @@ class Unchanged(Conflict):
 
 
 async def post(
-    context: Context, tx: Transaction, caller: Caller, revision: Revision, base: Base | None
+    context: Context,
+    tx: Transaction,
+    caller: Caller,
+    revision: Revision,
+    base: Base | None,
+    reviewers: tuple[str, ...] = (),
 ) -> PostedPlan:
-    """A Refusal comes before any change, so the transaction may go on."""
+    """A Refusal comes before any change, so the transaction may go on.
+
+    `reviewers` are those of a new plan. A revision keeps the ones that its plan has.
+    """
     if base:
         return await _revise(context, tx, caller, revision, base)
     goal = revision.plan.goal.statement
@@ -40,7 +49,9 @@ async def post(
         author=caller.person,
         language=language_of(goal, caller.language),
         goal=goal,
-    )
+        writers=(revision.writer,),
+        reviewers=picked(reviewers),
+    ).tracking(revision.plan)
     posted = await _reviewed(context, tx, caller, posted, revision)
     # After the review's number, as an import takes them, or the two could deadlock.
     posted = posted.but(seq=await counters.next_number(tx, "plan", caller.scope))
@@ -61,6 +72,7 @@ async def _revise(
 ) -> PostedPlan:
     current = await locked_plan(tx, caller, base.seq)
     posted = current.posted
+    require_not_withdrawn(posted)
     if conflict := await edit_conflict(tx, current, base):
         raise conflict
     if current.revision.plan == revision.plan:
@@ -76,6 +88,11 @@ async def _reviewed(
 ) -> PostedPlan:
     """People can still review what the council cannot. Only a new plan must wait for the quota."""
     review = new_review(revision, caller, posted.language)
+    posted = posted.but(
+        rules=(await preferences.of(tx, caller.scope)).approval_rules,
+        critical=review.criticality is Tier.CRITICAL,
+        irreversible_words=review.matched_keywords,
+    )
     try:
         await start_vote(context, tx, caller, review, f"{posted.key}/{revision.number}")
         posted = posted.but(review_key=review.key, unreviewed=None)

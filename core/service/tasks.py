@@ -1,12 +1,14 @@
 """Working through a posted plan's tasks."""
 
+from collections.abc import Iterable
+
 from core.locales import Refusal, phrase
 from core.method.plan import Status, Task
-from core.method.review import FINISHED, Progress
+from core.method.progress import FINISHED, Progress
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Conflict, NotFound
-from core.service.plans import Plans, locked_plan, save_plan
+from core.service.plans import Plans, locked_plan, picked, require_not_withdrawn, save_plan
 
 
 class Tasks(UseCases):
@@ -20,7 +22,13 @@ class Tasks(UseCases):
         return state.posted.with_progress(seen.plan).tasks[index]
 
     async def update(
-        self, caller: Caller, seq: int, seen: Task, status: Status, evidence: str
+        self,
+        caller: Caller,
+        seq: int,
+        seen: Task,
+        status: Status,
+        evidence: str,
+        owners: Iterable[str] | None = None,
     ) -> None:
         """`seen` is what `find` gave. Nobody completes a task, or undoes work, unseen."""
         progress = Progress(status=status, evidence=caller.mask(evidence).strip(), by=caller.person)
@@ -29,6 +37,7 @@ class Tasks(UseCases):
         await Plans(self.context).find(caller, seq)
         async with self.context.write_once(caller) as tx:
             state = await locked_plan(tx, caller, seq)
+            require_not_withdrawn(state.posted)
             tasks = state.posted.with_progress(state.revision.plan).tasks
             if (task := next((each for each in tasks if each.id == seen.id), None)) is None:
                 raise Conflict(phrase("method.no_such_task"))
@@ -36,5 +45,9 @@ class Tasks(UseCases):
                 raise Conflict(phrase("method.task_revised", number=state.posted.revision))
             if task.status != seen.status and task.status in FINISHED:
                 raise Conflict(phrase("method.task_moved", status=phrase(f"method.{task.status}")))
-            advanced = state.posted.advanced(task.id, progress)
-            await save_plan(self.context, tx, caller, state.posted, advanced)
+            posted, last = state.posted, state.posted.progress.get(task.id)
+            if (status, progress.evidence) != (task.status, last.evidence if last else ""):
+                posted = posted.advanced(state.revision.plan, task.id, progress)
+            if owners is not None:
+                posted = posted.but(owners={**posted.owners, task.id: picked(owners)})
+            await save_plan(self.context, tx, caller, state.posted, posted)

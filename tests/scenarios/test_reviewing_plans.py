@@ -59,6 +59,8 @@ async def test_a_revision_resets_the_review_and_keeps_progress_and_the_old_text(
     await team.admin.forge(Action.of("plan.approve", 1, 1))
     assert "older revision" in team.admin.told.text and "Awaiting sign-off" in card.headline
     await team.alice.click(card, "Approve")
+    assert "does not count" in team.alice.told.text and "Awaiting sign-off" in card.headline
+    await team.admin.click(card, "Approve")
     assert "Signed off" in card.headline
     await team.alice.click(card, "Revisions")
     await team.alice.click(team.alice.told, "Revision 1")

@@ -16,9 +16,15 @@ async def approve(request: Request, seq: int, revision: int) -> None:
     await request.tell("method.you_approved", plan=plan.number, number=revision)
 
 
+@routes.click("plan.lift")
+async def lift(request: Request, seq: int, revision: int) -> None:
+    plan = await request.magi.sign_offs.lift(request.caller, seq, revision)
+    await request.tell("review.you_lifted", plan=plan.number)
+
+
 @routes.click("plan.object")
 async def open_objection(request: Request, seq: int, revision: int) -> None:
-    await request.magi.sign_offs.require_signer(request.caller, seq, revision)
+    await request.magi.sign_offs.require_objector(request.caller, seq, revision)
     await request.interaction.open(
         objection_form(Action.of("plan.object", seq, revision), request.words)
     )

@@ -9,7 +9,8 @@ from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision
 from core.method.order import in_dependency_order
 from core.method.plan import Plan, Status, Task
-from core.method.review import FINISHED, PostedPlan, ReviewState, Revision, ready_tasks
+from core.method.progress import FINISHED, ready_tasks
+from core.method.review import PostedPlan, ReviewState, Revision
 
 SHORT_PLAN = 8
 _NEXT_TASKS = 5
@@ -24,9 +25,11 @@ STATUS_WORDS = {
     Status.SKIPPED: "method.skipped",
 }
 STATE_WORDS = {
-    ReviewState.AWAITED: "method.awaiting_sign_off",
+    ReviewState.AWAITING: "method.awaiting_sign_off",
     ReviewState.APPROVED: "method.signed_off",
     ReviewState.CHANGES_REQUESTED: "method.changes_requested",
+    ReviewState.DONE: "review.done",
+    ReviewState.WITHDRAWN: "review.withdrawn",
 }
 
 
@@ -38,7 +41,7 @@ def plan_card(posted: PostedPlan, revision: Revision, review: Decision | None) -
         headline=dotted(
             Strong(posted.id),
             words("method.revision", number=posted.revision),
-            Strong(words(STATE_WORDS[posted.review_state])),
+            Strong(words(STATE_WORDS[posted.state])),
             verdict,
             council.verdict_meaning(review, words) if review and review.decided_by_failure else "",
         ),
@@ -132,8 +135,8 @@ def _waived(revision: Revision, words: Words) -> list[Part]:
 
 
 def _sign_offs(posted: PostedPlan, words: Words) -> list[Part]:
-    approvers = [each.person for each in posted.current_sign_offs if each.approves]
-    objections = [each for each in posted.current_sign_offs if not each.approves]
+    approvers = [each.person for each in posted.approvals]
+    objections = posted.objections
     parts: list[Part] = []
     if approvers:
         hidden = len(approvers) - _PEOPLE_NAMED
@@ -167,6 +170,8 @@ def _buttons(posted: PostedPlan, review: Decision | None, words: Words) -> tuple
         words.button("method.request_changes", "plan.object", *current),
         words.button("method.revise", "plan.revise", *current),
     ]
+    if posted.objections:
+        buttons.append(words.button("review.lift", "plan.lift", *current))
     if review and not review.closed:
         buttons.append(words.button("vote.refresh", "plan.refresh", posted.seq))
     elif review and review.failed_units:

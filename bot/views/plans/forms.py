@@ -8,7 +8,7 @@ from bot.views.plans.card import STATUS_WORDS
 from bot.views.words import Words, brief
 from core.method.plan import Status, Task
 from core.method.problems import FORM_FIELDS
-from core.method.review import Progress
+from core.method.progress import Progress
 
 NOTE_LIMIT = 1000
 _NEXT_STATUS = {Status.PENDING: Status.IN_PROGRESS, Status.IN_PROGRESS: Status.COMPLETED}

@@ -9,7 +9,9 @@ from bot.views.plans.card import STATE_WORDS, STATUS_WORDS, task_line, task_menu
 from bot.views.words import Words, brief, dotted
 from core.locales import Language, Phrase
 from core.method.order import in_dependency_order
-from core.method.review import PostedPlan, Progress, Revision, SignOff
+from core.method.progress import Progress
+from core.method.review import PostedPlan, Revision
+from core.method.sign_off import SignOff
 from core.method.writing import to_markdown
 
 _CHANGES_SHOWN = 25
@@ -34,7 +36,7 @@ def plan_entry(plan: PostedPlan, words: Words) -> Line:
     return dotted(
         Strong(plan.number),
         words("method.revision", number=plan.revision),
-        words(STATE_WORDS[plan.review_state]),
+        words(STATE_WORDS[plan.state]),
         brief(plan.goal, 90),
     )
 
