@@ -55,7 +55,7 @@ async def test_of_posting_and_discarding_one_wins_and_the_other_is_told(magi, or
 async def test_a_task_form_never_completes_the_task_that_took_its_place(magi):
     tasks = (
         FIELDS["tasks"]
-        + "\n- {}\n  - fails if: The disk is full\n  - done when: Row counts match in both databases"
+        + "\n- {}\n  - fails if: The disk is full\n  - done when: Both row counts are equal"
     )
     await submit(magi, tasks=tasks.format("备份数据"))
     seen = await magi.tasks.find(by("bob"), 1, 1, 2)
