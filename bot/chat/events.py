@@ -1,22 +1,12 @@
 """What people do, as adapters report it. Text arrives plain, without the platform's escapes."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.chat.cards import Action
 from bot.chat.commands import Command
 from core.locales import Phrase
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file that has not been fetched yet. `read` raises Refusal if it cannot be."""
-
-    name: str
-    size: int
-    read: Callable[[], Awaitable[bytes]]
-    media_type: str = ""
-    """As the platform gives it, such as `image/png`, without parameters. It may be empty."""
+from core.service.material import Upload
 
 
 @dataclass(frozen=True)

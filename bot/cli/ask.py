@@ -1,16 +1,27 @@
 """`magi ask`: a vote in the terminal."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from core.council.units import Tier
+from core.documents import MAX_FILE_BYTES
+from core.service.material import Material, Upload
 
 
 def ask(
-    question: Annotated[str, typer.Argument(help="A question that yes or no can answer.")],
+    question: Annotated[str, typer.Argument(help="A yes-or-no question, or a choice.")],
     context: Annotated[str, typer.Option(metavar="TEXT", help="What the units should know.")] = "",
+    files: Annotated[
+        list[Path] | None,
+        typer.Option("--file", exists=True, dir_okay=False, help="A file for the units to read."),
+    ] = None,
+    options: Annotated[
+        list[str] | None,
+        typer.Option("--option", metavar="TEXT", help="One of 2 to 6 to choose among."),
+    ] = None,
     critical: Annotated[bool, typer.Option("--critical", help="All three must approve.")] = False,
     normal: Annotated[bool, typer.Option("--normal", help="The majority decides.")] = False,
     label: Annotated[str, typer.Option(metavar="TEXT", help="A short tag for the record.")] = "",
@@ -23,12 +34,21 @@ def ask(
         fail("Choose --critical or --normal, not both.", WRONG_USAGE)
     tier = Tier.CRITICAL if critical else Tier.NORMAL if normal else None
 
-    require_utf8(question, context, label)
+    require_utf8(question, context, label, *(options or ()))
     from bot.cli.voting import vote
     from core.council.new_decisions import Asked
 
-    asked = Asked(question, context, label, tier)
+    asked = Asked(question, context, label, tier, tuple(options or ()))
+    material = Material([_upload(path) for path in files or ()])
     vote(
-        lambda magi, caller: magi.votes.ask(caller, asked, terminal=terminal, insisted=force),
+        lambda magi, caller: magi.votes.ask(
+            caller, asked, material, terminal=terminal, insisted=force
+        ),
         as_json=as_json,
     )
+
+
+def _upload(path: Path) -> Upload:
+    with path.open("rb") as file:
+        name = path.name.encode(errors="replace").decode()
+        return Upload.of(name, file.read(MAX_FILE_BYTES + 1))

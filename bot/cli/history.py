@@ -63,10 +63,7 @@ def show(
     as_json: Annotated[bool, typer.Option("--json", help="Print the decision as JSON.")] = False,
 ) -> None:
     """Show one decision with its full opinions."""
-    if not (digits := _NUMBER.fullmatch(number.strip())):
-        fail("NUMBER is a decision's number, such as 7 or No.0007.", WRONG_USAGE)
-    seq = int(digits[1])
-
+    seq = seq_of(number)
     from bot.cli.vote_screens import in_full
     from bot.views.history import background
     from core.service.errors import NotFound
@@ -85,6 +82,12 @@ def show(
         console().print(in_full(decision.but(terminal=False)))
         print()
         show_cards(background(decision))
+
+
+def seq_of(number: str) -> int:
+    if not (digits := _NUMBER.fullmatch(number.strip())):
+        fail("NUMBER is a decision's number, such as 7 or No.0007.", WRONG_USAGE)
+    return int(digits[1])
 
 
 async def _enter(magi: "Magi", caller: Operator, workspace: str) -> None:

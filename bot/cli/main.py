@@ -11,6 +11,7 @@ import typer
 
 from bot.cli import (
     ask,
+    brief,
     doctor,
     evaluate,
     history,
@@ -21,6 +22,7 @@ from bot.cli import (
     serve,
     tier,
     transfer,
+    why,
 )
 from bot.cli.errors import ExplainingGroup
 
@@ -34,6 +36,8 @@ app = typer.Typer(
 )
 
 app.command()(ask.ask)
+app.command()(why.why)
+app.command()(brief.brief)
 app.command()(tier.tier)
 app.command()(history.history)
 app.command()(history.show)

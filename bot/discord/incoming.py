@@ -7,11 +7,12 @@ from typing import Any, cast
 import discord
 
 from bot.chat.commands import Catalogue, Command
-from bot.chat.events import Clicked, Event, Invoked, MessageChosen, Said, Submitted, Upload
+from bot.chat.events import Clicked, Event, Invoked, MessageChosen, Said, Submitted
 from bot.discord.manifest import context_menus, names_of, slash_commands
 from bot.discord.names import readable, with_names
 from bot.discord.payloads import action_of
 from bot.discord.said import said_of, upload_of
+from core.service.material import Upload
 
 Json = Mapping[str, Any]
 

@@ -7,11 +7,12 @@ import aiohttp
 import discord
 
 from bot.chat.cards import Action
-from bot.chat.events import Said, Upload
+from bot.chat.events import Said
 from bot.discord.marks import unmarked
 from bot.discord.names import readable
 from bot.discord.payloads import action_of
 from core.locales import Refusal, phrase
+from core.service.material import Upload
 
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 

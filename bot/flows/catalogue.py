@@ -2,15 +2,15 @@
 
 from bot.chat.commands import Catalogue
 from bot.flows import forms, help, history
-from bot.flows.personas import editing, reading
+from bot.flows.personas import brief, editing, reading
 from bot.flows.plans import browsing, sign_off, sources, tasks, writing
 from bot.flows.routes import Routes
-from bot.flows.votes import appeal, asking, discussion, follow_up
+from bot.flows.votes import appeal, asking, discussion, follow_up, why
 from bot.settings import ChatSettings
 
 ROUTES = Routes()
 for _flow in (
-    *(asking, follow_up, appeal, discussion, history, reading, editing),
+    *(asking, follow_up, appeal, why, discussion, history, reading, editing, brief),
     *(sources, writing, sign_off, tasks, browsing, forms, help),
 ):
     ROUTES.include(_flow.routes)

@@ -2,9 +2,12 @@
 
 import hashlib
 import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from bot.chat.cards import Card, Part, Preformatted
+from bot.chat.cards import Card, File, Preformatted
 from bot.chat.events import (
     Clicked,
     Event,
@@ -15,9 +18,11 @@ from bot.chat.events import (
     Mistyped,
     Submitted,
 )
+from bot.chat.forms import FIELD_LIMIT
 from bot.chat.ports import Place, Reply
 from bot.flows import help, mentions
 from bot.flows.catalogue import ROUTES
+from bot.flows.personas.reading import offer_workplace_set
 from bot.flows.request import Request
 from bot.flows.routes import run_action
 from core.locales import Phrase, Refusal, phrase
@@ -25,43 +30,67 @@ from core.service.errors import STORAGE_ERRORS, Duplicate
 
 log = logging.getLogger(__name__)
 
+_PICKED = re.compile(r"[a-z_]{0,12}")
+"""The value of a drop-down, or of an empty field."""
+
 
 async def dispatch(request: Request, event: Event) -> None:
     event = _masked(request, event)
     caller = request.caller
     if isinstance(event, Submitted) and event.form_id:
         # A double click is two deliveries, and one request.
-        sent = (caller.scope, caller.person, event.form_id, dict(event.values))
+        sent = (
+            caller.scope,
+            caller.person,
+            event.form_id,
+            dict(event.values),
+            [(f.name, f.size) for f in event.uploads],
+        )
         caller.idempotency_key = hashlib.sha256(ascii(sent).encode()).hexdigest()
     if problem := await _attempt(request, event):
-        await _tell(
-            request, caller.person, replace(request.words.notice(problem), body=_typed(event))
-        )
+        await _hand_back(request, request.words.notice(problem), _typed(event))
+    elif not isinstance(event, HomeOpened):
+        with _logging_failure():
+            await offer_workplace_set(request)
     for person in caller.leaked_by:
-        await _tell(request, person, request.words.notice(phrase("bot.rotate_key")))
+        notice = request.words.notice(phrase("bot.rotate_key"))
+        with _logging_failure():
+            if person == caller.person:
+                await request.interaction.tell(notice)
+            else:
+                await request.chat.tell(
+                    Reply(person=person, place=Place(scope=caller.scope)), notice
+                )
 
 
-async def _tell(request: Request, person: str, card: Card) -> None:
+@contextmanager
+def _logging_failure() -> Iterator[None]:
     try:
-        if person == request.caller.person:
-            await request.interaction.tell(card)
-        else:
-            reply = Reply(person=person, place=Place(scope=request.caller.scope))
-            await request.chat.tell(reply, card)
+        yield
     except Exception:
         log.exception("A notice could not be delivered")
 
 
-def _typed(event: Event) -> tuple[Part, ...]:
-    """The message box is empty by now, so a refused command's text is handed back."""
+async def _hand_back(request: Request, notice: Card, typed: list[str]) -> None:
+    """The message box or form is empty by now. What a card would shorten goes as a file too."""
+    with _logging_failure():
+        await request.interaction.tell(replace(notice, body=tuple(map(Preformatted, typed))))
+        if len(typed) > 1 and sum(map(len, typed)) > FIELD_LIMIT:
+            file = File("your-text.txt", "\n\n".join(typed).encode())
+            await request.interaction.tell(request.words.notice(phrase("persona.your_text")), file)
+
+
+def _typed(event: Event) -> list[str]:
     match event:
         case Mistyped(text):
-            return (Preformatted(text),)
+            return [text]
         case Invoked(command, options):
             prose = (each.name for each in command.options if each.kind == "text")
-            return tuple(Preformatted(options[name]) for name in prose if options.get(name))
+            return [options[name] for name in prose if options.get(name)]
+        case Submitted(values=values):
+            return [text for text in values.values() if not _PICKED.fullmatch(text)]
         case _:
-            return ()
+            return []
 
 
 async def _attempt(request: Request, event: Event) -> Phrase | None:

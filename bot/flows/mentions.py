@@ -2,12 +2,12 @@
 
 import re
 
-from bot.chat.events import Said
+from bot.chat.events import Said, Thread
 from bot.chat.flags import split_flags
 from bot.flows.plans.sources import draft_in_thread
 from bot.flows.request import Request
+from bot.flows.votes import discussion, why
 from bot.flows.votes.asking import ASK_OPTIONS
-from bot.flows.votes.discussion import ask_in_thread
 
 _HELP = ("", "help", "帮助", "ヘルプ")
 _QUESTION = re.compile(
@@ -21,16 +21,19 @@ _QUESTION = re.compile(
 
 
 async def answer(request: Request, message: Said) -> None:
-    """Vote on it. In method mode, what is not a question is a task to plan."""
+    """Under a verdict it asks why. Elsewhere it is voted on or, in method mode, may be planned."""
     request.caller.answer_in_language_of(message.text)
     text, options = split_flags(message.text.strip(), ASK_OPTIONS)
+    place, wants_help = request.interaction.place, text.lower() in _HELP
+    thread = Thread() if wants_help else await discussion.read_thread(request, place)
+    verdict = next((discussion.seq_of(first, "vote.record") for first in thread.messages), None)
     method_mode = (await request.magi.channels.preferences(request.caller)).method_mode
-    wants_help = text.lower() in _HELP
-    if method_mode and (message.uploads or not wants_help) and not _QUESTION.search(text):
+    if verdict and not options and not message.uploads:
+        await why.ask_in_thread(request, verdict, text)
+    elif method_mode and (message.uploads or not wants_help) and not _QUESTION.search(text):
         await draft_in_thread(request, message)
     elif wants_help:
         await request.tell("command.mention_help", command=request.catalogue.root_names["magi"])
     else:
-        await ask_in_thread(
-            request, {**options, "question": text}, request.interaction.place, message.id
-        )
+        material = discussion.material_of(thread, message.id, message.uploads)
+        await discussion.ask_in_thread(request, {**options, "question": text}, place, material)

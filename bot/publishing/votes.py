@@ -12,6 +12,7 @@ from bot.publishing.publisher import (
 from bot.views.votes.board_picture import board_picture
 from bot.views.votes.card import decision_card
 from bot.views.votes.opinions import opinion_reply
+from bot.views.votes.why import why_card
 from bot.views.words import Words, brief
 from core.council.decision import Decision, State
 from core.jobs.queue import JobKind
@@ -37,7 +38,10 @@ async def on_change(app: Publishing, tx: Transaction, event: DecisionChanged) ->
         if isinstance(event, VoteStarted):
             await working_notes.put(tx, decision.key, caller.location(decision.language))
         else:
-            await adopt_clicked(tx, caller, decision.key, RESULT, ADOPTED)
+            told = (
+                _why_step(i) for i, each in enumerate(decision.why_questions) if each.explanations
+            )
+            await adopt_clicked(tx, caller, decision.key, RESULT, ADOPTED, *told)
     await redraw(app, tx, decision)
 
 
@@ -65,20 +69,28 @@ async def _draw(app: Publishing, key: str) -> None:
         return
     log_as(decision, decision.number)
     async with publisher_for(app, key, location) as publisher:
-        shown = await publisher.show(decision_card(decision), RESULT if decision.closed else None)
-        if not shown or decision.state is not State.DECIDED or ADOPTED in location.done:
+        shown = await publisher.show(decision_card(decision), RESULT if decision.finished else None)
+        if not shown or decision.state is not State.DECIDED:
             return
-        if not decision.terminal:
-            title = brief(f"{decision.number} {decision.question}", 90)
-            await post_reasons(publisher, decision, title, "reasons")
-        elif "board" not in location.done:
+        title = brief(f"{decision.number} {decision.question}", 90)
+        if decision.terminal and location.done.isdisjoint((ADOPTED, "board")):
             await publisher.attach("board", await asyncio.to_thread(board_picture, decision))
+        if not decision.terminal and ADOPTED not in location.done:
+            await post_reasons(publisher, decision, title, "reasons")
+        for index, question in enumerate(decision.why_questions):
+            if question.explanations:
+                card = why_card(decision, question.text, question.explanations)
+                await publisher.reply(_why_step(index), card, title)
+
+
+def _why_step(index: int) -> str:
+    return f"why-{index}"
 
 
 async def _send_privately(app: Publishing, key: str) -> None:
     async with app.context.ledger.read() as tx:
         decision = await decisions.get(tx, key)
-    if decision and decision.closed:  # an open one is drawn again when it closes
+    if decision and decision.finished:  # an open one is drawn again when it closes
         sorry = Words(decision.language)("vote.could_not_finish", number=decision.number)
         await send_unfinished(app, key, decision_card(decision), sorry, "apology")
 

@@ -12,7 +12,7 @@ from pydantic import Field, field_validator, model_validator
 
 from core.council.active_personas import PersonaVersion
 from core.council.decision import Decision
-from core.council.personas import NAMES
+from core.council.personas import EDITABLE
 from core.council.report import exported_json
 from core.ledger.counters import Series
 from core.ledger.preferences import Preferences
@@ -56,8 +56,8 @@ class PersonaEntry(PersonaVersion):
     @field_validator("name")
     @classmethod
     def _is_known(cls, name: str) -> str:
-        if name not in NAMES:
-            raise ValueError(f"must be one of {', '.join(NAMES)}")
+        if name not in EDITABLE:
+            raise ValueError(f"must be one of {', '.join(EDITABLE)}")
         return name
 
 

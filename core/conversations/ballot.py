@@ -17,7 +17,7 @@ from core.council.unit_prompt import (
 from core.council.units import Stance, Unit
 from core.council.vote_input import VoteInput
 from core.llm.model import Model, ModelError
-from core.locales import Language, phrase
+from core.locales import Language, Phrase, phrase
 from core.prompts.prompt import Message, ModelKind, Prompt
 from core.prompts.reading import Unreadable
 from core.prompts.writing import as_json, quoted
@@ -77,6 +77,7 @@ async def hear(
         model=model.name,
         tokens=hearing.tokens,
         tool_calls=tuple(hearing.calls),
+        warning=hearing.warning,
         images_dropped=bool(vote_input.images) and not hearing.saw_images,
     )
 
@@ -92,6 +93,7 @@ class _Hearing:
     calls: list[ToolCall] = field(default_factory=list)
     tokens: int = 0
     saw_images: bool = False
+    warning: Phrase | None = None
 
     @property
     def _vote_now(self) -> str:
@@ -104,6 +106,7 @@ class _Hearing:
             sent_images = any(message.images for message in self.prompt.messages)
             self.saw_images = sent_images and not answer.images_dropped
             self.tokens += answer.tokens
+            self.warning = answer.warning or self.warning
             try:
                 reply = read_reply(answer, self.unit, self.vote_input)
                 if isinstance(reply, Opinion):

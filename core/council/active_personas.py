@@ -55,5 +55,10 @@ class Edits:
 class ActivePersonas:
     personas: Personas
     versions: Mapping[str, PersonaVersion]
-    """For those personas that were edited in chat."""
+    """For those personas that were edited in chat, and for the brief."""
     persona_set: PersonaSet
+
+    def text_of(self, name: str) -> str:
+        """A persona's text or the brief, which is empty where there is none."""
+        found = self.personas.get(name) or self.versions.get(name)
+        return found.text if found else ""

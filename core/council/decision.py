@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, Field
 
 from core.council.choices import Outcome, count_choice, lost_by_failure, with_stance_on
 from core.council.evidence import Evidence
-from core.council.opinion import Opinion
+from core.council.opinion import Opinion, WhyQuestion
 from core.council.personas import Personas
 from core.council.tally import decided_by_failure, settled_verdict
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
@@ -126,6 +126,7 @@ class Decision(Scoped):
     origin: Link | None = None
     follow_ups: tuple[Link, ...] = Field((), alias="sequels")
     team_notes: tuple[TeamNote, ...] = ()
+    why_questions: tuple[WhyQuestion, ...] = ()
 
     @property
     def number(self) -> str:
@@ -138,6 +139,11 @@ class Decision(Scoped):
     @property
     def closed(self) -> bool:
         return self.state is not State.OPEN
+
+    @property
+    def finished(self) -> bool:
+        """Closed, and summed up if it is going to be."""
+        return self.closed and not self.awaits_advice
 
     @property
     def stands_alone(self) -> bool:
@@ -229,7 +235,12 @@ class Decision(Scoped):
         if self.closed or opinion.unit not in self.awaited:
             return self
         opinions = sorted((*self.opinions, opinion), key=lambda each: list(Unit).index(each.unit))
-        return self.but(opinions=tuple(opinions))._counted(at)
+        warnings = (
+            [opinion.warning]
+            if opinion.warning and opinion.warning.code not in (note.code for note in self.notes)
+            else []
+        )
+        return self.but(opinions=tuple(opinions)).noting(*warnings)._counted(at)
 
     def with_clerk_result(self, clerk_result: ClerkResult, at: datetime) -> Self:
         """Take the clerk's word, which may raise a tier that nobody set, or stop the vote."""

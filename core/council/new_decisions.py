@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.council.choices import checked_options
 from core.council.decision import Decision, Relation
+from core.council.evidence import Evidence
 from core.council.keywords import Keywords
 from core.council.units import Tier, TierSource
 from core.council.vote_input import ClerkResult
@@ -57,6 +58,13 @@ def check_lengths(asked: Asked) -> None:
         if len(text.strip()) > limit:
             raise Refusal(phrase(code, length=len(text.strip()), limit=limit))
     checked_options(asked.options)
+
+
+def with_evidence(new: Decision, evidence: tuple[Evidence, ...], keywords: Keywords) -> Decision:
+    """A question that only points at its evidence takes its tier from the actions named there."""
+    added = (each.text for each in evidence if each not in new.evidence)
+    found = () if new.plan else keywords.of_question(new.question, *added)
+    return _raised(new.but(evidence=evidence), found)
 
 
 def retry(earlier: Decision, asker: str) -> Decision:
@@ -139,12 +147,15 @@ def _follow_up(earlier: Decision, relation: Relation, asker: str) -> Decision:
 
 def _screened(decision: Decision, keywords: Keywords, asked: str, *material: str) -> Decision:
     """An explicit tier wins over the word list, but not over a pasted key."""
-    found = keywords.of_question(asked, *material)
-    matched = tuple(dict.fromkeys((*decision.matched_keywords, *found)))
     held_secret = decision.held_secret or any(map(holds_mask, (asked, *material, decision.label)))
-    decision = decision.but(matched_keywords=matched, held_secret=held_secret)
+    return _raised(decision.but(held_secret=held_secret), keywords.of_question(asked, *material))
+
+
+def _raised(decision: Decision, found: tuple[str, ...]) -> Decision:
+    matched = tuple(dict.fromkeys((*decision.matched_keywords, *found)))
+    decision = decision.but(matched_keywords=matched)
     unset = decision.criticality_source is TierSource.DEFAULT
-    if decision.criticality is Tier.NORMAL and (held_secret or (matched and unset)):
+    if decision.criticality is Tier.NORMAL and (decision.held_secret or (matched and unset)):
         return decision.but(criticality=Tier.CRITICAL, criticality_source=TierSource.KEYWORD)
     return decision
 

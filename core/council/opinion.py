@@ -59,6 +59,9 @@ class Opinion(Record):
     acceptable: tuple[str, ...] = ()
     images_dropped: bool = False
     """The vote had images, which this unit's model could not take."""
+    warning: Phrase | None = None
+    """The model read only part of the prompt."""
+
     latency_ms: int = 0
     model: str = ""
     tokens: int = 0
@@ -74,3 +77,24 @@ class Opinion(Record):
     @property
     def gist(self) -> str:
         return self.headline or self.reason
+
+
+class Explanation(Record):
+    """A unit's answer. It changes no vote."""
+
+    unit: Unit
+    answer: str = ""
+    new_facts: bool = False
+    """The question brought facts that the vote did not have, which call for an appeal."""
+    tokens: int = 0
+    error: Phrase | None = None
+
+
+class WhyQuestion(Record):
+    """A question to some of the units about their votes."""
+
+    text: str
+    by: str
+    units: tuple[Unit, ...]
+    explanations: tuple[Explanation, ...] = ()
+    """Empty until all of them have answered."""

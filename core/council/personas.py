@@ -14,6 +14,9 @@ from core.locales import Phrase
 
 CONTRACT = "contract"
 NAMES = (*(unit.slug for unit in Unit), CONTRACT)
+BRIEF = "brief"
+"""A channel's background. It is no persona, but is edited and kept like one."""
+EDITABLE = (*NAMES, BRIEF)
 
 _TITLE = re.compile(r"\A#+[ \t]*(.*)")
 _UNIT_NAME = re.compile(r"(?:melchior|balthasar|casper)(?:[- ]?\d)?", re.IGNORECASE)

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from core.council.decision import Decision, State
+from core.council.opinion import WhyQuestion
 from core.council.units import Unit
 from core.locales import Phrase, phrase
 from core.records import Record
@@ -70,3 +71,11 @@ def decision_json(decision: Decision) -> dict[str, Any]:
         "notes": [note.say(decision.language) for note in decision.notes],
         "noteCodes": record["notes"],
     }
+
+
+def why_json(decision: Decision, question: WhyQuestion) -> dict[str, Any]:
+    answers = [
+        each.model_dump(mode="json") | {"error": each.error and each.error.say(decision.language)}
+        for each in question.explanations
+    ]
+    return {"key": decision.key, "id": decision.id, "question": question.text, "answers": answers}

@@ -41,3 +41,9 @@ class Verdict(StrEnum):
     def label(self) -> str:
         """The word on the board, the same in every language."""
         return {"APPROVE": "承認", "REJECT": "拒否", "VETO": "否決"}[self]
+
+
+def unit_named(text: str) -> Unit | None:
+    """The one unit whose name stands in the text."""
+    named = [unit for unit in Unit if unit.slug in text.lower()]
+    return named[0] if len(named) == 1 else None

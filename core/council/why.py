@@ -1,15 +1,13 @@
-"""A question to a unit about its vote: the prompt, and the record of the answer."""
+"""A question to a unit about its vote as a prompt."""
 
 from core.council.advice import working_of
 from core.council.decision import Decision
 from core.council.material import language_demand, material
 from core.council.opinion import Opinion
-from core.council.units import Unit
 from core.council.vote_input import VoteInput
-from core.locales import Phrase, language_of
-from core.prompts.prompt import Message, Prompt
+from core.locales import language_of
+from core.prompts.prompt import Image, Message, Prompt
 from core.prompts.writing import TEXT, joined, object_schema, quoted
-from core.records import Record
 
 _INSTRUCTIONS = """\
 You have voted on a team's question, and somebody now asks you about your vote. Answer them \
@@ -26,18 +24,9 @@ a vote, else false}"""
 _SCHEMA = object_schema(answer=TEXT, new_facts={"type": "boolean"})
 
 
-class Explanation(Record):
-    """A unit's answer. It changes no vote."""
-
-    unit: Unit
-    answer: str = ""
-    new_facts: bool = False
-    """The question brought facts that the vote did not have, which call for an appeal."""
-    tokens: int = 0
-    error: Phrase | None = None
-
-
-def why_prompt(role: str, decision: Decision, opinion: Opinion, question: str) -> Prompt:
+def why_prompt(
+    role: str, decision: Decision, opinion: Opinion, question: str, images: tuple[Image, ...]
+) -> Prompt:
     follow_up = VoteInput(question, language=language_of(question, decision.language))
     request = joined(
         material(decision.vote_input),
@@ -47,5 +36,5 @@ def why_prompt(role: str, decision: Decision, opinion: Opinion, question: str) -
         quoted("follow_up", question),
         language_demand(follow_up),
     )
-    messages = [Message("system", f"{role}\n\n{_INSTRUCTIONS}"), Message("user", request)]
+    messages = [Message("system", f"{role}\n\n{_INSTRUCTIONS}"), Message("user", request, images)]
     return Prompt("why", messages, _SCHEMA, reply_tokens=400)

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from core.ledger.database import Transaction
 from core.ledger.jobs import Job
@@ -18,7 +18,7 @@ Owner = TypeVar("Owner")
 class JobKind(Generic[Owner]):
     """A job's functions, which take what they work with and the key of their subject."""
 
-    run: Callable[[Owner, str], Awaitable[None]]
+    run: Callable[[Owner, str], Awaitable[Any]]
     give_up: Callable[[Owner, str], Awaitable[None]]
     uses_model: bool = False
 

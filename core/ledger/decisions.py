@@ -34,13 +34,21 @@ async def add(tx: Transaction, decision: Decision, delivery: str | None) -> None
 
 async def change(tx: Transaction, key: str, edit: Callable[[Decision], Decision]) -> Decision:
     """Apply an edit to the stored decision, which nobody else can change meanwhile."""
-    before = await tx.record(Decision, _LOCKED, key=key)
-    if before is None:
-        raise Missing
-    after = edit(before)
-    values = {"body": after.model_dump_json(), "search": _search_text(after)}
-    await tx.execute(_CHANGE, {"changed": key, **values})
+    after = edit(await locked(tx, key))
+    await save(tx, after)
     return after
+
+
+async def locked(tx: Transaction, key: str) -> Decision:
+    if (decision := await tx.record(Decision, _LOCKED, key=key)) is None:
+        raise Missing
+    return decision
+
+
+async def save(tx: Transaction, decision: Decision) -> None:
+    """Store a decision that was read with `locked`."""
+    values = {"body": decision.model_dump_json(), "search": _search_text(decision)}
+    await tx.execute(_CHANGE, {"changed": decision.key, **values})
 
 
 async def get(tx: Transaction, key: str) -> Decision | None:
@@ -61,12 +69,11 @@ async def latest(tx: Transaction, scope: Scope) -> Decision | None:
     return await tx.record(Decision, _LATEST, **scope.model_dump())
 
 
-async def open_without_job(tx: Transaction, scope: Scope) -> list[Decision]:
-    idle = decisions.c.key.not_in(select(jobs.c.subject))
-    query = _BODY.where(
-        in_scope(decisions, scope), idle, decisions.c.body.contains('"state":"open"')
-    )
-    return [each for each in await tx.records(Decision, query) if not each.closed]
+async def unfinished_without_job(tx: Transaction, scope: Scope) -> list[Decision]:
+    idle, body = decisions.c.key.not_in(select(jobs.c.subject)), decisions.c.body
+    likely = body.contains('"state":"open"') | body.contains('"adviceState":"awaited"')
+    found = await tx.records(Decision, _BODY.where(in_scope(decisions, scope), idle, likely))
+    return [each for each in found if not each.finished]
 
 
 async def same_question(tx: Transaction, new: Decision) -> Decision | None:

@@ -18,6 +18,7 @@ from core.records import TERMINAL, now
 from core.service.context import UseCases
 from core.service.events import DecisionChanged, Event
 from core.service.vote_run import abandon, deliberate
+from core.service.why import explain
 
 _INTERRUPTED = "note.interrupted"
 _LONGEST_VOTE = timedelta(hours=6)
@@ -60,12 +61,15 @@ class Foreground(UseCases):
             await abandon(self.context, key, _INTERRUPTED)
             raise
 
+    async def explain(self, key: str) -> Decision | None:
+        return await explain(self.context, key)
+
     async def close_orphans(self) -> None:
         """Close the votes whose process was killed before it could do so."""
         async with self.ledger.read() as tx:
             left = [
                 (decision, await working_notes.get(tx, _Process, decision.key))
-                for decision in await decisions.open_without_job(tx, TERMINAL)
+                for decision in await decisions.unfinished_without_job(tx, TERMINAL)
             ]
         for decision, process in left:
             if not process or process.has_ended or now() - decision.created_at > _LONGEST_VOTE:

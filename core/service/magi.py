@@ -23,8 +23,10 @@ from core.service.tasks import Tasks
 from core.service.transfer import Transfer
 from core.service.vote_run import DELIBERATE, abandon, deliberate_and_log
 from core.service.votes import Votes
+from core.service.why import EXPLAIN, Why, abandon_questions, explain
 
 JOBS = {
+    EXPLAIN: JobKind(explain, give_up=abandon_questions, uses_model=True),
     DELIBERATE: JobKind(deliberate_and_log, give_up=abandon, uses_model=True),
     DRAFT: JobKind(write_draft, give_up=abandon_draft, uses_model=True),
 }
@@ -34,6 +36,7 @@ class Magi(UseCases):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.votes, self.foreground = Votes(context), Foreground(context)
+        self.why = Why(context)
         self.history, self.transfer = History(context), Transfer(context)
         self.personas, self.channels = Personas(context), Channels(context)
         self.drafts, self.plans, self.reviews = Drafts(context), Plans(context), Reviews(context)

@@ -1,17 +1,29 @@
 """Reading and changing the personas. Each change is a new version."""
 
+from contextlib import suppress
+from typing import ClassVar
+
 from core.council.active_personas import ActivePersonas, Change, Edits, PersonaVersion
-from core.council.personas import NAMES, Persona, PersonaSet, Source
-from core.ledger import persona_versions, preferences
+from core.council.personas import BRIEF, EDITABLE, Persona, PersonaSet, Source
+from core.ledger import persona_versions, preferences, working_notes
 from core.ledger.database import Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
+from core.ledger.working_notes import WorkingNote
 from core.locales import Refusal, phrase
 from core.records import Scope
-from core.service.caller import Caller
+from core.service.caller import Caller, Role
 from core.service.context import Context, UseCases
-from core.service.errors import Conflict, NotFound
+from core.service.errors import Conflict, Duplicate, NotFound
 from core.service.events import PersonaChanged
 from core.service.persona_files import load_personas
+
+_MOST_REMEMBERED = 10_000
+
+
+class _Offer(WorkingNote):
+    """A workspace has been offered the workplace personas."""
+
+    kind: ClassVar[str] = "persona-offer"
 
 
 class PersonaConflict(Conflict):
@@ -26,13 +38,22 @@ async def active_personas(context: Context, tx: Transaction, scope: Scope) -> Ac
     """The texts in force: the channel's, else the workspace's, else a file, else built in."""
     chosen = (await preferences.of(tx, scope)).persona_set
     versions = await persona_versions.in_force(tx, scope)
-    edited = {name: Persona(name, each.text, each.source) for name, each in versions.items()}
+    edited = {
+        name: Persona(name, each.text, each.source)
+        for name, each in versions.items()
+        if name != BRIEF
+    }
     files = load_personas(context.settings.personas_dir, chosen)
     return ActivePersonas({**files, **edited}, versions, chosen)
 
 
 class Personas(UseCases):
     """`seen` is the count of a persona's edits that the caller knows of."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._looked_at: set[object] = set()
+        """Workspaces that have had the offer, and people who were no admin, to spare the asking."""
 
     async def active(self, caller: Caller) -> ActivePersonas:
         await self.access.require_member(caller)
@@ -60,6 +81,8 @@ class Personas(UseCases):
         self, caller: Caller, name: str, reach: str, text: str, seen: int | None
     ) -> bool:
         """Return whether anything changed, as the other changes do."""
+        if name == BRIEF and not text.strip():
+            return await self.reset(caller, name, reach, seen)
         return await self._change(caller, Change.EDITED, name, reach, caller.required(text), seen)
 
     async def reset(self, caller: Caller, name: str, reach: str, seen: int | None) -> bool:
@@ -86,6 +109,29 @@ class Personas(UseCases):
                 event = PersonaChanged(Change.CHOSE_SET, chosen, Source(reach), caller)
                 await self.events.emit(tx, event)
         return changed
+
+    async def claim_offer(self, caller: Caller) -> bool:
+        """Whether to offer the workplace set now: once, to a workspace's first admin."""
+        workspace, person = (
+            _scope(caller, Source.WORKSPACE),
+            (caller.scope.workspace, caller.person),
+        )
+        if not self._looked_at.isdisjoint((workspace, person)):
+            return False
+        if len(self._looked_at) > _MOST_REMEMBERED:
+            self._looked_at.clear()
+        async with self.ledger.read() as tx:
+            made = await working_notes.get(tx, _Offer, _key_of(workspace))
+        self._looked_at.add(workspace if made else person)
+        if made or await self.access.role(caller) is not Role.ADMIN:
+            return False
+        with suppress(Duplicate):
+            async with self.ledger.write() as tx:
+                await working_notes.add(tx, _key_of(workspace), _Offer())
+                return (
+                    "persona_set" not in (await preferences.of(tx, caller.scope)).model_fields_set
+                )
+        return False
 
     async def _change(
         self, caller: Caller, change: Change, name: str, reach: str, text: str, seen: int | None
@@ -114,7 +160,7 @@ class Personas(UseCases):
 
 
 def known(name: str) -> str:
-    if name not in NAMES:
+    if name not in EDITABLE:
         raise NotFound(phrase("bot.unknown_action"))
     return name
 
@@ -127,3 +173,7 @@ def _source(reach: str) -> Source:
 
 def _scope(caller: Caller, reach: Source) -> Scope:
     return caller.scope.but(channel=WHOLE_WORKSPACE) if reach is Source.WORKSPACE else caller.scope
+
+
+def _key_of(workspace: Scope) -> str:
+    return f"{workspace.platform}/{workspace.workspace}"

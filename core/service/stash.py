@@ -22,8 +22,8 @@ S = TypeVar("S", bound=Stashed)
 
 
 class Stash(UseCases):
-    async def put(self, caller: Caller, stashed: Stashed) -> str:
-        key = new_key()
+    async def put(self, caller: Caller, stashed: Stashed, key: str = "") -> str:
+        key = key or new_key()
         async with self.ledger.write() as tx:
             await working_notes.put(tx, key, stashed.but(scope=caller.scope, person=caller.person))
         return key

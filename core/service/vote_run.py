@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
 
 from core.conversations.ballot import cast_ballot
 from core.conversations.clerk import consult_clerk
+from core.conversations.summing_up import sum_up
 from core.council.decision import Decision
 from core.council.opinion import Opinion
 from core.council.personas import Persona, Personas
@@ -18,10 +20,11 @@ from core.ledger.database import Transaction
 from core.ledger.working_notes import WorkingNote
 from core.locales import phrase
 from core.logs import log_as
-from core.prompts.prompt import ModelKind
+from core.prompts.prompt import Image, ModelKind
 from core.records import now
 from core.service.context import Context
 from core.service.events import DecisionChanged
+from core.service.images import images_of
 from core.service.personas import active_personas
 
 log = logging.getLogger(__name__)
@@ -41,35 +44,41 @@ class RecordedPersonas(WorkingNote):
 
 
 async def deliberate(context: Context, key: str) -> Decision | None:
-    """Return the closed decision, or None if it has been cleared from the ledger."""
+    """Return the finished decision, or None if it has been cleared from the ledger."""
     async with context.ledger.read() as tx:
         decision = await decisions.get(tx, key)
-        if decision is None or decision.closed:
+        if decision is None or decision.finished:
             return decision
         # A vote that the first release accepted has no recorded texts.
         recorded = await working_notes.get(tx, RecordedPersonas, key)
         personas = (recorded or await active_personas(context, tx, decision.scope)).personas
+        images = await images_of(tx, decision)
     log_as(decision, decision.number)
-    return await _VoteRun(context, decision, personas).run()
+    return await _VoteRun(context, decision, personas, images).run()
 
 
 async def abandon(context: Context, key: str, cause: str = "note.gave_up") -> None:
     """Close a vote with the answers that it has."""
     with suppress(decisions.Missing):
         async with context.ledger.write() as tx:
-            if not (await decisions.change(tx, key, lambda each: each)).closed:
-                closed = await decisions.change(
-                    tx, key, lambda each: each.abandoned(phrase(cause), now())
-                )
-                await _changed(context, tx, closed)
+            await _change(context, tx, key, lambda each: each.abandoned(phrase(cause), now()))
 
 
-async def _changed(context: Context, tx: Transaction, decision: Decision) -> None:
-    await context.events.emit(tx, DecisionChanged(decision))
-    if decision.closed:
-        await working_notes.remove(tx, RecordedPersonas, decision.key)
-        await context.quotas.charge_tokens(tx, decision.scope, decision.tokens)
-        tx.after_commit.append(partial(context.metrics.count_decision, decision))
+async def _change(
+    context: Context, tx: Transaction, key: str, edit: Callable[[Decision], Decision]
+) -> Decision:
+    before = await decisions.locked(tx, key)
+    after = edit(before)
+    await decisions.save(tx, after)
+    if after.but(clerk_result=None) != before.but(clerk_result=None):
+        await context.events.emit(tx, DecisionChanged(after))
+    if after.closed:
+        spent = after.tokens - (before.tokens if before.closed else 0)
+        await context.quotas.charge_tokens(tx, after.scope, spent)
+    if after.closed and not before.closed:
+        await working_notes.remove(tx, RecordedPersonas, key)
+        tx.after_commit.append(partial(context.metrics.count_decision, after))
+    return after
 
 
 async def deliberate_and_log(context: Context, key: str) -> None:
@@ -87,12 +96,15 @@ class _VoteRun:
     context: Context
     decision: Decision
     personas: Personas
+    images: tuple[Image, ...]
     calls: set[asyncio.Task[Result]] = field(default_factory=set)
     clerk_deadline: float | None = None
 
     async def run(self) -> Decision | None:
         try:
             await self._ask_everyone()
+            if self.decision.awaits_advice:
+                await self._sum_up()
         except decisions.Missing:
             return None
         finally:
@@ -102,7 +114,10 @@ class _VoteRun:
         return self.decision
 
     async def _ask_everyone(self) -> None:
-        models, vote_input = self.context.models, self.decision.vote_input
+        models, vote_input = (
+            self.context.models,
+            replace(self.decision.vote_input, images=self.images),
+        )
         if self.decision.clerk_result is None:
             self.calls.add(asyncio.create_task(consult_clerk(vote_input, models.shared)))
             if models.shared.kind is ModelKind.EMBEDDED:
@@ -139,10 +154,16 @@ class _VoteRun:
                     decision = decision.with_opinion(result, now())
             return decision
 
-        async def save(tx: Transaction) -> Decision:
-            after = await decisions.change(tx, self.decision.key, count)
-            if after.but(clerk_result=None) != self.decision.but(clerk_result=None):
-                await _changed(self.context, tx, after)
-            return after
+        await self._save(count)
 
-        self.decision = await self.context.ledger.insist(save)
+    async def _sum_up(self) -> None:
+        summing_up = await sum_up(self.decision, self.context.models.shared)
+        if summing_up.error:
+            log.warning("The summing-up failed: %s", summing_up.error.code)
+        await self._save(lambda decision: decision.with_summing_up(summing_up))
+
+    async def _save(self, edit: Callable[[Decision], Decision]) -> None:
+        key = self.decision.key
+        self.decision = await self.context.ledger.insist(
+            lambda tx: _change(self.context, tx, key, edit)
+        )

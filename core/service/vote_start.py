@@ -1,12 +1,11 @@
 """Storing a new decision: who will vote, whether it fits the models, and its number."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
 
 from core.conversations.ballot import ballot_fits
+from core.council.active_personas import ActivePersonas
 from core.council.decision import Decision, Relation
-from core.council.new_decisions import CONTEXT_LIMIT
-from core.council.personas import Personas
+from core.council.personas import BRIEF, Personas
 from core.council.units import Unit
 from core.council.vote_input import ClerkResult
 from core.ledger import counters, decisions, working_notes
@@ -19,6 +18,7 @@ from core.service.events import DecisionChanged, VoteStarted
 from core.service.personas import active_personas
 from core.service.vote_run import DELIBERATE, RecordedPersonas
 
+_CUT_STEP = 200
 _MODEL_NOTES = {ModelKind.STUB: "note.stub", ModelKind.EMBEDDED: "note.trial_model"}
 
 
@@ -27,21 +27,15 @@ class TooLongForModel(Refusal):
 
 
 async def start_vote(
-    context: Context,
-    tx: Transaction,
-    caller: Caller,
-    new: Decision,
-    idempotency_key: str,
-    discussion: Sequence[str] = (),
+    context: Context, tx: Transaction, caller: Caller, new: Decision, idempotency_key: str
 ) -> Decision:
-    """Store the decision, with as much of the discussion as fits, and the job that decides it.
+    """Store the decision, and the job that decides it.
 
     Raises TooLongForModel or OverLimit having changed nothing, and Duplicate for a used key.
     """
-    personas = await fitting_personas(context, tx, new)
+    active = await active_personas(context, tx, new.scope)
+    new, personas = fitted(context, new, active), active.personas
     await context.quotas.charge(tx, caller)
-    if discussion:
-        new = _with_discussion(context, new, discussion, personas)
     new = _with_council(context, new, personas, await decisions.latest(tx, new.scope))
     if new.origin is None and new.stands_alone:
         earlier = await decisions.same_question(tx, new)
@@ -60,12 +54,26 @@ async def start_vote(
     return decision
 
 
-async def fitting_personas(context: Context, tx: Transaction, new: Decision) -> Personas:
-    """The personas in force, if the models can read them together with this question."""
-    personas = (await active_personas(context, tx, new.scope)).personas
-    if not _fits(context, new, personas):
+def fitted(context: Context, new: Decision, active: ActivePersonas) -> Decision:
+    """The decision with the channel's brief, and as much of its evidence as the models can read."""
+    if not new.opinions:  # a retry's other votes were cast on the brief that it inherits
+        brief = active.versions.get(BRIEF)
+        new = new.but(brief=brief.text if brief else "", brief_version=brief and brief.number)
+
+    def cut_to(length: int) -> Decision:
+        return new.but(evidence=tuple(each.cut_to(length) for each in new.evidence))
+
+    def overflows(length: int) -> bool:
+        return not _fits(context, cut_to(length), active.personas)
+
+    longest = max((len(each.text) for each in new.evidence), default=0)
+    if not overflows(longest):
+        return new
+    if overflows(0):
         raise TooLongForModel(phrase("vote.too_long_for_model"))
-    return personas
+    lengths = range(0, longest, _CUT_STEP)
+    # The count of messages that were read no longer holds. The evidence says what was cut.
+    return cut_to(lengths[bisect_left(lengths, True, key=overflows) - 1]).but(messages_read=None)
 
 
 def _fits(context: Context, new: Decision, personas: Personas) -> bool:
@@ -76,25 +84,12 @@ def _fits(context: Context, new: Decision, personas: Personas) -> bool:
     )
 
 
-def _with_discussion(
-    context: Context, new: Decision, discussion: Sequence[str], personas: Personas
-) -> Decision:
-    def dropping(oldest: int) -> Decision:
-        kept = discussion[oldest:]
-        text = "\n\n".join(filter(None, ("\n".join(kept), new.context)))
-        return new.but(context=text, messages_read=(new.messages_read or 0) + len(kept))
-
-    def fits(oldest: int) -> bool:
-        shortened = dropping(oldest)
-        return len(shortened.context) <= CONTEXT_LIMIT and _fits(context, shortened, personas)
-
-    return dropping(bisect_left(range(len(discussion)), True, key=fits))
-
-
 def _with_council(
     context: Context, new: Decision, personas: Personas, previous: Decision | None
 ) -> Decision:
     new = new.with_personas(personas)
+    if context.settings.clerk and context.models.shared.kind is not ModelKind.EMBEDDED:
+        new = new.expecting_advice()
     hashes, before = new.persona_hashes, previous.persona_hashes if previous else {}
     changed = [name for name in hashes if before.get(name, hashes[name]) != hashes[name]]
     kinds = {context.models.for_unit(unit).kind for unit in Unit}

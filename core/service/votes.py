@@ -1,6 +1,6 @@
 """Asking the council, following a verdict up, and recording what the team did."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from core.council import new_decisions
@@ -9,12 +9,17 @@ from core.council.new_decisions import Asked
 from core.ledger import decisions, preferences
 from core.ledger.database import Transaction
 from core.locales import phrase
+from core.prompts.prompt import Image
 from core.records import now, number_of
 from core.service.caller import Caller, Operator
 from core.service.context import UseCases
 from core.service.errors import Conflict, Duplicate, NotFound, OverLimit
 from core.service.events import DecisionChanged
-from core.service.vote_start import fitting_personas, start_vote
+from core.service.evidence import with_evidence
+from core.service.images import store_images
+from core.service.material import Material
+from core.service.personas import active_personas
+from core.service.vote_start import fitted, start_vote
 
 Build = Callable[[Transaction], Awaitable[Decision]]
 
@@ -24,34 +29,38 @@ class Votes(UseCases):
         self,
         caller: Caller,
         asked: Asked,
+        material: Material | None = None,
         *,
         terminal: bool = False,
         insisted: bool = False,
-        discussion: Sequence[str] = (),
-        messages_read: int | None = None,
     ) -> Decision:
-        """The word list sees `asked` alone. The discussion is only context."""
         question, context, label = map(caller.mask, (asked.question, asked.context, asked.label))
-        asked = replace(asked, question=question, context=context, label=label)
+        asked = replace(
+            asked,
+            question=question,
+            context=context,
+            label=label,
+            options=tuple(map(caller.mask, asked.options)),
+        )
         caller.answer_in_language_of(question)
         new = new_decisions.propose(
             asked, caller.scope, caller.person, self.context.keywords, caller.language
         )
-        new = new.but(terminal=terminal, insisted=insisted, messages_read=messages_read)
-        return await self.start(caller, new, discussion)
+        new = new.but(terminal=terminal, insisted=insisted)
+        return await self.start(caller, new, material or Material())
 
     async def start(
-        self, caller: Caller, new: Decision, discussion: Sequence[str] = ()
+        self, caller: Caller, new: Decision, material: Material | None = None
     ) -> Decision:
         async def build(_: Transaction) -> Decision:
             return new
 
-        return await self._start(caller, build, caller.idempotency_key, discussion)
+        return await self._start(caller, build, caller.idempotency_key, material)
 
     async def find(self, caller: Caller, seq: int, *states: State) -> Decision:
         """A decision with its context. With `states`, only a question's, in one of those."""
         async with self.ledger.read() as tx:
-            decision = await _numbered(tx, caller, seq, *states)
+            decision = await numbered_decision(tx, caller, seq, *states)
         await self.access.require_member_or(decision.asker, caller)
         return decision
 
@@ -78,6 +87,14 @@ class Votes(UseCases):
 
         return await self._follow(caller, seq, follow, f"option-{index}", State.UNVOTABLE)
 
+    async def choose(self, caller: Caller, seq: int) -> Decision:
+        """Confirm the options that the clerk found in an "A or B?"."""
+
+        def follow(earlier: Decision) -> Decision:
+            return new_decisions.choose(earlier, caller.person, self.context.keywords)
+
+        return await self._follow(caller, seq, follow, "choose", State.UNVOTABLE)
+
     async def reword(self, caller: Caller, seq: int, question: str) -> Decision:
         def follow(earlier: Decision) -> Decision:
             text = caller.required(question)
@@ -99,7 +116,7 @@ class Votes(UseCases):
         why, outcome = caller.required(why), caller.mask(outcome).strip()
         note = TeamNote(went_ahead=went_ahead, why=why, outcome=outcome, by=caller.person)
         async with self.context.write_once(caller) as tx:
-            key = (await _numbered(tx, caller, seq, State.DECIDED)).key
+            key = (await numbered_decision(tx, caller, seq, State.DECIDED)).key
             decision = await decisions.change(tx, key, lambda each: each.with_team_note(note))
             await self.events.emit(tx, DecisionChanged(decision, caller))
         return decision
@@ -107,12 +124,14 @@ class Votes(UseCases):
     async def shown(self, caller: Caller, seq: int) -> Decision:
         """A decision for its public card alone, which anyone in the channel may see."""
         async with self.ledger.read() as tx:
-            return await _numbered(tx, caller, seq, *State)
+            return await numbered_decision(tx, caller, seq, *State)
 
     async def refresh(self, caller: Caller, seq: int) -> None:
         """Have a decision shown anew."""
         async with self.ledger.write() as tx:
-            await self.events.emit(tx, DecisionChanged(await _numbered(tx, caller, seq, *State)))
+            await self.events.emit(
+                tx, DecisionChanged(await numbered_decision(tx, caller, seq, *State))
+            )
 
     async def _follow(
         self,
@@ -128,25 +147,25 @@ class Votes(UseCases):
         """
 
         async def build(tx: Transaction) -> Decision:
-            return follow(await _numbered(tx, caller, seq, *states))
+            return follow(await numbered_decision(tx, caller, seq, *states))
 
         earlier = await self.find(caller, seq, *states)
         key = f"{earlier.key}/{once}" if once else caller.idempotency_key
         try:
-            return await self._start(caller, build, key)
+            return await self._start(caller, build, key, None if once == "retry" else Material())
         except Duplicate:
             if once:
                 raise Conflict(phrase("vote.already_done")) from None
             raise
 
     async def _start(
-        self, caller: Caller, build: Build, key: str, discussion: Sequence[str] = ()
+        self, caller: Caller, build: Build, key: str, material: Material | None = None
     ) -> Decision:
         # A first look, so that what will be refused is not acknowledged. The write checks again.
         async with self.ledger.read() as tx:
             new = await build(tx)
             if isinstance(caller, Operator):  # whose acknowledgement may download a model
-                await fitting_personas(self.context, tx, new)
+                fitted(self.context, new, await active_personas(self.context, tx, new.scope))
             try:
                 await self.context.quotas.check(tx, caller)
             except OverLimit:
@@ -154,14 +173,18 @@ class Votes(UseCases):
                     raise Duplicate from None
                 raise
         await caller.acknowledge()
+        images: tuple[Image, ...] = ()
+        if material:
+            new, images = await with_evidence(self.context, caller, new, material)
         async with self.ledger.write() as tx:
-            new = (await build(tx)).but(created_at=now())
-            if (await preferences.of(tx, caller.scope)).terminal:
-                new = new.but(terminal=True)
-            return await start_vote(self.context, tx, caller, new, key, discussion)
+            await build(tx)  # the earlier decision may have gone meanwhile
+            terminal = new.terminal or (await preferences.of(tx, caller.scope)).terminal
+            new = new.but(created_at=now(), terminal=terminal)
+            await store_images(tx, new, images)
+            return await start_vote(self.context, tx, caller, new, key)
 
 
-async def _numbered(tx: Transaction, caller: Caller, seq: int, *states: State) -> Decision:
+async def numbered_decision(tx: Transaction, caller: Caller, seq: int, *states: State) -> Decision:
     if (decision := await decisions.numbered(tx, caller.scope, seq)) is None:
         raise NotFound(phrase("vote.not_found", number=number_of(seq)))
     caller.language = decision.language

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -10,6 +11,7 @@ from bot.settings import load_settings
 from core.jobs.local import LocalQueue
 from core.ledger import jobs
 from core.service.caller import Role
+from core.service.personas import Personas
 
 slack_only = pytest.mark.parametrize("team", ["slack-socket"], indirect=True)
 discord_only = pytest.mark.parametrize("team", ["discord"], indirect=True)
@@ -53,12 +55,16 @@ class Member:
 
 
 class Team:
+    offers_personas = False
+
     def __init__(self, stage, model, monkeypatch):
         self.stage, self.model, self._monkeypatch = stage, model, monkeypatch
         self.platform, self.messages = stage.platform, stage.messages
         self._running = AsyncExitStack()
 
     async def __aenter__(self):
+        if not self.offers_personas:  # or it would be the last thing that every admin is told
+            self._monkeypatch.setattr(Personas, "claim_offer", AsyncMock(return_value=False))
         await self.restart(**self.model.env)
         self.alice, self.bob = self.member("alice"), self.member("bob")
         self.admin = self.member("ada", role=Role.ADMIN)

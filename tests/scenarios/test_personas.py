@@ -1,5 +1,6 @@
 import hashlib
 
+import pytest
 from sqlalchemy import select
 
 from bot.chat.cards import PAGE_SIZE, Action
@@ -7,6 +8,7 @@ from core.council.active_personas import PersonaVersion
 from core.council.personas import built_in
 from core.ledger import persona_versions, tables
 from core.service.caller import Role
+from tests.rig.team import Team
 
 AUDITOR = "# Auditor\n\nYou trust *only* <ledgers> & receipts, @everyone."
 POET = "# Poet\n\nYou judge by beauty."
@@ -232,3 +234,19 @@ async def test_the_channel_is_told_even_if_the_bot_stops_first(team):
     await team.restart()
     await team.settle()
     assert [seen.headline for seen in team.messages()] == ["@ada edited CASPER-3 for this channel."]
+
+
+@pytest.fixture
+def offering(monkeypatch):
+    monkeypatch.setattr(Team, "offers_personas", True)
+
+
+async def test_the_first_admin_is_offered_the_workplace_set_once(offering, team):
+    await team.alice.magi(QUESTION)
+    await team.admin.magi(QUESTION)
+    [offer] = team.admin.inbox()
+    await team.restart()
+    await team.admin.magi(QUESTION)
+    assert team.alice.inbox() == [] and len(team.admin.inbox()) == 1
+    await team.admin.click(offer, "Use the workplace roles")
+    assert "People advocate" in (await team.alice.magi(QUESTION)).blocks[2]

@@ -19,13 +19,12 @@ routes = Routes()
 async def open_editor(request: Request, name: str, blank: int = 0) -> None:
     await request.magi.access.require_admin(request.caller)
     active, edits = await request.magi.personas.with_edits(request.caller, name)
-    persona = active.personas[name]
-    text = "" if blank else persona.text
+    text = "" if blank else active.text_of(name)
     if not fits_field(text):
         card = views.too_long(name, utf16_length(text), FIELD_LIMIT, request.words)
         await request.interaction.tell(card)
         return
-    reach = Source.WORKSPACE if persona.source is Source.WORKSPACE else Source.CHANNEL
+    reach = active.versions[name].source if name in active.versions else Source.CHANNEL
     form = views.edit_form(name, edits.count, request.words)
     await request.interaction.open(form.filled({"text": text, "reach": reach}))
 

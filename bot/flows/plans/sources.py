@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from bot.chat.commands import Command, MessageAction, Option
-from bot.chat.events import Invoked, Said, Submitted, Upload
+from bot.chat.events import Invoked, Said, Submitted
 from bot.flows.plans.writing import base_of, show_draft, start_writing
 from bot.flows.request import Request
 from bot.flows.routes import Routes
@@ -14,6 +14,7 @@ from core.method.checking import decode, is_our_notation
 from core.method.limits import limit_bytes
 from core.records import new_key
 from core.service.drafts import CheckedDraft
+from core.service.material import Upload
 
 routes = Routes()
 

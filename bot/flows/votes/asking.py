@@ -10,9 +10,11 @@ from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.votes.forms import ask_form
+from core.council.choices import MOST_OPTIONS
 from core.council.new_decisions import LABEL_LIMIT, QUESTION_LIMIT, Asked
 from core.council.units import Tier
 from core.locales import Refusal, phrase
+from core.service.material import Material
 
 routes = Routes()
 
@@ -22,6 +24,8 @@ ASK_OPTIONS = (
     Option("context", "command.context"),
     Option("label", "command.label", max_length=LABEL_LIMIT),
     Option("terminal", "command.terminal", "switch"),
+    Option("option", "choice.option", repeats=MOST_OPTIONS),
+    Option("file", "evidence.file_option", "file"),
 )
 _DISPLAY = Option(
     "mode",
@@ -38,12 +42,16 @@ _DISPLAY = Option(
 async def ask(request: Request, invoked: Invoked) -> None:
     terminal = "terminal" in invoked.options
     if not invoked.options.get("question", "").strip():
-        if not all(map(fits_field, invoked.options.values())):
+        # Not every platform's form could take these over.
+        too_much = invoked.uploads or "option" in invoked.options
+        if too_much or not all(map(fits_field, invoked.options.values())):
             raise Refusal(phrase("vote.question_blank"))
         form = ask_form(request.words, Action.of("vote.ask", int(terminal)))
         await request.interaction.open(form.filled(invoked.options))
         return
-    await request.magi.votes.ask(request.caller, asked_in(invoked.options), terminal=terminal)
+    await request.magi.votes.ask(
+        request.caller, asked_in(invoked.options), Material(invoked.uploads), terminal=terminal
+    )
 
 
 @routes.submit("vote.ask")
@@ -52,7 +60,9 @@ async def ask_by_form(request: Request, submitted: Submitted, terminal: int) -> 
         request, ask_form(request.words, submitted.action), submitted, "question"
     ):
         asked = asked_in(submitted.values)
-        await request.magi.votes.ask(request.caller, asked, terminal=bool(terminal))
+        await request.magi.votes.ask(
+            request.caller, asked, Material(submitted.uploads), terminal=bool(terminal)
+        )
 
 
 @routes.command(Command("magi", "display", "command.display", (_DISPLAY,)))
@@ -64,4 +74,7 @@ async def choose_display(request: Request, invoked: Invoked) -> None:
 
 def asked_in(values: Mapping[str, str]) -> Asked:
     tier = next((tier for tier in Tier if tier == values.get("tier")), None)
-    return Asked(values["question"], values.get("context", ""), values.get("label", ""), tier)
+    options = tuple(filter(str.strip, values.get("option", "").splitlines()))
+    return Asked(
+        values["question"], values.get("context", ""), values.get("label", ""), tier, options
+    )

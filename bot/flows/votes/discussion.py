@@ -1,12 +1,13 @@
-"""Voting where the discussion is: on a message, with its thread as context."""
+"""Voting where the discussion is: on a message, with its thread and files as evidence."""
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from bot.chat.cards import Action
 from bot.chat.commands import MessageAction
-from bot.chat.events import Said, Submitted
+from bot.chat.events import Said, Submitted, Thread
 from bot.chat.forms import utf16_length
 from bot.chat.ports import Place
 from bot.flows.forms import form_errors
@@ -14,33 +15,49 @@ from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.flows.votes.asking import asked_in
 from bot.views.votes.forms import ask_form
+from core.council.evidence import Evidence
 from core.council.new_decisions import CONTEXT_LIMIT, QUESTION_LIMIT
 from core.locales import Refusal, phrase
+from core.service.files import read_files
+from core.service.material import Material, ReadFiles, Remark, Upload
 from core.service.stash import Stashed
 
 log = logging.getLogger(__name__)
+
 routes = Routes()
 
 _READING_SECONDS = 4
+_CARDS_READ = 2
 
 
 class ChosenMessage(Stashed):
     place: Place
     message_id: str
     text: str
+    files: ReadFiles = ReadFiles()
 
 
 @routes.message_action(MessageAction("ask", "command.ask_about", "command.ask_about_description"))
 async def open_question(request: Request, message: Said) -> None:
-    text = "" if message.by_bot else message.text.strip()
-    request.caller.answer_in_language_of(text)
+    caller, stash = request.caller, request.magi.stash
+    text = "" if message.by_us else message.text.strip()
+    caller.answer_in_language_of(text)
     if len(text) > CONTEXT_LIMIT:
         raise Refusal(phrase("vote.message_too_long", length=len(text), limit=CONTEXT_LIMIT))
-    chosen = ChosenMessage(place=request.interaction.place, message_id=message.id, text=text)
-    key = await request.magi.stash.put(request.caller, chosen)
+    uploads = _uploads_of([message])
+    waiting = (Evidence.unread(each.name, phrase("evidence.not_fetched")) for each in uploads)
+    files = caller.mask_parsed(ReadFiles(evidence=tuple(waiting)))
+    chosen = ChosenMessage(
+        place=request.interaction.place, message_id=message.id, text=text, files=files
+    )
+    key = await stash.put(caller, chosen)
+    is_question = not message.by_bot and utf16_length(text) <= QUESTION_LIMIT
     form = ask_form(request.words, Action.of("vote.about", key))
-    question = text if utf16_length(text) <= QUESTION_LIMIT else ""
-    await request.interaction.open(form.filled({"question": question}))
+    await request.interaction.open(form.filled({"question": text if is_question else ""}))
+    if (
+        uploads
+    ):  # now, since only this event is sure to reach them, but after the form, which cannot wait
+        await stash.put(caller, chosen.but(files=await read_files(caller, uploads)), key)
 
 
 @routes.submit("vote.about")
@@ -52,35 +69,69 @@ async def ask_about_message(request: Request, submitted: Submitted, key: str) ->
         values = dict(submitted.values)
         if chosen.text != values["question"].strip():
             values["context"] = f"{chosen.text}\n\n{values['context']}"
-        await ask_in_thread(
-            request, values, chosen.place, chosen.message_id, read=int(bool(chosen.text))
+        material = material_of(
+            await read_thread(request, chosen.place), chosen.message_id, submitted.uploads
         )
+        material = replace(
+            material, read_before=chosen.files, messages_in_question=int(bool(chosen.text))
+        )
+        await ask_in_thread(request, values, chosen.place, material)
 
 
 async def ask_in_thread(
-    request: Request, values: Mapping[str, str], place: Place, message_id: str, *, read: int = 1
+    request: Request, values: Mapping[str, str], place: Place, material: Material
 ) -> None:
-    speakers: dict[str, int] = {}
-    discussion = [
-        f"[{speakers.setdefault(said.author, len(speakers) + 1)}] {request.mask(said.text, said)}"
-        for said in await _thread(request, place)
-        if not said.by_bot and said.id != message_id and said.text.strip()
-    ]
     request.caller.thread = place
     await request.magi.votes.ask(
-        request.caller,
-        asked_in(values),
-        terminal="terminal" in values,
-        discussion=discussion,
-        messages_read=read,
+        request.caller, asked_in(values), material, terminal="terminal" in values
     )
 
 
-async def _thread(request: Request, place: Place) -> Sequence[Said]:
-    """The vote is worth more than its context, and the card says how many messages were read."""
+async def read_thread(request: Request, place: Place) -> Thread:
+    """The vote is worth more than its thread, and the card says if that was not read."""
     try:
         async with asyncio.timeout(_READING_SECONDS):
-            return (await request.chat.read_thread(place)).messages
+            return await request.chat.read_thread(place)
     except Exception as error:
         log.warning("A thread could not be read: %s", type(error).__name__)
-        return []
+        return Thread(unreadable=True)
+
+
+def material_of(thread: Thread, asked_in_message: str, uploads: Sequence[Upload]) -> Material:
+    """Our own cards stand for their records. Other bots' messages, such as alerts, are read."""
+    others = [said for said in thread.messages if not said.by_us and said.id != asked_in_message]
+    numbers: dict[str, int] = {}
+    remarks = [
+        Remark(
+            said.name or str(numbers.setdefault(said.author, len(numbers) + 1)),
+            said.text,
+            None if said.by_bot else said.author,
+        )
+        for said in others
+        if said.text.strip()
+    ]
+    plans = [seq for said in thread.messages if (seq := seq_of(said, "plan.tasks"))]
+    verdicts = [seq for said in thread.messages if (seq := seq_of(said, "vote.record"))]
+    return Material(
+        uploads=(*uploads, *_uploads_of(reversed(others))),
+        thread=remarks,
+        thread_omitted=thread.omitted,
+        thread_unreadable=thread.unreadable,
+        messages_in_question=1,
+        decisions=verdicts[-_CARDS_READ:],
+        plans=plans[-_CARDS_READ:],
+    )
+
+
+def seq_of(said: Said, button: str) -> int | None:
+    """The number of the record whose card this message is, going by a button that it has."""
+    return next((int(each.args[0]) for each in said.actions if each.name == button), None)
+
+
+def _uploads_of(messages: Iterable[Said]) -> list[Upload]:
+    return [
+        replace(upload, author=None if said.by_bot else said.author)
+        for said in messages
+        if not said.by_us
+        for upload in said.uploads
+    ]

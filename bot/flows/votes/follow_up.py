@@ -56,6 +56,11 @@ async def vote_on_suggestion(request: Request, seq: int, index: int) -> None:
     await request.magi.votes.take_suggestion(request.caller, seq, index)
 
 
+@routes.click("vote.choose")
+async def confirm_options(request: Request, seq: int) -> None:
+    await request.magi.votes.choose(request.caller, seq)
+
+
 @routes.click("vote.reword")
 async def open_rewording(request: Request, seq: int) -> None:
     earlier = await request.magi.votes.find(request.caller, seq, State.UNVOTABLE)

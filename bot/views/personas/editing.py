@@ -6,18 +6,19 @@ from bot.chat.text import Person, Strong, line
 from bot.views.personas.reading import REACHES, SETS, title_of, version_parts
 from bot.views.words import Words
 from core.council.active_personas import Change, PersonaVersion
-from core.council.personas import CONTRACT, PersonaSet, Source
+from core.council.personas import BRIEF, CONTRACT, PersonaSet, Source
 
 
 def edit_form(name: str, seen: int, words: Words) -> Form:
-    hint = words("persona.contract_hint" if name == CONTRACT else "persona.text_hint")
+    hints = {CONTRACT: "persona.contract_hint", BRIEF: "brief.hint"}
+    hint = words(hints.get(name, "persona.text_hint"))
     choices = (
         Choice(Source.CHANNEL, words("persona.of_channel")),
         Choice(Source.WORKSPACE, words("persona.of_workspace")),
     )
     others = words("persona.reach_hint")
     fields = (
-        Field("text", words("persona.text"), "paragraph", hint=hint),
+        Field("text", words("persona.text"), "paragraph", hint=hint, required=name != BRIEF),
         Field("reach", words("persona.reach"), "choice", hint=others, choices=choices),
     )
     title = words("persona.edit_one", name=title_of(name, words))
@@ -55,5 +56,9 @@ def change_card(change: Change, subject: str, reach: Source, person: str, words:
     return Card(
         headline=words.line(change, person=Person(person), name=Strong(name), reach=where),
         body=(Small(line(words("persona.next_vote"))),),
-        buttons=(words.button("vote.personas", "persona.show"),),
+        buttons=(
+            words.button("brief.title", "brief.show")
+            if subject == BRIEF
+            else words.button("vote.personas", "persona.show"),
+        ),
     )

@@ -8,7 +8,7 @@ from bot.views.paging import page_buttons
 from bot.views.votes.council import role_word
 from bot.views.words import Words, brief, dotted
 from core.council.active_personas import ActivePersonas, Edits, PersonaVersion
-from core.council.personas import CONTRACT, NAMES, Persona, PersonaSet, Source
+from core.council.personas import BRIEF, CONTRACT, EDITABLE, NAMES, Persona, PersonaSet, Source
 from core.council.units import Unit
 
 REACHES = {Source.CHANNEL: "persona.this_channel", Source.WORKSPACE: "persona.whole_workspace"}
@@ -35,7 +35,7 @@ def overview(active: ActivePersonas, words: Words, *, admin: bool, outcome: str 
         headline=line(Strong(words("persona.title"))),
         body=tuple(body),
         footer=dotted(chosen, None if admin else words("persona.admins_edit")),
-        buttons=tuple(Button(title_of(n, words), Action.of("persona.open", n)) for n in NAMES),
+        buttons=tuple(Button(title_of(n, words), Action.of("persona.open", n)) for n in EDITABLE),
         menus=(_edit_menu(words), _set_menu(words)) if admin else (),
     )
 
@@ -62,6 +62,28 @@ def persona_card(
             words.button("persona.download", "persona.file", name),
             words.button("persona.back", "persona.back"),
         ),
+    )
+
+
+def brief_card(version: PersonaVersion | None, edits: Edits, words: Words, *, admin: bool) -> Card:
+    edit = words.button("persona.edit", "persona.edit", BRIEF, style=Style.PRIMARY)
+    versions = words.button("persona.versions", "persona.versions", BRIEF)
+    return Card(
+        headline=dotted(
+            Strong(words("brief.title")), _version_name(version, words) if version else ""
+        ),
+        body=version_parts(version, words) if version else (line(words("brief.none")),),
+        footer=line("" if admin else words("persona.admins_edit")),
+        buttons=(edit,) * admin + (versions,) * bool(edits.count),
+    )
+
+
+def offer_card(command: str, words: Words) -> Card:
+    action = Action.of("persona.set", PersonaSet.WORKPLACE, Source.WORKSPACE)
+    return Card(
+        headline=line(words("brief.offer")),
+        body=(Small(line(words("brief.offer_more", command=command))),),
+        buttons=(Button(words("brief.take_offer"), action, Style.PRIMARY),),
     )
 
 
@@ -109,7 +131,8 @@ def version_parts(version: PersonaVersion, words: Words) -> tuple[Part, ...]:
 
 
 def title_of(name: str, words: Words) -> str:
-    return words("persona.contract") if name == CONTRACT else Unit[name.upper()].value
+    codes = {CONTRACT: "persona.contract", BRIEF: "brief.title"}
+    return words(codes[name]) if name in codes else Unit[name.upper()].value
 
 
 def heading(persona: Persona, words: Words) -> Line:

@@ -11,6 +11,7 @@ from core.council.evidence import Evidence, Read
 ADVICE_SHOWN = 2800
 _LINE_LENGTH = 400
 _NAME_LENGTH = 80
+_NAMES_LENGTH = 300
 _EVIDENCE_NAMED = 5
 
 
@@ -32,7 +33,16 @@ def evidence_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
     """What was read, in one line, and then each thing that was cut or not read."""
     read = [brief(x.name, _NAME_LENGTH) for x in decision.evidence if x.read is Read.WHOLE]
     read[_EVIDENCE_NAMED:] = [f"+{len(read) - _EVIDENCE_NAMED}"] * (len(read) > _EVIDENCE_NAMED)
-    missed = [each for each in decision.evidence if each.read is not Read.WHOLE]
+    by_cause: dict[tuple[Read, str], Evidence] = {}
+    for each in decision.evidence:
+        if each.read is not Read.WHOLE:
+            cause, name = (
+                (each.read, words.of(each.why) if each.why else ""),
+                brief(each.name, _NAME_LENGTH),
+            )
+            names = words.listed((by_cause[cause].name, name)) if cause in by_cause else name
+            by_cause[cause] = each.but(name=names)
+    missed = list(by_cause.values())
     more = len(missed[_EVIDENCE_NAMED:])
     blind = [each.unit for each in decision.opinions if each.images_dropped and not each.failed]
     return (
@@ -54,7 +64,7 @@ def all_evidence(decision: Decision, words: Words) -> tuple[Small, ...]:
 
 def _evidence_line(evidence: Evidence, words: Words) -> Small:
     why = whole_sentences(words.of(evidence.why), 200) if evidence.why else ""
-    named = evidence.but(name=brief(evidence.name, _NAME_LENGTH))
+    named = evidence.but(name=brief(evidence.name, _NAMES_LENGTH))
     return Small(dotted(unlinked(words.of(named.extent)), why))
 
 

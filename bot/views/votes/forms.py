@@ -5,9 +5,10 @@ from bot.chat.forms import Choice, Field, Form
 from bot.views.words import Words, brief
 from core.council.decision import Decision
 from core.council.new_decisions import LABEL_LIMIT, QUESTION_LIMIT
-from core.council.units import Tier
+from core.council.units import Tier, Unit
 
 AUTOMATIC = "auto"
+ALL_UNITS = "all"
 
 
 def ask_form(words: Words, action: Action) -> Form:
@@ -19,7 +20,29 @@ def ask_form(words: Words, action: Action) -> Form:
         required=False,
     )
     label = Field("label", words("form.label"), required=False, max_length=LABEL_LIMIT)
-    fields = (_question(words), context, _tier(words, Tier.CRITICAL, Tier.NORMAL), label)
+    files = Field(
+        "files",
+        words("evidence.files"),
+        "file",
+        hint=words("evidence.files_hint"),
+        required=False,
+        max_files=10,
+    )
+    options = Field(
+        "option",
+        words("choice.options"),
+        "paragraph",
+        hint=words("choice.options_hint"),
+        required=False,
+    )
+    fields = (
+        _question(words),
+        context,
+        _tier(words, Tier.CRITICAL, Tier.NORMAL),
+        label,
+        files,
+        options,
+    )
     return Form(action, words("form.ask_title"), words("form.ask_submit"), fields)
 
 
@@ -34,6 +57,17 @@ def appeal_form(decision: Decision, words: Words) -> Form:
     title = words("form.appeal_title", number=decision.number)
     action = Action.of("vote.appeal", decision.seq)
     return Form(action, title, words("form.ask_submit"), (change, *tier))
+
+
+def why_form(decision: Decision, words: Words) -> Form:
+    hint = brief(decision.question, 100)
+    question = Field(
+        "question", words("why.question"), "paragraph", hint=hint, max_length=QUESTION_LIMIT
+    )
+    choices = (Choice(ALL_UNITS, words("why.all")), *(Choice(unit.slug, unit) for unit in Unit))
+    unit = Field("unit", words("why.unit"), "choice", ALL_UNITS, choices=choices)
+    action = Action.of("vote.why", decision.seq)
+    return Form(action, words("advice.ask_why"), words("method.send"), (question, unit))
 
 
 def record_form(decision: Decision, words: Words) -> Form:

@@ -8,7 +8,7 @@ from bot.views.votes import council
 from bot.views.votes.prose import prose, shortened, whole_sentences
 from bot.views.words import Words, dotted
 from core.council.decision import Decision
-from core.council.why import Explanation
+from core.council.opinion import Explanation
 
 _QUESTION_SHOWN = 300
 _ANSWER_SHOWN = 1200

@@ -182,3 +182,18 @@ async def test_a_vote_whose_terminal_is_gone_does_not_stay_open(model, ending):
     process.send_signal(ending)
     await process.communicate()
     assert json.loads((await run_magi("show", "1", "--json")).stdout)["state"] == "failed"
+
+
+async def test_files_a_brief_and_options_reach_the_units_which_can_be_asked_why(model, tmp_path):
+    (tmp_path / "quotes.csv").write_text("vendor,days\nBirch,2\nAlder,9\n")
+    ranking = {"ranking": ["Birch", "Alder"], "acceptable": ["Birch"]}
+    model.answers(melchior=ranking, balthasar=ranking, casper=ranking)
+    assert (await run_magi("brief", "We run a bakery.")).stdout == "We run a bakery.\n"
+    options = ("--option", "Alder", "--option", "Birch")
+    decision = await ask_for_json("Which vendor?", "--file", "quotes.csv", *options)
+    assert (decision["choice"], decision["advice"]) == ("Birch", "**The advice** of the clerk.")
+    assert decision["evidence"] == [{"name": "quotes.csv", "read": "whole", "why": None}]
+
+    result = await run_magi("why", "1", "Why not Alder?", "--unit", "casper", "--json")
+    assert [each["unit"] for each in json.loads(result.stdout)["answers"]] == ["CASPER-3"]
+    assert all(words in str(model.requests("why")) for words in ("Alder,9", "bakery"))

@@ -9,8 +9,8 @@ from bot.views.votes.opinions import full_texts, opinion_reply
 from bot.views.votes.prose import prose, shortened
 from bot.views.votes.why import why_card
 from core.council.evidence import Evidence
+from core.council.opinion import Explanation
 from core.council.units import Tier, Unit
-from core.council.why import Explanation
 from core.locales import verbatim
 from tests.core.council.deciding import decided, ranked, worked
 

@@ -1,0 +1,57 @@
+"""The earlier decisions, plans and links that a text points to, and how a decision is retold."""
+
+import re
+
+from core.council.advice import deciding_opinion
+from core.council.decision import Decision
+from core.prompts.writing import joined
+from core.records import number_of
+
+_NUMBER = re.compile(
+    r"(?P<kind>plan|计划|計画|decision|vote)?\s?"
+    r"(?<![a-z])no[.．](?P<gap> ?)(?P<number>\d{1,9})(?![.,]?\d)",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"https?://(?:(?![<>\"'`|])[!-~]){1,2000}", re.IGNORECASE)
+_TEXT_RETOLD = 2000
+
+
+def cited(question: str, *material: str) -> tuple[list[int], list[int]]:
+    """The numbers of the decisions, and of the plans. Pasted text has its "Invoice No. 12" too."""
+    found = list(_NUMBER.finditer(question))
+    found += (m for text in material for m in _NUMBER.finditer(text) if m["kind"] or not m["gap"])
+    decisions: list[int] = []
+    plans: list[int] = []
+    for match in found:
+        is_plan = (match["kind"] or "").lower() in ("plan", "计划", "計画")
+        (plans if is_plan else decisions).append(int(match["number"]))
+    return decisions, plans
+
+
+def links_in(*texts: str) -> list[str]:
+    found = (link.rstrip(".,;:!?)]}*") for text in texts for link in _LINK.findall(text))
+    return list(dict.fromkeys(found))
+
+
+def retold(decision: Decision) -> str:
+    """What was asked, what the council said, and what came of it."""
+    speaker = deciding_opinion(decision)
+    reasons = decision.advice or (speaker.gist if speaker else "")
+    return joined(
+        f"Asked on {decision.created_at:%Y-%m-%d}: {decision.question}",
+        decision.context and f"Its context: {decision.context[:_TEXT_RETOLD]}",
+        f"Its options: {'; '.join(decision.options)}" if decision.options else "",
+        joined(f"Verdict: {decision.verdict or 'none'}", decision.choice or "", by=", "),
+        reasons and f"The council's reasons: {reasons}",
+        *(
+            joined(
+                f"On {note.at:%Y-%m-%d} the team recorded that it",
+                "went ahead:" if note.went_ahead else "did not go ahead:",
+                note.why,
+                note.outcome and f"Outcome: {note.outcome}",
+                by=" ",
+            )
+            for note in decision.team_notes[-1:]
+        ),
+        *(f"Later {each.relation}: {number_of(each.seq)}" for each in decision.follow_ups),
+    )

@@ -1,0 +1,63 @@
+"""What an entrance hands in beside a question, before any of it is read."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from pydantic import ConfigDict
+
+from core.council.evidence import Evidence
+from core.prompts.prompt import Image
+from core.records import Record
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that has not been fetched yet. `read` raises Refusal if it cannot be."""
+
+    name: str
+    size: int
+    read: Callable[[], Awaitable[bytes]]
+    media_type: str = ""
+    """As the platform gives it, such as `image/png`, without parameters. It may be empty."""
+    author: str | None = None
+    """Who shared it, if that is not the caller."""
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> Self:
+        async def read() -> bytes:
+            return data
+
+        return cls(name, len(data), read)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One message of a thread."""
+
+    speaker: str
+    text: str
+    author: str | None = None
+
+
+class ReadFiles(Record):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    evidence: tuple[Evidence, ...] = ()
+    images: tuple[Image, ...] = ()
+
+
+@dataclass(frozen=True)
+class Material:
+    uploads: Sequence[Upload] = ()
+    """The most important first."""
+    read_before: ReadFiles = ReadFiles()  # noqa: RUF009 (it is frozen)
+    thread: Sequence[Remark] | None = None
+    """Oldest first. None where the question was not asked under a message."""
+    thread_omitted: bool = False
+    thread_unreadable: bool = False
+    messages_in_question: int = 0
+    """How many messages the question and its context hold already."""
+    decisions: Sequence[int] = ()
+    plans: Sequence[int] = ()
+    """The numbers of the records whose cards stand in the thread."""

@@ -1,0 +1,104 @@
+"""Asking the units why they voted as they did. It changes no vote."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from core.conversations.why import ask_why
+from core.council.decision import Decision, State
+from core.council.new_decisions import Asked, check_lengths
+from core.council.opinion import Explanation, WhyQuestion
+from core.council.units import Unit
+from core.ledger import decisions
+from core.ledger.database import Transaction
+from core.locales import phrase
+from core.service.caller import Caller
+from core.service.context import Context, UseCases
+from core.service.errors import Conflict
+from core.service.events import DecisionChanged
+from core.service.images import images_of
+from core.service.personas import active_personas
+from core.service.votes import Votes, numbered_decision
+
+EXPLAIN = "explain"
+MOST_QUESTIONS = 30
+
+
+class Why(UseCases):
+    async def ask(self, caller: Caller, seq: int, text: str, unit: Unit | None = None) -> Decision:
+        """Put the question to one unit, or to all that voted. It is the decision's last one."""
+        check_lengths(Asked(text))
+        text = caller.required(text)
+        await Votes(self.context).find(caller, seq)
+        async with self.context.write_once(caller) as tx:
+            decision = await decisions.locked(tx, (await numbered_decision(tx, caller, seq)).key)
+            voters = [each.unit for each in decision.opinions if not each.failed]
+            if decision.state is not State.DECIDED or not voters:
+                raise Conflict(phrase("vote.not_now", number=decision.number))
+            if unit and unit not in voters:
+                raise Conflict(phrase("advice.did_not_vote"))
+            if len(decision.why_questions) >= MOST_QUESTIONS:
+                raise Conflict(phrase("why.too_many", limit=MOST_QUESTIONS))
+            await self.context.quotas.charge(tx, caller)
+            question = WhyQuestion(
+                text=text, by=caller.person, units=(unit,) if unit else tuple(voters)
+            )
+            decision = decision.but(why_questions=(*decision.why_questions, question))
+            await decisions.save(tx, decision)
+            await self.context.request(tx, EXPLAIN, decision.key, decision.scope)
+            await self.events.emit(tx, DecisionChanged(decision, caller))
+        return decision
+
+
+async def explain(context: Context, key: str) -> Decision | None:
+    """Answer the decision's open questions. Returns None if it has been cleared."""
+    async with context.ledger.read() as tx:
+        if (decision := await decisions.get(tx, key)) is None:
+            return None
+        personas = (await active_personas(context, tx, decision.scope)).personas
+        images = await images_of(tx, decision)
+    for index, question in enumerate(decision.why_questions):
+        if not question.explanations:
+            answers = await asyncio.gather(
+                *(
+                    ask_why(
+                        decision,
+                        unit,
+                        question.text,
+                        personas,
+                        context.models.for_unit(unit),
+                        images,
+                    )
+                    for unit in question.units
+                )
+            )
+            with suppress(decisions.Missing):
+                decision = await context.ledger.insist(
+                    partial(_store, context, key, index, answers)
+                )
+    return decision
+
+
+async def abandon_questions(context: Context, key: str) -> None:
+    with suppress(decisions.Missing):
+        async with context.ledger.write() as tx:
+            for index, question in enumerate((await decisions.locked(tx, key)).why_questions):
+                failures = [
+                    Explanation(unit=u, error=phrase("note.gave_up")) for u in question.units
+                ]
+                await _store(context, key, index, failures, tx)
+
+
+async def _store(
+    context: Context, key: str, index: int, answers: list[Explanation], tx: Transaction
+) -> Decision:
+    """The first answers stand."""
+    decision = await decisions.locked(tx, key)
+    await context.quotas.charge_tokens(tx, decision.scope, sum(each.tokens for each in answers))
+    questions = list(decision.why_questions)
+    if not questions[index].explanations:
+        questions[index] = questions[index].but(explanations=tuple(answers))
+        decision = decision.but(why_questions=tuple(questions))
+        await decisions.save(tx, decision)
+        await context.events.emit(tx, DecisionChanged(decision))
+    return decision
