@@ -85,6 +85,7 @@ class SlackAdapter:
         self._app, self._token = app, TokenWatch(self._api)
 
     async def ended(self) -> str:
+        """Never: the socket keeps reconnecting, and a refused token shows in `connected`."""
         return await asyncio.Future[str]()
 
     async def drain(self) -> None:

@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 PLATFORM = "slack"
 _ANY = re.compile(".*")
+_MOST_HELD_ACKS = 200
+"""More flows than this cannot all store in time, and would make every held ack late."""
 
 
 class Listeners:
@@ -34,6 +36,7 @@ class Listeners:
         self._dispatch = dispatch
         self._turnstile = asyncio.Lock()
         self.in_hand: set[asyncio.Task[None]] = set()
+        self._held: dict[asyncio.Task[None], SlackInteraction] = {}
 
     def register(self, app: AsyncApp) -> None:
         app.command(_ANY)(self._command)
@@ -142,7 +145,14 @@ class Listeners:
         task = asyncio.create_task(run())
         self.in_hand.add(task)
         task.add_done_callback(self.in_hand.discard)
-        return await interaction.acknowledgement()
+        self._held[task] = interaction
+        if len(self.in_hand) > _MOST_HELD_ACKS:
+            while self._held:
+                self._held.popitem()[1].release()
+        try:
+            return await interaction.acknowledgement()
+        finally:
+            self._held.pop(task, None)
 
 
 def _speaks_to_us(event: Json) -> bool:

@@ -37,6 +37,15 @@ async def test_nothing_is_acknowledged_before_its_flow_has_stored_it(stage, slac
         await act()
 
 
+async def test_in_a_flood_acks_are_not_held(slack, bot, alice, monkeypatch):
+    monkeypatch.setattr("bot.slack.listeners._MOST_HELD_ACKS", 1)
+    monkeypatch.setattr("bot.slack.interaction.ACK_PATIENCE", 60)
+    for _ in range(2):
+        bot.then(lambda _: slack.until(lambda: len(slack.ack_seconds) == 2))
+    await asyncio.gather(alice.type("/magi One?"), alice.type("/magi Two?"))
+    assert len(bot.heard) == 2
+
+
 @both_transports
 async def test_a_private_answer_lets_the_ack_go_and_the_flow_is_drained(slack, bot, alice):
     stored = asyncio.Event()
