@@ -1,10 +1,15 @@
 """The ledger in PostgreSQL, which replicas share. Needs the postgres extra."""
 
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+)
 from dataclasses import dataclass
 from functools import partial
-from urllib.parse import parse_qsl, urlencode
 
 import asyncpg
 from pgqueuer import AsyncpgDriver, Queries
@@ -15,11 +20,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from core.findings import Loggable, SetupError
 from core.ledger import formats
 from core.ledger.database import Ledger, Parameters, Rows, Transaction
+from core.ledger.postgres_url import connect_arguments, unhonoured
+
+log = logging.getLogger(__name__)
 
 # Advisory locks. Each connection of a serving process shares the second, which an upgrade needs.
 _SETTING_UP, _SERVING = 0x4D414749_01, 0x4D414749_02
 
 _STATEMENT_SECONDS = 60
+_PROBE_SECONDS = 20
 _SERVING_SESSION = f"""
     SET idle_in_transaction_session_timeout = '30s';  -- so that a frozen replica's locks lapse
     SELECT pg_advisory_lock_shared({_SERVING})
@@ -82,6 +91,9 @@ def queue_in(tx: Transaction) -> AbstractAsyncContextManager[Queries]:
 
 @asynccontextmanager
 async def open_postgres(url: str, serving: bool) -> AsyncIterator[Ledger]:
+    await _require_sessions(url)
+    if serving and (warning := unhonoured(url)):
+        log.warning(warning)
     async with _engine(partial(_connect, url)) as engine, engine.connect() as connection:
         await _set_up(connection, with_queue=serving)
     async with _engine(partial(_connect_to_serve if serving else _connect, url)) as engine:
@@ -98,6 +110,36 @@ async def _queue_on(connection: AsyncConnection) -> AsyncIterator[Queries]:
 
 async def _raw(connection: AsyncConnection) -> asyncpg.Connection:
     return (await connection.get_raw_connection()).driver_connection
+
+
+async def _require_sessions(url: str) -> None:
+    """Behind a transaction pooler, LISTEN hears nothing and a session's locks pass to others."""
+    async with AsyncExitStack() as stack:
+
+        async def connect() -> asyncpg.Connection:
+            connection = await _connect(url, _PROBE_SECONDS, statement_cache_size=0)
+            stack.push_async_callback(connection.close)
+            return connection
+
+        with _as_storage_errors():
+            first = await connect()
+            session = await _session_of(first)
+            if session == first.get_server_pid():  # a pooler would have made this number up
+                return
+            # It either lends the same session to the next client, or gives us another in turn.
+            shared = await _session_of(await connect()) == session
+            shared = shared or {await _session_of(first) for _ in range(3)} != {session}
+    if shared:
+        raise SetupError(
+            "MAGI_DATABASE_URL leads to a pooler in transaction mode, but MAGI needs sessions of "
+            "its own, for LISTEN and locks. Use the database's direct address, or a pooler in "
+            "session mode: on Neon the host without `-pooler`, on Supabase port 5432 and not "
+            "6543, in PgBouncer `pool_mode = session`."
+        )
+
+
+async def _session_of(connection: asyncpg.Connection) -> int:
+    return int(await connection.fetchval("SELECT pg_backend_pid()"))
 
 
 async def _set_up(connection: AsyncConnection, with_queue: bool) -> None:
@@ -144,14 +186,12 @@ async def _engine(
         await engine.dispose()
 
 
-async def _connect(url: str, statement_seconds: float | None = None) -> asyncpg.Connection:
-    """asyncpg reads the URL, so it takes `sslmode` and its kin, which SQLAlchemy would not."""
-    address, _, query = url.partition("://")[2].partition("?")
-    options = dict(parse_qsl(query))
+async def _connect(
+    url: str, statement_seconds: float | None = None, **options: object
+) -> asyncpg.Connection:
     try:
-        timeout = float(options.pop("connect_timeout", 10))  # asyncpg does not know this one
-        dsn = f"postgresql://{address}?{urlencode(options)}"
-        return await asyncpg.connect(dsn, timeout=timeout, command_timeout=statement_seconds)
+        arguments = connect_arguments(url)
+        return await asyncpg.connect(**arguments, command_timeout=statement_seconds, **options)
     except asyncpg.PostgresError as error:
         raise Unusable(str(error)) from None
     except (asyncpg.InterfaceError, ValueError, OverflowError):

@@ -185,6 +185,9 @@ async def test_the_usual_forms_of_a_url_reach_the_same_ledger(settings):
         url.with_scheme("postgres"),
         url.with_scheme("postgresql+asyncpg"),
         url.update_query(sslmode="prefer", application_name="magi", connect_timeout=5),
+        url.update_query(channel_binding="prefer", gssencmode="disable", keepalives_idle=30),
+        url.update_query(schema="public", connection_limit=1, supa="base-pooler.x"),
+        f"psql '{url}'",
     ):
         assert await latest_in(LedgerSettings(database_url=str(form))) == decision
 
@@ -197,6 +200,7 @@ async def test_a_wrong_url_is_explained_without_its_password(settings):
         for wrong, cause in (
             (url.with_path("absent"), 'database "absent" does not exist'),
             (url.update_query(sslmode="surely"), "malformed"),
+            (url.update_query(sslmod="require"), "sslmod"),
             (f"postgresql://magi:hunter2/x@{url.host}:{url.port}/magi", "malformed"),
             (URL(cable.url).with_password("hunter2"), "Cannot open the ledger"),
         ):
