@@ -45,11 +45,14 @@ def was_read_in_part(prompt: Prompt, usage: Usage, most_read: int) -> bool:
     if usage.read < max(_SMALLEST_WINDOW, most_read // 2):
         return False
     text = "\n".join(message.content for message in prompt.messages)
+    filled = _is_window_size(usage.read) and usage.cached <= usage.read
+    if not filled and usage.read * 5 >= len(text.encode(errors="replace")):
+        return False  # the usual case, which is not worth counting words for
     words, characters = len(_WORD_OR_MARKS.findall(text)), sum(map(len, _CJK_RUN.findall(text)))
-    if _is_window_size(usage.read) and usage.cached <= usage.read:  # so less doubt is called for
+    if filled:  # hardly a coincidence, so no margin is needed
         return usage.read < words + 0.6 * characters
     return usage.read + usage.cached < 0.65 * words + 0.25 * characters
 
 
 def _is_window_size(tokens: int) -> bool:
-    return abs(tokens - 2 ** round(math.log2(tokens))) <= 4
+    return abs(tokens - (1 << round(math.log2(tokens)))) <= 4

@@ -13,29 +13,32 @@ from core.prompts.prompt import Answer
 MAX_DEPTH = 32
 MAX_CANDIDATES = 32  # keeps the search linear in the length of the reply
 
-_THINKING = r"think|thought|reasoning|reflection|analysis|scratch|monologue|draft|思考|思维|推理"
+_THINKING = r"think|thought|reasoning|reflection|scratch|monologue|draft|思考|思维|推理"
 _ANSWERING = r"final|answer|response|solution|output|回答|答案"
 
 
-def _tag(words: str, closing: bool = False) -> str:
+def _tag(start: str, words: str) -> str:
     """A marker with one of the words in it, in any model's brackets: <think>, [/THINK], ◁think▷."""
-    ends = r"(?:\s?/|(?:end|stop)(?![a-z])|\w{1,20}[_ ]end\b)"
-    return (
-        rf"[<\[◁【]\|?{f'(?={ends})/?' if closing else f'(?!{ends})'}"
-        rf"[\w: -]{{0,20}}?(?:{words})[\w -]{{0,12}}\|?[>\]▷】]"
-    )
+    return rf"[<\[◁【]\|?{start}[\w:-]{{0,20}}?(?:{words})[\w-]{{0,12}}\|?[>\]▷】]"
 
 
-_OPENS = rf"{_tag(_THINKING)}|<\|channel\|?>(?:analysis|thought)"
-_CLOSES = rf"{_tag(_THINKING, closing=True)}|<\|channel\|>final|<channel\|>|assistantfinal"
+_END = r"(?:/|(?:end|stop)[ _-](?:of )?|(?=\w{1,20}_end\b))"
+_BEGIN = rf"(?!{_END})(?:(?:begin|start) )?"
+_OPENS = rf"{_tag(_BEGIN, f'{_THINKING}|analysis')}(?!\()|<\|channel\|?>(?:analysis|thought)"
+_CLOSES = rf"{_tag(_END, f'{_THINKING}|analysis')}|<\|channel\|>final|<channel\|>|assistantfinal"
 _LANDMARK = re.compile(rf'(?P<closes>{_CLOSES})|{_OPENS}|\{{(?=\s*+["}}])', re.I)
-_THOUGHT_END = re.compile(rf"{_CLOSES}|{_tag(_ANSWERING)}", re.I)
-_ANSWER_END = re.compile(_tag(_ANSWERING, closing=True), re.I)
-_HANDOVER = re.compile(
-    rf"[<\[◁【][/|][^\n]{{1,40}}?[>\]▷】]|(?:{_ANSWERING}|最终|最終)[^\n]{{0,20}}\W{{0,20}}(?:json\s*)?\Z",
+_THOUGHT_END = re.compile(rf"{_CLOSES}|{_tag(f'{_BEGIN}(?:final )?', _ANSWERING)}", re.I)
+_ANSWER_END = re.compile(_tag(_END, f"{_ANSWERING}|json|result|tool"), re.I)
+
+# For thinking under a marker that we do not know, or under a mere heading.
+_HEADING = re.compile(rf"\W*+(?:here(?: is|'s| are) )?(?:my |a )?(?:{_THINKING})", re.I)
+_ANY_END = re.compile(r"[<\[(◁【«][/|][^\n]{1,40}?[>\])▷】»]")
+_ANSWER_LABEL = re.compile(
+    rf"(?:\bfinal\b|最终|最終|(?:^|\n)\W{{0,8}}(?:here is )?(?:my |the )?(?:{_ANSWERING}))"
+    r"[^\n]{0,20}\W{0,20}(?:json\s*)?\Z",
     re.I,
 )
-_MUSING = re.compile(_THINKING, re.I)
+_LABEL_CHARS = 80
 _NO_WORDS = re.compile(r"\W*+(?:json\W*+)?", re.I)
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.S)
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
@@ -107,23 +110,36 @@ def _outside_thinking(text: str) -> tuple[int, list[_Found]]:
 
 
 def _final(text: str, start: int, objects: list[_Found]) -> dict[str, Any]:
-    """Choose among objects whose thinking has no marker that we know, or refuse to guess."""
-    chosen, *later = objects
-    mused = _MUSING.search(text, start, chosen.start)
-    if mused and later and _NO_WORDS.fullmatch(text, later[-1].end):
-        return later[-1].value
-    in_doubt = False
+    """Choose among objects that no known marker sets apart, or refuse to guess."""
+    chosen, last = objects[0], objects[-1]
+    labelled = _is_labelled(text[start : chosen.start])
+    headed = _HEADING.match(text, start, chosen.start) is not None
+    if headed and _NO_WORDS.fullmatch(text, last.end):
+        return last.value
+    in_doubt = headed and not labelled
     for previous, found in pairwise(objects):
         gap = text[previous.end : found.start]
         if _ANSWER_END.search(gap):
             break
-        if _HANDOVER.search(gap):
+        if _ANY_END.search(gap) or _is_labelled(gap):
             chosen, in_doubt = found, False
         elif _disagree(chosen.value, found.value) and not _NO_WORDS.fullmatch(gap):
             in_doubt = True
-    if in_doubt:
-        raise Unreadable(phrase("model.several_answers"))
+    if in_doubt or (chosen is last and _answers_again(text[last.end :])):
+        raise Unreadable(phrase("model.unclear_answer"))
     return chosen.value
+
+
+def _is_labelled(before: str) -> bool:
+    return _ANSWER_LABEL.search(before[-_LABEL_CHARS:]) is not None
+
+
+def _answers_again(after: str) -> bool:
+    """Whether the object was inside some section, and the model went on in words after it."""
+    end = re.search(r"[<\[]/\w{1,40}[>\]]", after)
+    if end is None or _ANSWER_END.search(after):
+        return False
+    return not _NO_WORDS.fullmatch(_ANY_END.sub("", after[end.end() :]))
 
 
 def _disagree(one: dict[str, Any], other: dict[str, Any]) -> bool:
