@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 from core.findings import SetupError
+from core.llm.embedded.progress import Progress
 from core.llm.embedded.server import EmbeddedServer, start_embedded
 from core.llm.request import Terms, request_body
 from core.llm.settings import OPENAI_URL, Endpoint, ModelSettings
@@ -21,12 +22,13 @@ REMEMBERED_SECONDS = 3600
 
 
 class Link:
-    def __init__(self, endpoint: Endpoint, settings: ModelSettings) -> None:
+    def __init__(self, endpoint: Endpoint, settings: ModelSettings, progress: Progress) -> None:
         self.most_read = 0
         """The longest prompt that the provider has reported reading."""
         self._terms, self._learned_at = Terms(), 0.0
         self._endpoint = endpoint
         self._settings = settings
+        self._progress = progress
         self._connection: Connection | None = None
         self._server: EmbeddedServer | None = None
         self._opening = asyncio.Lock()
@@ -51,9 +53,9 @@ class Link:
             return self._connection
 
     async def prime(self, prompts: Sequence[Prompt]) -> None:
-        if self._server:
+        if self._server and prompts:
             bodies = [request_body(prompt, self._endpoint, 1, Terms()) for prompt in prompts]
-            await self._server.prime(bodies)
+            await self._server.prime(bodies, self._progress)
 
     async def close(self) -> None:
         self._connection = self._server = None
@@ -71,7 +73,9 @@ class Link:
     async def _address(self) -> tuple[str, str]:
         endpoint = self._endpoint
         if endpoint.kind is ModelKind.EMBEDDED:
-            server = await start_embedded(self._settings.local_model, self._settings.local_threads)
+            server = await start_embedded(
+                self._settings.local_model, self._settings.local_threads, self._progress
+            )
             self._opened.callback(server.close)
             self._server = server
             return server.base_url, server.api_key

@@ -8,6 +8,7 @@ from typing import Self
 from core.council.units import Unit
 from core.findings import Finding, SetupError
 from core.llm.client import ChatModel
+from core.llm.embedded.progress import Progress, Step
 from core.llm.embedded.source import source_of
 from core.llm.link import Link
 from core.llm.model import Model, ModelError
@@ -36,6 +37,7 @@ class Models:
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
+        self._progress = Progress()
         self._links: dict[object, Link] = {}
         self._slots = {
             ModelKind.HOSTED: asyncio.Semaphore(settings.max_calls),
@@ -64,6 +66,11 @@ class Models:
         """The model of the clerk and of plan drafts: MAGI_MODEL, else the best of the units'."""
         return self._shared
 
+    @property
+    def step(self) -> Step | None:
+        """What the embedded model is busy with before it can answer, if anything."""
+        return self._progress.current
+
     async def start(self, openings: Sequence[Prompt] = ()) -> None:
         """Get every model ready, so that the first vote does not wait. Raises SetupError.
 
@@ -84,7 +91,9 @@ class Models:
     def _model(self, endpoint: Endpoint) -> Model:
         if endpoint.kind is ModelKind.STUB:
             return StubModel()
-        link = self._links.setdefault(_address(endpoint), Link(endpoint, self._settings))
+        link = self._links.setdefault(
+            _address(endpoint), Link(endpoint, self._settings, self._progress)
+        )
         return ChatModel(endpoint, self._settings, link, self._slots[endpoint.kind])
 
     async def _examine(self, subject: str, model: Model) -> Finding:

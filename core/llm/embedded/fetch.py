@@ -2,38 +2,48 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
+import httpx2
 import huggingface_hub as hub
 from filelock import FileLock, Timeout
-from rich.console import Console
+from huggingface_hub.utils.tqdm import disable_progress_bars
 from rich.filesize import decimal
-from rich.progress import Progress
 
 from core.findings import SetupError
 from core.llm.embedded.convert import Unconvertible, convert, family_of, read_json
-from core.llm.embedded.source import HubModel
+from core.llm.embedded.progress import Progress, Step, StepName
+from core.llm.embedded.source import DEFAULT_REPOSITORY, HubModel
+from core.proxy import proxy_for, proxy_variables
 
 _BEST_FIRST = ("q4_k_m", "q4_0", "q5_k_m", "q8_0")
 _DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 _CONVERTED_SHARE = 0.31
 """The size of a large model's GGUF file, as a share of the published weights."""
 
+_DEFAULT_COST = "It needs about 7 GB of memory, and a few minutes before the first verdict. "
+_OTHER_WAYS = """\
+For faster and better answers, put one of these in .env instead:
+  A hosted model:    MAGI_MODEL=NAME, MAGI_API_KEY=KEY and, if it is not OpenAI's, MAGI_BASE_URL=URL
+  A running Ollama:  MAGI_MODEL=NAME (see `ollama list`) and MAGI_BASE_URL=http://localhost:11434/v1"""
 
-def fetch(model: HubModel, target: Path) -> None:
+
+def fetch(model: HubModel, target: Path, progress: Progress) -> None:
     """Make `target`, which appears only when whole. Other processes wait for this one."""
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     try:
+        _set_up_hub()
         target.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(target.with_suffix(".lock"))
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            console.print(f"Waiting for another process that is fetching {model.repository}.")
-            lock.acquire()
+            with progress.step(StepName.WAITING):
+                lock.acquire()
         try:
             if not target.exists():
-                _build(model, target, console)
+                _build(model, target, progress)
         finally:
             lock.release()
     except SetupError:
@@ -51,24 +61,47 @@ def fetch(model: HubModel, target: Path) -> None:
         ) from error
 
 
-def _build(model: HubModel, target: Path, console: Console) -> None:
+class _ProxyTransport(httpx2.BaseTransport):
+    """Chooses the proxy for each request, since the hub sends downloads on to other hosts."""
+
+    def __init__(self) -> None:
+        self._by_proxy = cache(lambda proxy: httpx2.HTTPTransport(proxy=proxy))
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        return self._by_proxy(proxy_for(str(request.url))).handle_request(request)
+
+
+def _set_up_hub() -> None:
+    disable_progress_bars()
+    if proxy_variables().keys() - {"no_proxy"} and not hub.is_offline_mode():
+        hub.constants.HF_HUB_DISABLE_XET = True  # that downloader has proxy rules of its own
+        hub.set_client_factory(
+            lambda: httpx2.Client(transport=_ProxyTransport(), follow_redirects=True, timeout=None)
+        )
+
+
+def _build(model: HubModel, target: Path, progress: Progress) -> None:
     # Whole files in the workshop outlast an interruption, so the next run does not fetch them.
     workshop = target.with_suffix(".download")
     for fragment in list(workshop.rglob("*.incomplete")):
         fragment.unlink()
     files = [model.file] if model.file else _files_to_fetch(model)
     ready_made = files[0].endswith(".gguf")
-    _announce(model, files, workshop, 0 if ready_made else _CONVERTED_SHARE, console)
+    size = _announce(model, files, workshop, 0 if ready_made else _CONVERTED_SHARE, progress)
 
-    for name in files:
-        hub.hf_hub_download(model.repository, name, revision=model.revision, local_dir=workshop)
-        if name == "config.json":
-            family_of(read_json(workshop / name))  # Refuse before gigabytes are fetched.
+    def measure(step: Step) -> None:
+        with suppress(OSError):  # a file is renamed when it is whole
+            step.report(sum(f.stat().st_size for f in workshop.rglob("*") if f.is_file()), size)
+
+    with progress.step(StepName.DOWNLOADING, measure):
+        for name in files:
+            hub.hf_hub_download(model.repository, name, revision=model.revision, local_dir=workshop)
+            if name == "config.json":
+                family_of(read_json(workshop / name))  # Refuse before gigabytes are fetched.
     result = workshop / (files[0] if ready_made else "converted.gguf")
     if not ready_made:
-        with Progress(console=console, redirect_stdout=False) as progress:
-            task = progress.add_task("Converting")
-            convert(workshop, result, lambda n, of: progress.update(task, completed=n, total=of))
+        with progress.step(StepName.CONVERTING) as step:
+            convert(workshop, result, step.report)
     result.replace(target)
     shutil.rmtree(workshop, ignore_errors=True)
 
@@ -87,9 +120,9 @@ def _files_to_fetch(model: HubModel) -> list[str]:
 
 
 def _announce(
-    model: HubModel, files: Sequence[str], workshop: Path, extra_share: float, console: Console
-) -> None:
-    """State the cost before it is incurred, and stop if the disk cannot bear it."""
+    model: HubModel, files: Sequence[str], workshop: Path, extra_share: float, progress: Progress
+) -> int:
+    """State the cost first, and stop if the disk cannot bear it. Return the size of all files."""
     urls = {name: hub.hf_hub_url(model.repository, name, revision=model.revision) for name in files}
     sizes = {name: hub.get_hf_file_metadata(url).size or 0 for name, url in urls.items()}
     download = sum(size for name, size in sizes.items() if not (workshop / name).exists())
@@ -101,8 +134,9 @@ def _announce(
             f"{model.repository} needs {decimal(disk)} of disk in {folder}, but {decimal(free)} is "
             "free. Make room, or name a hosted model in MAGI_MODEL."
         )
-    console.print(
+    more = _DEFAULT_COST if model.repository == DEFAULT_REPOSITORY else ""
+    progress.say(
         f"Fetching {model.repository}, once: a download of {decimal(download)} that needs about "
-        f"{decimal(disk)} of disk in {folder}.\n"
-        "It is safe to interrupt. To use a hosted model instead, set MAGI_MODEL."
+        f"{decimal(disk)} of disk in {folder}.\n{more}It is safe to interrupt.\n{_OTHER_WAYS}"
     )
+    return sum(sizes.values())

@@ -7,12 +7,14 @@ import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from core.findings import SetupError
+from core.llm.embedded.progress import Progress, StepName
 from core.llm.embedded.source import DEFAULT_REPOSITORY, HubModel, source_of
 
 CONTEXT_TOKENS = 4096
@@ -31,13 +33,17 @@ class EmbeddedServer:
         stat = model_file.stat()
         self._model_id = f"{stat.st_size}-{stat.st_mtime_ns}"
 
-    async def prime(self, requests: Sequence[Mapping[str, Any]]) -> None:
+    async def prime(self, requests: Sequence[Mapping[str, Any]], progress: Progress) -> None:
         """Give each request a slot. They are kept on disk, so they must hold nobody's question."""
         from core.llm.embedded.priming import prime
 
-        for slot, request in enumerate(requests):
-            file = _cache_folder() / f"primed-{self._model_id}-{slot}.bin"
-            await prime(self._address, self.api_key, slot, request, file)
+        def report(slot: int, fraction: float) -> None:
+            step.report(slot + fraction, len(requests))
+
+        with progress.step(StepName.READING) as step:
+            for slot, request in enumerate(requests):
+                file = _cache_folder() / f"primed-{self._model_id}-{slot}.bin"
+                await prime(self._address, self.api_key, slot, request, file, partial(report, slot))
 
     def close(self) -> None:
         """Stop serving and free the model's memory, which dropping the engine does."""
@@ -50,14 +56,17 @@ def display_name(local_model: str | None) -> str:
     return Path(name).name.removesuffix(".gguf")
 
 
-async def start_embedded(local_model: str | None, threads: int | None) -> EmbeddedServer:
+async def start_embedded(
+    local_model: str | None, threads: int | None, progress: Progress
+) -> EmbeddedServer:
     """Fetch the model if this is its first use, and load it. Raises SetupError."""
     source = source_of(local_model)
-    path = source if isinstance(source, Path) else await _cached(source)
-    return await asyncio.to_thread(_load, path, threads or _usable_cores())
+    path = source if isinstance(source, Path) else await _cached(source, progress)
+    with progress.step(StepName.LOADING):
+        return await asyncio.to_thread(_load, path, threads or _usable_cores())
 
 
-async def _cached(model: HubModel) -> Path:
+async def _cached(model: HubModel, progress: Progress) -> Path:
     name = f"{model.repository}/{model.revision[:12]}/{model.file or 'model.gguf'}"
     path = _cache_folder() / name.replace("/", "--")
     if path.exists():
@@ -68,7 +77,7 @@ async def _cached(model: HubModel) -> Path:
         try:
             from core.llm.embedded.fetch import fetch
 
-            fetch(model, path)
+            fetch(model, path, progress)
             done.set_result(None)
         except Exception as error:
             done.set_exception(error)
@@ -107,6 +116,7 @@ def _load(path: Path, threads: int) -> EmbeddedServer:
     params.ui, params.endpoint_slots, params.verbosity = False, False, 1
     params.n_parallel, params.n_ctx = _SLOTS, _SLOTS * CONTEXT_TOKENS
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    params.n_batch = params.n_ubatch  # it works in these anyway, and reports after each batch
     params.cache_ram_mib = 512
     with suppress(OSError):
         _cache_folder().mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,7 @@ def embedded(provider, monkeypatch):
     """Let the loopback provider stand in for the embedded server, and list what befalls it."""
     events = []
 
-    async def start(local_model, threads):
+    async def start(local_model, threads, progress):
         events.append(("start", local_model, threads))
         return SimpleNamespace(
             base_url=provider.url,
@@ -68,7 +68,7 @@ async def test_how_many_calls_run_at_once(pool, provider, embedded, model, at_on
 
 
 async def test_a_model_that_cannot_load_says_why(pool, monkeypatch):
-    async def start(local_model, threads):
+    async def start(local_model, threads, progress):
         raise SetupError("The disk is full.")
 
     monkeypatch.setattr("core.llm.link.start_embedded", start)
