@@ -12,7 +12,7 @@ from core.text.lexicon import Lexicon, entries_of
 
 _SUBJECTS = (
     *("deletion", "irreversible", "secrets", "privacy", "money", "sending_outside", "launch"),
-    *("production", "medical", "jobs_and_contracts", "everyday"),
+    *("production", "medical", "jobs_and_contracts", "everyday", "actions"),
 )
 _HIRAGANA = {katakana: katakana - 0x60 for katakana in range(ord("ァ"), ord("ヶ") + 1)}
 
@@ -22,6 +22,7 @@ class Role(Enum):
 
     WORDS = auto()
     MILD = auto()
+    ACTIONS = auto()
     VERBS = auto()
     OBJECTS = auto()
     HARMLESS = auto()

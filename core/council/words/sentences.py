@@ -46,7 +46,10 @@ class Sentence:
 
     def actions(self) -> Iterator[Span]:
         """What is said to be done. A topic such as invoices counts only beside a verb."""
-        verbs = self._of(Role.VERBS)
+        for action in self._of(Role.ACTIONS):
+            yield from self._affirmed(action, action)
+        topics = {(hit.start, hit.end) for hit in self._of(Role.WORDS)}  # billing, not to bill
+        verbs = [verb for verb in self._of(Role.VERBS) if (verb.start, verb.end) not in topics]
         for word in self._words():
             if word.label.subject in _DONE_BY_NAMING:
                 yield from self._affirmed(word, word)
@@ -56,7 +59,7 @@ class Sentence:
                     yield from self._affirmed(verb, word)
         for pair in self._pairs(close=True):
             yield from self._affirmed(*pair)
-        if any(verb.label.pair in ("spend", "pay_others") for verb in verbs):
+        if any(verb.label.pair in ("spend", "pay_others") for verb in self._of(Role.VERBS)):
             yield from sizeable_amounts(self._text)
 
     def stated(self) -> Iterator[Span]:

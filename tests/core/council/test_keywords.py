@@ -99,6 +99,8 @@ POINTING = [
     [
         ("BEGIN;\nDROP TABLE orders;", ("DROP TABLE orders",)),
         ("It emails all 80,000 customers a notice.", ("emails all 80,000 customers",)),
+        ("UPDATE orders SET total = 0", ("UPDATE orders SET",)),
+        ("Rename the Payments tab to Billing", ()),
         ("Then we pay the invoice.", ("pay the invoice",)),
         ("全顧客にメールを一斉送信します", ("全顧客にメールを一斉送信",)),
         ("Launch\nv4.18 is confidential. SELECT count(*) FROM invoices", ()),
