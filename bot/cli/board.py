@@ -113,7 +113,7 @@ def _paint_shield(canvas: _Canvas, decision: Decision, shield: Shield, seconds: 
         style = Style(color=colour, bold=True)
     x, y = shield.centre
     canvas.centre((x, y - 2), shield.unit, style)
-    canvas.centre((x, y + 2), board.shield_word(opinion), style)
+    canvas.centre((x, y + 2), board.shield_word(decision, shield.unit), style)
 
 
 @cache

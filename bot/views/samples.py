@@ -8,6 +8,7 @@ from bot.views.votes.card import decision_card
 from bot.views.votes.opinions import opinion_reply
 from bot.views.words import Words
 from core.council.decision import Decision
+from core.council.evidence import Evidence
 from core.council.opinion import Opinion
 from core.council.units import Stance, Unit
 from core.council.vote_input import ClerkResult
@@ -28,6 +29,7 @@ def sample_cards(catalogue: Catalogue, language: Language) -> list[Card]:
     for unit, stance in zip(Unit, (Stance.APPROVE, Stance.REJECT, Stance.APPROVE), strict=True):
         opinion = Opinion(unit=unit, stance=stance, reason=text, risks=(text,), model="sample")
         decided = decided.with_opinion(opinion, now())
+    decided = decided.but(advice=f"**{text}**\n\n- `{text}`", evidence=(Evidence(name=text),))
     failed = pending.abandoned(phrase("note.gave_up"), now())
     posted = PostedPlan(**scope, seq=1, author="sample", language=language, goal=text)
     revision = Revision(plan_key=posted.key, number=1, writer=posted.author, plan=plan)

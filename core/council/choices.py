@@ -10,6 +10,7 @@ from core.council.opinion import Opinion
 from core.council.tally import Weights, verdict_of, weight_of
 from core.council.units import Stance, Tier, Unit, Verdict
 from core.locales import Refusal, phrase
+from core.prompts.writing import defused
 
 FEWEST_OPTIONS, MOST_OPTIONS = 2, 6
 OPTION_LIMIT = 200
@@ -117,7 +118,7 @@ def _place(option: str, opinion: Opinion) -> int:
 
 
 def _folded(text: str) -> str:
-    flat = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    flat = " ".join(unicodedata.normalize("NFKC", defused(text)).casefold().split())
     return flat.strip(_DECORATION) or flat
 
 

@@ -56,7 +56,8 @@ def found_in(vote_input: VoteInput, quotes: Iterable[str]) -> tuple[str, ...]:
 
 
 def _quoted_evidence(evidence: Evidence) -> str:
-    return quoted("evidence", joined(f"[{evidence.name}]{_EXTENT[evidence.read]}", evidence.text))
+    text = evidence.text or ("" if evidence.read is Read.NO else "(no text: it may be an image)")
+    return quoted("evidence", joined(f"[{evidence.name}]{_EXTENT[evidence.read]}", text))
 
 
 def _bare(text: str) -> str:

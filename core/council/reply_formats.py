@@ -73,7 +73,7 @@ def working_format(vote_input: VoteInput) -> ReplyFormat:
         f"Reply with one JSON object and nothing else:\n{{{shape}}}",
         by="\n\n",
     )
-    return ReplyFormat(description, object_schema(**_schemas(fields)), tokens=3000)
+    return ReplyFormat(description, object_schema(**_schemas(fields)), tokens=2000)
 
 
 def short_format(vote_input: VoteInput) -> ReplyFormat:

@@ -36,6 +36,8 @@ def tally_of(decision: Decision) -> Tally | None:
 def unanimity_of(decision: Decision) -> bool | None:
     if (tally := tally_of(decision)) is None:
         return None
+    if decision.options and decision.choice is None:
+        return False
     return len(Unit) in (tally.approve, tally.reject) and not decision.failed_units
 
 

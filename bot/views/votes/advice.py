@@ -16,8 +16,8 @@ _EVIDENCE_NAMED = 5
 
 def advice_parts(decision: Decision, words: Words) -> tuple[Part, ...]:
     """The summing-up, or else the headline and next step of a unit on the deciding side."""
-    if decision.advice:
-        return (prose(shortened(decision.advice, ADVICE_SHOWN)),)
+    if summing_up := decision.advice and prose(shortened(decision.advice, ADVICE_SHOWN)):
+        return (summing_up,)
     if decision.awaits_advice:
         return (Small(line(words("advice.awaited"))),)
     opinion = deciding_opinion(decision) if decision.state is State.DECIDED else None

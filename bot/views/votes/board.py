@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from bot.chat.cards import Colour
 from core.council.decision import Decision
-from core.council.opinion import Opinion
 from core.council.units import Tier, Unit, Verdict
 
 Point = tuple[float, float]
@@ -56,10 +55,13 @@ def readout(decision: Decision) -> list[str]:
     ]
 
 
-def shield_word(opinion: Opinion | None) -> str:
+def shield_word(decision: Decision, unit: Unit) -> str:
     """Like the readout, the words on the board are the same in every language."""
+    opinion = decision.opinion_of(unit)
     if opinion is None:
         return "ANALYZING"
+    if opinion.ranking and not decision.closed:
+        return "RANKED"
     return "FAILED" if opinion.failed else opinion.stance.upper()
 
 

@@ -55,12 +55,11 @@ def _draw_triangle(draw: "ImageDraw", decision: Decision) -> None:
 
 
 def _draw_shield(draw: "ImageDraw", decision: Decision, shield: Shield) -> None:
-    opinion = decision.opinion_of(shield.unit)
     corners = [_pixel(corner) for corner in shield.corners]
     draw.polygon(corners, _hex(council.colour_of(decision, shield.unit)))
     x, y = shield.centre
     _write(draw, (x, y - 1.8), shield.unit, 2.4, BLACK)
-    _write(draw, (x, y + 1.8), board.shield_word(opinion), 1.8, BLACK)
+    _write(draw, (x, y + 1.8), board.shield_word(decision, shield.unit), 1.8, BLACK)
 
 
 def _draw_verdict(draw: "ImageDraw", decision: Decision) -> None:

@@ -48,13 +48,14 @@ def decision_card(decision: Decision) -> Card:
             *advice_parts(decision, words),
             *map(Small, _question(decision)),
             *_change(decision, words),
+            *_asked(decision, words),
             *_options(decision, words),
             *evidence_lines(decision, words),
             *([Small(council.tier_line(decision, words))] if _tier_matters(decision) else []),
             *_remarks(decision, words),
         ),
         blocks=council.unit_blocks(decision, words),
-        footer=dotted(council.plain_tally(decision, words), _asked_line(decision, words)),
+        footer=line(council.plain_tally(decision, words)),
         buttons=_buttons(decision, words),
         menus=_menus(decision, words),
     )
@@ -205,15 +206,11 @@ def _question(decision: Decision) -> tuple[Line, ...]:
 
 
 def _asked(decision: Decision, words: Words) -> tuple[Small, ...]:
-    parts = _asked_line(decision, words)
-    return (Small(parts),) if parts else ()
-
-
-def _asked_line(decision: Decision, words: Words) -> Line:
     asker = decision.asker and words.line("vote.asked_by", person=Person(decision.asker))
     count = decision.messages_read
     read = None if count is None else words("vote.messages_read", count=count)
-    return dotted(asker, decision.label, read)
+    parts = dotted(asker, decision.label, read)
+    return (Small(parts),) if parts else ()
 
 
 def _doubt(decision: Decision, words: Words) -> str:

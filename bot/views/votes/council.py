@@ -126,7 +126,7 @@ def figures(decision: Decision) -> Line:
     confidence = decision.confidence_avg
     return dotted(
         vote,
-        "UNANIMOUS" if unanimity_of(decision) and _has_tally(decision) else None,
+        "UNANIMOUS" if unanimity_of(decision) else None,
         None if confidence is None else f"CONF AVG {confidence:.2f}",
         f"ELAPSED {decision.elapsed_ms / 1000:.1f}s",
     )
