@@ -1,5 +1,6 @@
 """The only place that wires things together."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -26,6 +27,7 @@ from core.ledger.outage import Outage, PatientLedger
 from core.llm.pool import Models
 from core.locales import Language
 from core.prompts.prompt import ModelKind
+from core.records import TERMINAL
 from core.service.context import Context
 from core.service.foreground import ForegroundQueue
 from core.service.magi import JOBS, Magi
@@ -39,13 +41,37 @@ async def open_magi(settings: Settings) -> AsyncIterator[Magi]:
     async with open_ledger(settings) as ledger, Models(settings) as models:
         magi = Magi(Context(settings, ledger, models, ForegroundQueue()))
         await magi.foreground.close_orphans()
-        yield magi
+        try:
+            yield magi
+        finally:
+            await magi.context.watcher.stop()
+
+
+@asynccontextmanager
+async def open_standalone(settings: Settings) -> AsyncIterator[Magi]:
+    """The service with no server. It runs its own votes, and loads the model for the first."""
+    async with open_magi(settings) as magi:
+        loading, loaded = asyncio.Lock(), False
+
+        async def load_once() -> None:
+            nonlocal loaded
+            async with loading:
+                if not loaded:
+                    await magi.start()
+                    loaded = True
+
+        async with magi.foreground.running_votes(load_once):
+            yield magi
 
 
 @asynccontextmanager
 async def open_bot(settings: Settings) -> AsyncIterator["Bot"]:
     async with open_ledger(settings, serving=True) as ledger, Models(settings) as models:
-        yield Bot(settings, ledger, models)
+        bot = Bot(settings, ledger, models)
+        try:
+            yield bot
+        finally:
+            await bot.magi.context.watcher.stop()
 
 
 class Bot:
@@ -87,7 +113,7 @@ class Bot:
         embedded = self.models.shared.kind is ModelKind.EMBEDDED
         slots = FairSlots(1 if embedded else max(1, self.settings.max_calls // _CALLS_PER_VOTE))
         worker = Worker(self.ledger, handlers, slots, self.metrics, retry_pauses)
-        await self.queue.start(worker.work, list(self.chats))
+        await self.queue.start(worker.work, [*self.chats, TERMINAL.platform])
 
     def _handler(self, kind: JobKind[Owner], owner: Owner) -> Handler:
         return Handler(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from aiohttp import web
+from starlette.applications import Starlette
 
 from bot.chat.adapter import Adapter
 from bot.chat.commands import Catalogue
@@ -11,7 +11,7 @@ from bot.chat.ports import Dispatch
 from bot.discord.settings import DiscordSettings
 from bot.settings import Settings, load, unknown_variables
 from bot.slack.settings import SlackSettings
-from core.findings import Finding, SetupError
+from core.findings import Finding
 from core.locales import Language
 
 HOW_TO_CONNECT = (
@@ -43,15 +43,13 @@ class Platforms:
 
     def require_tokens(self) -> None:
         """Say what is missing at once, and not after a model has been downloaded."""
-        if not self.configured:
-            raise SetupError(f"No platform has a token. {HOW_TO_CONNECT}")
         if self.slack.configured:
             from bot.slack.checks import check_settings
 
             check_settings(self.slack)
 
     def adapters(
-        self, catalogue: Catalogue, dispatch: Dispatch, site: web.Application, language: Language
+        self, catalogue: Catalogue, dispatch: Dispatch, site: Starlette, language: Language
     ) -> list[Adapter]:
         adapters: list[Adapter] = []
         if self.slack.configured:

@@ -29,7 +29,7 @@ class ChatSettings(SettingsGroup):
 
 class ServerSettings(SettingsGroup):
     host: str = "127.0.0.1"
-    """Where HTTP listens, for `/slack/events`, `/healthz` and `/metrics`."""
+    """Where HTTP listens, for the API, `/slack/events`, `/healthz` and `/metrics`."""
 
     port: int = Field(3000, ge=0, le=65535)
     """The HTTP port. 0 takes a free one."""

@@ -42,6 +42,9 @@ class Scoped(Record):
 
 TERMINAL = Scope(platform="terminal", workspace="terminal", channel="terminal")
 
+PERSONAL = "dm-"
+"""Begins the id of a workspace that is one person's direct messages, as on Discord."""
+
 
 def new_key() -> str:
     return uuid4().hex

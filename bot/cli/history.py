@@ -1,4 +1,4 @@
-"""`magi history` and `magi show`: past decisions of one workspace."""
+"""`magi history`, `magi show` and `magi clear`: past decisions of one workspace."""
 
 import re
 from typing import TYPE_CHECKING, Annotated
@@ -85,6 +85,21 @@ def show(
         console().print(in_full(decision.but(terminal=False)))
         print()
         show_cards(background(decision))
+
+
+def clear(yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
+    """Delete the terminal's decisions. Numbering continues, and no chat channel is touched."""
+    from core.service.errors import NotFound
+
+    try:
+        clearing = call(lambda magi, caller: magi.history.plan_clearing(caller))
+    except NotFound:
+        warn("There are no finished decisions to delete.")
+        return
+    if not yes:
+        question = f"Delete the terminal's decisions ({clearing.count}) for good?"
+        typer.confirm(question, abort=True, err=True)
+    warn(f"Deleted decisions: {call(lambda magi, caller: magi.history.clear(caller, clearing))}.")
 
 
 async def _enter(magi: "Magi", caller: Operator, workspace: str) -> None:

@@ -20,6 +20,7 @@ from bot.cli import (
     review,
     serve,
     tier,
+    tokens,
     transfer,
 )
 from bot.cli.errors import ExplainingGroup
@@ -37,10 +38,12 @@ app.command()(ask.ask)
 app.command()(tier.tier)
 app.command()(history.history)
 app.command()(history.show)
+app.command()(history.clear)
 app.command()(transfer.export)
 app.command("import")(transfer.import_)
 app.add_typer(persona.app, name="persona")
 app.add_typer(manifest.app, name="manifest")
+app.add_typer(tokens.app, name="token")
 app.command()(serve.serve)
 app.command()(doctor.doctor)
 app.command("eval")(evaluate.evaluate)

@@ -4,7 +4,7 @@ import asyncio
 
 
 def serve() -> None:
-    """Run the bot on Slack, Discord or both, until Ctrl-C or SIGTERM."""
+    """Run the HTTP API, and the bot on Slack, Discord or both, until Ctrl-C or SIGTERM."""
     from bot.platforms import Platforms
     from bot.server import life
     from bot.server.logs import start_logging

@@ -7,14 +7,13 @@ does not exist yet, and the first post starts it.
 import discord
 
 from bot.chat.ports import Place
-from core.records import Scope
+from core.records import PERSONAL, Scope
 
 PLATFORM = "discord"
-_DIRECT = "dm-"
 
 
 def place_of(channel: discord.abc.Snowflake, guild_id: int | None) -> Place:
-    workspace = str(guild_id) if guild_id else f"{_DIRECT}{channel.id}"
+    workspace = str(guild_id) if guild_id else f"{PERSONAL}{channel.id}"
     scope = Scope(platform=PLATFORM, workspace=workspace, channel=str(channel.id))
     if not isinstance(channel, discord.Thread):
         return Place(scope=scope)
@@ -42,4 +41,4 @@ def channel_of(client: discord.Client, place: Place) -> discord.PartialMessageab
 
 
 def is_direct(place: Place) -> bool:
-    return place.scope.workspace.startswith(_DIRECT)
+    return place.scope.workspace.startswith(PERSONAL)

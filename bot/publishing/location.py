@@ -57,3 +57,13 @@ async def adopt_clicked(tx: Transaction, caller: ChatCaller, key: str, *done: st
             place=clicked.place, reply=caller.interaction.reply, language=caller.language
         )
         await working_notes.put(tx, key, location.but(posted=clicked, done=frozenset(done)))
+
+
+def location_for(caller: Caller, language: Language) -> CardLocation:
+    """What comes from outside the chat, as a token's request does, goes to the channel itself."""
+    if isinstance(caller, ChatCaller):
+        return caller.location(language)
+    place = Place(scope=caller.scope)
+    return CardLocation(
+        place=place, reply=Reply(person=caller.person, place=place), language=language
+    )

@@ -3,9 +3,11 @@
 from typing import ClassVar
 
 from bot.chat.cards import Card
-from bot.publishing.location import CardLocation, ChatCaller
+from bot.chat.text import Person
+from bot.publishing.location import CardLocation, location_for
 from bot.publishing.publisher import Publishing, apologise, publisher_for
 from bot.views.personas.editing import change_card
+from bot.views.senders import token_named
 from bot.views.words import Words
 from core.council.active_personas import Change
 from core.council.personas import Source
@@ -28,22 +30,25 @@ class PersonaChangeNotice(WorkingNote):
     """The name of a persona, or of a built-in set."""
     reach: Source
     person: str
+    via: str = ""
     language: Language
 
     @property
     def card(self) -> Card:
-        return change_card(self.change, self.subject, self.reach, self.person, Words(self.language))
+        words = Words(self.language)
+        by = token_named(self.via, self.person, words) if self.via else (Person(self.person),)
+        return change_card(self.change, self.subject, self.reach, by, words)
 
 
 async def on_change(app: Publishing, tx: Transaction, event: PersonaChanged) -> None:
-    if not isinstance(caller := event.caller, ChatCaller):
-        return
-    key, location = new_key(), caller.location(caller.language)
+    caller = event.caller
+    key, location = new_key(), location_for(caller, caller.language)
     notice = PersonaChangeNotice(
         change=event.change,
         subject=event.subject,
         reach=event.reach,
         person=caller.person,
+        via=caller.via,
         language=caller.language,
     )
     await working_notes.put(tx, key, notice)

@@ -1,6 +1,6 @@
 """The only writer of a plan's card and thread."""
 
-from bot.publishing.location import CardLocation, ChatCaller, adopt_clicked
+from bot.publishing.location import CardLocation, ChatCaller, adopt_clicked, location_for
 from bot.publishing.publisher import (
     CardPublisher,
     Publishing,
@@ -27,9 +27,9 @@ from core.service.plans import PlanState, state_of
 
 async def on_change(app: Publishing, tx: Transaction, event: PlanChanged) -> None:
     plan, before, caller = event.plan, event.before, event.caller
-    if isinstance(caller, ChatCaller) and before is None:
-        await working_notes.put(tx, plan.key, caller.location(plan.language))
-    elif isinstance(caller, ChatCaller) and before:
+    if before is None:
+        await working_notes.put(tx, plan.key, location_for(caller, plan.language))
+    elif isinstance(caller, ChatCaller):
         told = (
             *map(_file_step, range(1, before.revision + 1)),
             *map(_objection_step, range(len(before.sign_offs))),

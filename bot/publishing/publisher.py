@@ -87,6 +87,8 @@ class CardPublisher:
         await self._add(step, upload, quietly=True)
 
     async def tell(self, subject: str, card: Card) -> None:
+        if not self.location.reply.person:  # a token need not have an owner
+            return
         try:
             await self._chat.tell(self.location.reply, card)
         except Undeliverable as error:

@@ -3,6 +3,7 @@
 from bot.publishing import drafts, personas, plans, votes
 from bot.publishing.publisher import Publishing
 from core.ledger.database import Transaction
+from core.records import TERMINAL, Scope
 from core.service.events import DecisionChanged, DraftChanged, Event, PersonaChanged, PlanChanged
 
 JOBS = votes.JOBS | plans.JOBS | drafts.JOBS | personas.JOBS
@@ -10,6 +11,8 @@ JOBS = votes.JOBS | plans.JOBS | drafts.JOBS | personas.JOBS
 
 async def on_event(app: Publishing, tx: Transaction, event: Event) -> None:
     match event:
+        case _ if _scope_of(event).platform == TERMINAL.platform:
+            pass  # it has no cards
         case DecisionChanged():
             await votes.on_change(app, tx, event)
         case PlanChanged():
@@ -18,3 +21,13 @@ async def on_event(app: Publishing, tx: Transaction, event: Event) -> None:
             await drafts.on_change(app, tx, event)
         case PersonaChanged():
             await personas.on_change(app, tx, event)
+
+
+def _scope_of(event: Event) -> Scope:
+    match event:
+        case DecisionChanged():
+            return event.decision.scope
+        case DraftChanged():
+            return event.draft.scope
+        case _:
+            return event.caller.scope

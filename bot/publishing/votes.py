@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.publishing.location import CardLocation, ChatCaller, adopt_clicked
+from bot.publishing.location import CardLocation, ChatCaller, adopt_clicked, location_for
 from bot.publishing.publisher import (
     CardPublisher,
     Publishing,
@@ -33,10 +33,10 @@ ADOPTED = "adopted"
 
 async def on_change(app: Publishing, tx: Transaction, event: DecisionChanged) -> None:
     decision, caller = event.decision, event.caller
-    if isinstance(caller, ChatCaller) and not decision.plan:
+    if caller and not decision.plan:
         if isinstance(event, VoteStarted):
-            await working_notes.put(tx, decision.key, caller.location(decision.language))
-        else:
+            await working_notes.put(tx, decision.key, location_for(caller, decision.language))
+        elif isinstance(caller, ChatCaller):
             await adopt_clicked(tx, caller, decision.key, RESULT, ADOPTED)
     await redraw(app, tx, decision)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from aiohttp import web
+from starlette.applications import Starlette
 
 from bot.chat.events import Event
 from bot.chat.ports import Interaction
@@ -53,7 +53,7 @@ async def _platforms(settings: Settings, platforms: Platforms) -> list[Finding]:
         return [Finding("Chat", f"No tokens, so only the terminal works. {HOW_TO_CONNECT}")]
     commands, language = catalogue(settings), settings.language or Language.EN
     findings: list[Finding] = []
-    for adapter in platforms.adapters(commands, _no_dispatch, web.Application(), language):
+    for adapter in platforms.adapters(commands, _no_dispatch, Starlette(), language):
         try:
             cards = sample_cards(commands, language)
             findings += await adapter.diagnose(cards, sample_forms(language))

@@ -6,12 +6,12 @@ import signal
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 
-from aiohttp import web
-
+from bot.api.site import build_site
 from bot.app import Bot, open_bot
 from bot.chat.adapter import Adapter
 from bot.platforms import Platforms, check_setting_names
-from bot.server.http import Monitor, listening
+from bot.server.listener import listening
+from bot.server.monitor import Monitor
 from bot.server.warming import warm_up
 from bot.settings import Settings
 from core.locales import Language
@@ -38,12 +38,14 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
     """Leave on `running` all that must be undone."""
     if not (names := check_setting_names()).ok:
         log.warning("%s: %s %s", names.subject, names.detail, names.fix)
-    bot, site = await running.enter_async_context(open_bot(settings)), web.Application()
+    bot = await running.enter_async_context(open_bot(settings))
     language = settings.language or Language.EN
+    site = build_site(bot.magi, language)
     adapters = platforms.adapters(bot.catalogue, bot.dispatch, site, language)
     monitor = Monitor(bot, adapters)
     monitor.add_routes(site)
-    await running.enter_async_context(listening(site, settings))
+    await running.enter_async_context(listening(site, settings.host, settings.port))
+    running.push_async_callback(bot.magi.context.watcher.stop)  # or streams would hold it open
     await bot.magi.start()
     warm_up(bot.magi.context.keywords)
     for adapter in adapters:
@@ -54,7 +56,7 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
     await bot.start_jobs()
     await running.enter_async_context(housekeeping(bot.ledger, settings.retention_days))
     monitor.phase = "ok"
-    served = " and ".join(adapter.platform.title() for adapter in adapters)
+    served = " and ".join(adapter.platform.title() for adapter in adapters) or "HTTP alone"
     log.info("Ready on %s, with the model %s", served, bot.models.shared.name)
 
 

@@ -4,11 +4,13 @@ import asyncio
 import logging
 from collections.abc import Sequence, Set
 
-from aiohttp import web as http
-from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.adapter.starlette.async_handler import AsyncSlackRequestHandler
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
 
 from bot.chat.adapter import Unreachable
 from bot.chat.cards import Card
@@ -40,7 +42,7 @@ class SlackAdapter:
         settings: SlackSettings,
         catalogue: Catalogue,
         dispatch: Dispatch,
-        web: http.Application,
+        web: Starlette,
         language: Language,
     ) -> None:
         self._settings = settings
@@ -53,7 +55,7 @@ class SlackAdapter:
         self._socket: SocketMode | None = None
         self._token: TokenWatch | None = None
         if settings.over_http:
-            web.router.add_post(EVENTS_PATH, self._receive)
+            web.add_route(EVENTS_PATH, self._receive, ["POST"])
 
     @property
     def connected(self) -> bool:
@@ -137,15 +139,15 @@ class SlackAdapter:
         self._listeners.register(app)
         return app
 
-    async def _receive(self, request: http.Request) -> http.Response:
+    async def _receive(self, request: Request) -> Response:
         if self._app is None:
-            return http.Response(status=503)
-        response = await self._app.async_dispatch(await to_bolt_request(request))
-        if response.status == 401:
+            return Response(status_code=503)
+        response = await AsyncSlackRequestHandler(self._app).handle(request)
+        if response.status_code == 401:
             log.warning(
                 "Refused a request to %s: check SLACK_SIGNING_SECRET and the clock", EVENTS_PATH
             )
-        return await to_aiohttp_response(response)
+        return response
 
     async def _stop_listening(self) -> None:
         self._app = None

@@ -82,6 +82,8 @@ class Decision(Scoped):
     """The number in its workspace, given when it is stored."""
     created_at: AwareDatetime = Field(default_factory=now)
     asker: str = ""
+    via: str = ""
+    """The name of the token that asked, whose owner is the asker."""
     language: Language = Language.EN
     question: str
     context: str = ""

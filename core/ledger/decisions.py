@@ -1,7 +1,7 @@
 """Storing and finding single decisions."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
@@ -45,6 +45,15 @@ async def change(tx: Transaction, key: str, edit: Callable[[Decision], Decision]
 
 async def get(tx: Transaction, key: str) -> Decision | None:
     return await tx.record(Decision, _BY_KEY, key=key)
+
+
+async def by_key(tx: Transaction, keys: Collection[str]) -> dict[str, Decision]:
+    found = await tx.records(Decision, _BODY.where(decisions.c.key.in_(keys)))
+    return {each.key: each for each in found}
+
+
+async def delivered(tx: Transaction, delivery: str) -> Decision | None:
+    return await tx.record(Decision, _BODY.filter_by(delivery=delivery))
 
 
 async def has_delivery(tx: Transaction, delivery: str) -> bool:

@@ -4,7 +4,7 @@ Pages are found by number and never by offset, so they cost the same however lon
 and a new vote does not shift them.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, delete, func, select
@@ -19,6 +19,8 @@ from core.records import Scope
 
 _BATCH = 200
 """Rows to a transaction in long work, between which other people get their turn."""
+
+_STREAMED = 20
 
 _BODY = select(decisions.c.body)
 
@@ -53,6 +55,15 @@ async def newer(tx: Transaction, selection: Selection, size: int, than: int) -> 
 
 async def numbered(tx: Transaction, selection: Selection, seq: int) -> Decision | None:
     return await tx.record(Decision, _BODY.where(selection.condition, decisions.c.seq == seq))
+
+
+async def since(
+    tx: Transaction, selection: Selection, seq: int, also: Collection[int]
+) -> list[Decision]:
+    """Oldest first: the decisions of the numbers in `also`, then some of those after `seq`."""
+    query = _BODY.where(selection.condition, decisions.c.seq.in_(also)).order_by(decisions.c.seq)
+    earlier = await tx.records(Decision, query.where(decisions.c.seq <= seq)) if also else []
+    return earlier + await _after(tx, selection, seq, _STREAMED)
 
 
 async def of_asker(tx: Transaction, scope: Scope, asker: str, limit: int) -> list[Decision]:

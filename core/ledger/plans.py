@@ -1,7 +1,9 @@
 """Posted plans and their revisions."""
 
+from collections.abc import Collection
 from typing import Any
 
+from pydantic_core import to_json
 from sqlalchemy import Select, insert, select, update
 
 from core.ledger.database import Transaction
@@ -25,6 +27,16 @@ async def save(tx: Transaction, plan: PostedPlan) -> None:
 
 async def get(tx: Transaction, key: str) -> PostedPlan | None:
     return next(iter(await _read(tx, _BODY.where(plans.c.key == key))), None)
+
+
+async def by_key(tx: Transaction, keys: Collection[str]) -> dict[str, PostedPlan]:
+    found = await tx.records(PostedPlan, _BODY.where(plans.c.key.in_(keys)))
+    return {each.key: each for each in found}
+
+
+async def with_goal(tx: Transaction, scope: Scope, goal: str) -> list[PostedPlan]:
+    holds = plans.c.body.contains(f'"goal":{to_json(goal).decode()}', autoescape=True)
+    return await tx.records(PostedPlan, _NEWEST_FIRST.where(in_scope(plans, scope), holds))
 
 
 async def numbered(

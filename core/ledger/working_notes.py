@@ -1,5 +1,6 @@
 """What the bot must remember to carry on, such as where a card is. Never exported."""
 
+from collections.abc import Set
 from functools import cache
 from typing import ClassVar, TypeVar
 
@@ -34,6 +35,15 @@ async def add(tx: Transaction, key: str, note: WorkingNote) -> None:
 
 async def get(tx: Transaction, note: type[N], key: str) -> N | None:
     return await tx.record(note, _GET, kind=note.kind, key=key)
+
+
+async def existing(tx: Transaction, notes: Set[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Which of these notes, each given as its kind and key, are there."""
+    if not notes:
+        return set()
+    (kinds, keys), (kind, key) = zip(*notes, strict=True), working_notes.c["kind", "key"]
+    query = select(kind, key).where(kind.in_(set(kinds)), key.in_(keys))
+    return {(row.kind, row.key) for row in await tx.execute(query)}
 
 
 async def remove(tx: Transaction, note: type[WorkingNote], key: str) -> None:

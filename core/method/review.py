@@ -26,6 +26,8 @@ class Revision(Record):
     plan_key: str
     number: int
     writer: str
+    via: str = ""
+    """The name of the token that sent it, whose owner is the writer."""
     created_at: AwareDatetime = Field(default_factory=now)
     plan: Plan
     waived: tuple[WaivedCriterion, ...] = Field((), alias="kept")

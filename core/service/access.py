@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.locales import phrase
+from core.records import TERMINAL
 from core.service.caller import Caller, Role
 from core.service.errors import Forbidden
 from core.service.settings import AccessSettings
@@ -13,6 +14,8 @@ class Access:
     settings: AccessSettings
 
     def require_served(self, caller: Caller, *, any_channel: bool = False) -> None:
+        if caller.scope == TERMINAL:
+            return
         workspaces, channels = self.settings.allowed_workspaces, self.settings.allowed_channels
         if workspaces and caller.scope.workspace not in workspaces:
             raise Forbidden(phrase("bot.not_allowed_here"))
@@ -20,7 +23,7 @@ class Access:
             raise Forbidden(phrase("bot.not_allowed_here"))
 
     async def role(self, caller: Caller) -> Role:
-        if caller.person in self.settings.admins:
+        if caller.person in self.settings.admins and not caller.is_token:
             return Role.ADMIN
         role = await caller.role()
         return Role.MEMBER if role is Role.OUTSIDER and self.settings.allow_guests else role

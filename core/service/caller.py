@@ -30,8 +30,16 @@ class Caller:
     """The same for every repeat of one request."""
     leaked_by: set[str] = field(default_factory=set)
     """Who wrote a secret that has been masked. The entrance tells them to rotate it."""
-    is_token: bool = False
-    """A program that acts for `person`. It never signs off."""
+    via: str = ""
+    """The name of the token, where a program acts for `person`."""
+    credential: tuple[str, str] | None = None
+    """The kind and key of the working note that let the caller in. Waits end when it goes."""
+    chosen_key: str | None = None
+    """The key under which a program may repeat this request, to get the first answer."""
+
+    @property
+    def is_token(self) -> bool:
+        return bool(self.via)
 
     async def role(self) -> Role:
         """This may ask the platform, so never call it inside a transaction."""

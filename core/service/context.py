@@ -1,6 +1,6 @@
 """What every use case and job works with."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import ClassVar
 
@@ -21,12 +21,17 @@ from core.service.caller import Caller
 from core.service.events import Events
 from core.service.quotas import Quotas
 from core.service.settings import ServiceSettings
+from core.service.waiting import Watcher
 
 
 class Receipt(WorkingNote):
     """Stored under the idempotency key of a request that has been carried out."""
 
     kind: ClassVar[str] = "receipt"
+
+
+async def _no_link(key: str) -> str | None:
+    return None
 
 
 class Context:
@@ -37,6 +42,10 @@ class Context:
         self.toolbox, self.events, self.metrics = Toolbox(settings), Events(), Metrics()
         self.access, self.quotas = Access(settings), Quotas(settings, self.metrics)
         self.keywords = Keywords(settings.critical_keywords or None)
+        self.watcher = Watcher(ledger)
+        self.events.subscribers.append(self.watcher.on_event)
+        self.link_to_card: Callable[[str], Awaitable[str | None]] = _no_link
+        """Takes a record's key. Whoever draws the cards sets it."""
 
     def ability_of(self, unit: Unit) -> Ability | None:
         return self.toolbox.for_unit(unit, self.models.for_unit(unit).kind)

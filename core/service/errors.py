@@ -3,7 +3,19 @@
 from core.ledger.database import STORAGE_ERRORS, Duplicate
 from core.locales import Phrase, Refusal
 
-__all__ = ["STORAGE_ERRORS", "Conflict", "Duplicate", "Forbidden", "NotFound", "OverLimit"]
+__all__ = [
+    "STORAGE_ERRORS",
+    "Conflict",
+    "Duplicate",
+    "Forbidden",
+    "NotFound",
+    "OverLimit",
+    "Unauthenticated",
+]
+
+
+class Unauthenticated(Refusal):
+    """The token is missing, wrong or revoked."""
 
 
 class Forbidden(Refusal):

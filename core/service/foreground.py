@@ -1,8 +1,10 @@
 """Votes that the `magi` command runs itself. No server resumes them, so they are closed here."""
 
 import asyncio
+import logging
 import socket
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from datetime import timedelta
 from functools import partial
 from typing import ClassVar
@@ -16,8 +18,10 @@ from core.ledger.jobs import Job
 from core.ledger.working_notes import WorkingNote
 from core.records import TERMINAL, now
 from core.service.context import UseCases
-from core.service.events import DecisionChanged, Event
+from core.service.events import DecisionChanged, Event, VoteStarted
 from core.service.vote_run import abandon, deliberate
+
+log = logging.getLogger(__name__)
 
 _INTERRUPTED = "note.interrupted"
 _LONGEST_VOTE = timedelta(hours=6)
@@ -59,6 +63,37 @@ class Foreground(UseCases):
             self.events.subscribers.remove(show_once_stored)  # the terminal may be gone
             await abandon(self.context, key, _INTERRUPTED)
             raise
+
+    @asynccontextmanager
+    async def running_votes(self, prepare: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+        """Run each vote that starts inside, once `prepare` has returned. Leaving closes them."""
+        running: dict[str, asyncio.Task[None]] = {}
+
+        async def run(key: str) -> None:
+            try:
+                await prepare()
+                await deliberate(self.context, key)
+            except Exception:
+                log.exception("A vote could not be run")
+                await abandon(self.context, key)
+            del running[key]
+
+        def spawn(key: str) -> None:
+            running[key] = asyncio.create_task(run(key))
+
+        async def run_once_stored(tx: Transaction, event: Event) -> None:
+            if isinstance(event, VoteStarted):
+                tx.after_commit.append(partial(spawn, event.decision.key))
+
+        self.events.subscribers.append(run_once_stored)
+        try:
+            yield
+        finally:
+            self.events.subscribers.remove(run_once_stored)
+            for key, task in list(running.items()):
+                task.cancel()
+                await asyncio.wait([task])
+                await abandon(self.context, key, _INTERRUPTED)
 
     async def close_orphans(self) -> None:
         """Close the votes whose process was killed before it could do so."""

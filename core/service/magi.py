@@ -16,10 +16,14 @@ from core.service.history import History
 from core.service.persona_files import load_personas
 from core.service.personas import Personas
 from core.service.plans import Plans
+from core.service.program_council import ProgramCouncil
+from core.service.program_plans import ProgramPlans
+from core.service.program_votes import ProgramVotes
 from core.service.reviews import Reviews
 from core.service.sign_off import SignOffs
 from core.service.stash import Stash
 from core.service.tasks import Tasks
+from core.service.tokens import Tokens
 from core.service.transfer import Transfer
 from core.service.vote_run import DELIBERATE, abandon, deliberate_and_log
 from core.service.votes import Votes
@@ -39,6 +43,8 @@ class Magi(UseCases):
         self.drafts, self.plans, self.reviews = Drafts(context), Plans(context), Reviews(context)
         self.sign_offs, self.tasks, self.stash = SignOffs(context), Tasks(context), Stash(context)
         self.rules = Rules(context)
+        self.tokens, self.program_council = Tokens(context), ProgramCouncil(context)
+        self.program_votes, self.program_plans = ProgramVotes(context), ProgramPlans(context)
 
     async def start(self) -> None:
         """Get the models and abilities ready for a vote. Raises SetupError."""

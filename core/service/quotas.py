@@ -58,6 +58,10 @@ class Quotas:
         if self.settings.daily_token_budget and scope != TERMINAL:
             await counters.add(tx, _TOKENS, tokens, _period(_DAY)[0])
 
+    def hourly_limit(self, caller: Caller) -> int:
+        own = self.settings.token_hourly_limit if caller.is_token else None
+        return self.settings.person_hourly_limit if own is None else own
+
     def _allowances(self, caller: Caller) -> list[_Allowance]:
         """Those in force. The day's comes first, so that a refusal names the longest wait."""
         (day, rest), (hour, minutes), limits = _period(_DAY), _period(_HOUR), self.settings
@@ -68,10 +72,12 @@ class Quotas:
             return _Allowance(name, counter, hour, limit, 1, refusal)
 
         spent = OverLimit(phrase("bot.token_budget", hours=rest // 60, minutes=rest % 60), rest)
-        person = f"{workspace}/{caller.person}"
+        person, code = f"{workspace}/{caller.person}", "bot.person_limit"
+        if caller.is_token:
+            person, code = f"{workspace}/{caller.scope.channel}/{caller.via}", "token.limit"
         allowances = (
             _Allowance("tokens", _TOKENS, day, limits.daily_token_budget, 0, spent),
-            hourly("person", person, limits.person_hourly_limit, "bot.person_limit"),
+            hourly("person", person, self.hourly_limit(caller), code),
             hourly("workspace", workspace, limits.workspace_hourly_limit, "bot.workspace_limit"),
         )
         return [] if isinstance(caller, Operator) else [each for each in allowances if each.limit]

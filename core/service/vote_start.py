@@ -46,7 +46,7 @@ async def start_vote(
     if new.origin is None and new.stands_alone:
         earlier = await decisions.same_question(tx, new)
         new = new.but(origin=earlier and earlier.link(Relation.REPEAT))
-    decision = new.but(seq=await counters.next_number(tx, "decision", new.scope))
+    decision = new.but(seq=await counters.next_number(tx, "decision", new.scope), via=caller.via)
     await decisions.add(tx, decision, idempotency_key)
     await working_notes.put(tx, decision.key, RecordedPersonas(personas=dict(personas)))
     await context.request(tx, DELIBERATE, decision.key, decision.scope)

@@ -2,7 +2,7 @@
 
 from bot.chat.cards import Action, Card, Preformatted, Small, Style
 from bot.chat.forms import Choice, Field, Form
-from bot.chat.text import Person, Strong, line
+from bot.chat.text import Line, Strong, line
 from bot.views.personas.reading import REACHES, SETS, title_of, version_parts
 from bot.views.words import Words
 from core.council.active_personas import Change, PersonaVersion
@@ -47,13 +47,13 @@ def edit_conflict(theirs: PersonaVersion, form_key: str, words: Words) -> Card:
     )
 
 
-def change_card(change: Change, subject: str, reach: Source, person: str, words: Words) -> Card:
+def change_card(change: Change, subject: str, reach: Source, by: Line, words: Words) -> Card:
     name = (
         words(SETS[PersonaSet(subject)]) if change is Change.CHOSE_SET else title_of(subject, words)
     )
     where = words(REACHES[reach])
     return Card(
-        headline=words.line(change, person=Person(person), name=Strong(name), reach=where),
+        headline=words.line(change, person=by, name=Strong(name), reach=where),
         body=(Small(line(words("persona.next_vote"))),),
         buttons=(words.button("vote.personas", "persona.show"),),
     )

@@ -4,6 +4,7 @@ from collections import Counter
 
 from bot.chat.cards import PAGE_SIZE, Action, Button, Card, Menu, Part, Small, Style
 from bot.chat.text import Code, Line, Person, Strong, line
+from bot.views.senders import sent_by
 from bot.views.votes import council
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision
@@ -47,7 +48,11 @@ def plan_card(posted: PostedPlan, revision: Revision, review: Decision | None) -
         ),
         body=(
             *outline(plan, words),
-            Small(words.line("method.written_by", person=Person(revision.writer))),
+            Small(
+                sent_by(revision.via, revision.writer, words)
+                if revision.via
+                else words.line("method.written_by", person=Person(revision.writer))
+            ),
             *_waived(revision, words),
             *_sign_offs(posted, words),
             *_review(posted, review, words),

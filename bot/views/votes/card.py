@@ -2,6 +2,7 @@
 
 from bot.chat.cards import Action, Block, Button, Card, Menu, Part, Preformatted, Small, Style
 from bot.chat.text import Line, Person, Strong, Time, line
+from bot.views.senders import sent_by
 from bot.views.votes import council
 from bot.views.votes.advice import advice_parts, evidence_lines
 from bot.views.votes.board import readout
@@ -188,6 +189,7 @@ def _board_card(decision: Decision, words: Words) -> Card:
         body=(
             *map(Small, _question(decision)),
             Preformatted("\n".join(readout(decision))),
+            *(_asked(decision, words) if decision.via else ()),
             *([Small(council.tier_line(decision, words))] if raised_by_clerk else []),
             *evidence_lines(decision, words),
             *_remarks(decision, words),
@@ -211,6 +213,8 @@ def _asked(decision: Decision, words: Words) -> tuple[Small, ...]:
 
 def _asked_line(decision: Decision, words: Words) -> Line:
     asker = decision.asker and words.line("vote.asked_by", person=Person(decision.asker))
+    if decision.via:
+        asker = sent_by(decision.via, decision.asker, words)
     count = decision.messages_read
     read = None if count is None else words("vote.messages_read", count=count)
     return dotted(asker, decision.label, read)

@@ -39,7 +39,6 @@ async def serve():
 @pytest.mark.parametrize(
     ("env", "named"),
     [
-        ({}, "DISCORD_TOKEN"),
         ({"SLACK_BOT_TOKEN": "xoxb-1"}, "SLACK_APP_TOKEN"),
         ({"SLACK_APP_TOKEN": "xapp-1"}, "SLACK_BOT_TOKEN is not set"),
         ({"MAGI_PORT": "eighty"}, "MAGI_PORT"),

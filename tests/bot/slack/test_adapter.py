@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import aiohttp
 import pytest
-from aiohttp import web
+from starlette.applications import Starlette
 
 from bot.chat.adapter import Unreachable
 from bot.chat.cards import File
@@ -24,7 +24,7 @@ from tests.rig.slack.stage import settings_from
 @asynccontextmanager
 async def adapter_for(slack, **changes):
     settings = settings_from(slack.env() | changes)
-    adapter = SlackAdapter(settings, CATALOGUE, None, web.Application(), Language.EN)
+    adapter = SlackAdapter(settings, CATALOGUE, None, Starlette(), Language.EN)
     try:
         yield adapter
     finally:

@@ -1,14 +1,16 @@
 """The Stage for Slack: the real adapter and real Bolt against the loopback Slack."""
 
 import asyncio
+from contextlib import AsyncExitStack
 
-from aiohttp import web
+from starlette.applications import Starlette
 
+from bot.server.listener import listening
 from bot.slack.adapter import SlackAdapter
 from bot.slack.settings import SlackSettings
 from core.locales import Language
 from tests.rig.slack.seat import SlackSeat
-from tests.rig.slack.server import LoopbackSlack, loopback_socket, serve
+from tests.rig.slack.server import LoopbackSlack
 from tests.rig.slack.world import BOT_USER, team_id
 
 _REFUSALS = {
@@ -36,7 +38,8 @@ class SlackStage:
 
     def __init__(self, transport="socket", rate_limits=False):
         self.slack = LoopbackSlack(transport, rate_limits)
-        self.catalogue = self.adapter = self._runner = None
+        self.catalogue = self.adapter = None
+        self._listening = AsyncExitStack()
         self.last_events, self._errors = {}, []
 
     async def __aenter__(self):
@@ -55,13 +58,12 @@ class SlackStage:
                 self._errors.append(error)
 
         await self._disconnect()
-        self.catalogue, app = catalogue, web.Application()
+        self.catalogue, app = catalogue, Starlette()
         settings = settings_from(self.slack.env())
         self.adapter = SlackAdapter(settings, catalogue, watched, app, language)
         if self.slack.transport == "http":
-            listener = loopback_socket()
-            self.slack.events_url = f"http://127.0.0.1:{listener.getsockname()[1]}/slack/events"
-            self._runner = await serve(app, listener)
+            port = await self._listening.enter_async_context(listening(app, "127.0.0.1", 0))
+            self.slack.events_url = f"http://127.0.0.1:{port}/slack/events"
         await self.adapter.start()
         return self.adapter
 
@@ -110,6 +112,5 @@ class SlackStage:
         if self.adapter:
             await self.adapter.close()
             await self.slack.until(lambda: not self.slack.sockets)
-        if self._runner:
-            await self._runner.cleanup()
-        self.adapter = self._runner = None
+        await self._listening.aclose()
+        self.adapter = None

@@ -1,26 +1,22 @@
-"""The HTTP listener, with `/healthz` and `/metrics`."""
+"""`/healthz` and `/metrics`."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
-from contextlib import asynccontextmanager
+import json
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
-from aiohttp import web
-from prometheus_client.aiohttp import make_aiohttp_handler
+from prometheus_client import make_asgi_app
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
 
 from bot.app import Bot
 from bot.chat.adapter import Adapter
-from bot.settings import ServerSettings
-from core.findings import SetupError
 from core.service import health
 from core.service.errors import STORAGE_ERRORS
 
-log = logging.getLogger(__name__)
-
 PROBE_SECONDS = 3.0
-_BACKLOG = 2048
 
 _Probe = Callable[[], Coroutine[None, None, bool]]
 
@@ -32,23 +28,24 @@ class Monitor:
     phase: Literal["starting", "ok", "stopping"] = "starting"
     _probes: dict[_Probe, asyncio.Task[bool]] = field(init=False, default_factory=dict)
 
-    def add_routes(self, site: web.Application) -> None:
-        site.router.add_get("/healthz", self._healthz)
-        site.router.add_get("/metrics", self._metrics)
+    def add_routes(self, site: Starlette) -> None:
+        site.add_route("/healthz", self._healthz)
+        site.add_route("/metrics", self._metrics)
 
-    async def _healthz(self, _: web.Request) -> web.Response:
+    async def _healthz(self, _: Request) -> Response:
         platforms = {adapter.platform: adapter.connected for adapter in self.adapters}
         parts = {"ledger": await self._in_time(self._ledger_takes_writes), **platforms}
         status = "degraded" if self.phase == "ok" and not all(parts.values()) else self.phase
-        return web.json_response({"status": status, **parts}, status=200 if status == "ok" else 503)
+        body = json.dumps({"status": status, **parts})
+        return Response(body, 200 if status == "ok" else 503, media_type="application/json")
 
-    async def _metrics(self, request: web.Request) -> web.StreamResponse:
+    async def _metrics(self, _: Request) -> Any:
         metrics = self.bot.metrics
         metrics.held_writes.set(self.bot.outage.waiting)
         for adapter in self.adapters:
             metrics.connected.labels(adapter.platform).set(adapter.connected)
         await self._in_time(self._count_jobs)
-        return await make_aiohttp_handler(metrics.registry)(request)
+        return make_asgi_app(metrics.registry)
 
     async def _in_time(self, probe: _Probe) -> bool:
         """A stalled probe is left to run, and shared: cancelling it could undo others' writes."""
@@ -71,21 +68,3 @@ class Monitor:
             return False
         # A disk that is nearly full may take so small a write and no other.
         return not self.bot.outage.waiting
-
-
-@asynccontextmanager
-async def listening(site: web.Application, settings: ServerSettings) -> AsyncIterator[None]:
-    runner = web.AppRunner(site, access_log=None, shutdown_timeout=1)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, settings.host, settings.port, backlog=_BACKLOG).start()
-        except (OSError, UnicodeError) as error:
-            raise SetupError(
-                f"Cannot listen on {settings.host}, port {settings.port}: {error}. "
-                "Set MAGI_PORT to a free port, and MAGI_HOST to an address of this machine."
-            ) from error
-        log.info("Listening on %s, port %d", *runner.addresses[0][:2])
-        yield
-    finally:
-        await runner.cleanup()

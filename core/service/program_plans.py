@@ -1,0 +1,108 @@
+"""Plans for programs: submitting one, and waiting for people to answer."""
+
+import asyncio
+from collections.abc import Collection
+
+from core.ledger import plans
+from core.ledger.database import Transaction
+from core.locales import Language, Refusal, phrase
+from core.method.checking import Checked, check_text
+from core.method.limits import limit_size
+from core.method.plan import Plan
+from core.method.plan_draft import Base
+from core.method.review import PostedPlan, Revision, WaivedCriterion
+from core.records import new_key
+from core.service import posting
+from core.service.caller import Caller
+from core.service.context import UseCases
+from core.service.errors import NotFound
+from core.service.plans import PlanState, locked_plan, state_of
+from core.service.public.base import LONGEST_WAIT, warnings_for
+from core.service.public.plans import (
+    PlanProblem,
+    PlanRefused,
+    PlanRequest,
+    PlanStatus,
+    awaits_people,
+)
+from core.service.repeats import answer_once
+
+
+class ProgramPlans(UseCases):
+    async def submit(self, caller: Caller, request: PlanRequest) -> PlanStatus:
+        """Post a plan or its next revision. One that is posted already is only found.
+
+        Raises PlanRefused with every problem. Only people can keep a refused criterion.
+        """
+
+        async def submit() -> PlanStatus:
+            earlier = await self._find(caller, request.key) if request.key else None
+            waived_by = {each.text: each.by for each in earlier.revision.waived} if earlier else {}
+            plan, checked = await asyncio.to_thread(_checked, caller, request, waived_by)
+            waived = tuple(WaivedCriterion(**dict(w), by=waived_by[w.text]) for w in checked.waived)
+            revision = Revision(
+                plan_key=new_key(), number=1, writer=caller.person, plan=plan, waived=waived
+            ).but(via=caller.via)
+            async with self.ledger.write() as tx:
+                state = await state_of(tx, await self._post(tx, caller, revision, earlier))
+            return (await self._status(state)).but(warnings=warnings_for(caller))
+
+        return await answer_once(self.ledger, caller, request, PlanStatus, submit)
+
+    async def status(self, caller: Caller, key: str, wait: float = 0) -> PlanStatus:
+        """With `wait`, as soon as people have answered the current revision."""
+        state = await self._find(caller, key)
+        if wait and awaits_people(state.posted):
+            await self.context.watcher.until(
+                caller, plans.by_key, key, _is_answered, min(wait, LONGEST_WAIT)
+            )
+            state = await self._find(caller, key)
+        return await self._status(state)
+
+    async def _post(
+        self, tx: Transaction, caller: Caller, revision: Revision, earlier: PlanState | None
+    ) -> PostedPlan:
+        if earlier:
+            current = await locked_plan(tx, caller, earlier.posted.seq)
+            if current.revision.plan == revision.plan:
+                return current.posted
+            base = Base(seq=current.posted.seq, revision=current.posted.revision)
+            return await posting.post(self.context, tx, caller, revision, base)
+        await tx.lock(f"submission/{caller.scope.channel}")
+        for posted in await plans.with_goal(tx, caller.scope, revision.plan.goal.statement):
+            sent = await plans.revision(tx, posted.key, posted.revision)
+            # Another writer's copy may carry the approval of this caller's own person.
+            if sent.plan == revision.plan and sent.writer == caller.person and not posted.withdrawn:
+                return posted
+        return await posting.post(self.context, tx, caller, revision, None)
+
+    async def _find(self, caller: Caller, key: str) -> PlanState:
+        async with self.ledger.read() as tx:
+            posted = await plans.get(tx, key)
+            if posted is None or posted.scope != caller.scope:
+                raise NotFound(phrase("api.no_plan"))
+            state = await state_of(tx, posted)
+        await self.access.require_member_or(posted.author, caller)
+        return state
+
+    async def _status(self, state: PlanState) -> PlanStatus:
+        url = await self.context.link_to_card(state.posted.key)
+        return PlanStatus.of(state.posted, state.review, url)
+
+
+def _is_answered(posted: PostedPlan) -> bool:
+    return not awaits_people(posted)
+
+
+def _checked(caller: Caller, request: PlanRequest, waived: Collection[str]) -> tuple[Plan, Checked]:
+    try:
+        limit_size(document := request.document)
+        checked = caller.mask_parsed(check_text(caller.mask(document), waived))
+    except Refusal as refusal:
+        whole = PlanProblem(path="", rule="unreadable", message=refusal.reason.say(Language.EN))
+        raise PlanRefused(refusal.reason, [whole]) from None
+    if checked.plan is None:
+        found = (each if request.text else each.but(line=None) for each in checked.problems)
+        reason = phrase("api.plan_refused", count=len(checked.problems))
+        raise PlanRefused(reason, list(map(PlanProblem.of, found)))
+    return checked.plan, checked

@@ -1,0 +1,123 @@
+"""Votes for programs: asking, waiting for the result, the history and the event stream."""
+
+import re
+from collections.abc import AsyncIterator, Collection
+
+from core.council.decision import Decision
+from core.ledger import decisions, history
+from core.ledger.database import Transaction
+from core.ledger.history import Selection
+from core.locales import phrase
+from core.records import Scope
+from core.service.caller import Caller
+from core.service.context import UseCases
+from core.service.errors import Duplicate, NotFound
+from core.service.history import History
+from core.service.public.base import LONGEST_WAIT, warnings_for
+from core.service.public.frames import Cursor, Frame, frames_after
+from core.service.public.votes import (
+    Cleared,
+    HistoryLine,
+    HistoryPage,
+    PublicDecision,
+    VoteAccepted,
+    VoteRequest,
+    public_decision,
+)
+from core.service.repeats import answer_once
+from core.service.votes import Votes
+
+_REPLAYED = 5
+"""The latest votes that a new stream begins with."""
+
+_Position = tuple[Scope, Cursor]
+_News = list[tuple[Cursor, Frame]]
+
+
+class ProgramVotes(UseCases):
+    async def ask(self, caller: Caller, request: VoteRequest) -> VoteAccepted:
+        async def start() -> VoteAccepted:
+            try:
+                decision = await Votes(self.context).ask(
+                    caller, request.asked, terminal=request.terminal, insisted=request.force
+                )
+            except Duplicate:
+                async with self.ledger.read() as tx:
+                    decision = _in(caller, await decisions.delivered(tx, caller.idempotency_key))
+            return VoteAccepted.of(decision).but(warnings=warnings_for(caller))
+
+        return await answer_once(self.ledger, caller, request, VoteAccepted, start)
+
+    async def result(self, caller: Caller, key: str, wait: float = 0) -> PublicDecision:
+        """A decision by its key or its number. With `wait`, as soon as it is no longer open."""
+        decision = await self._find(caller, key)
+        if wait and not decision.closed:
+            closed = await self.context.watcher.until(
+                caller, decisions.by_key, decision.key, _is_closed, min(wait, LONGEST_WAIT)
+            )
+            decision = closed or await self._find(caller, key)
+        return public_decision(decision)
+
+    async def history(
+        self, caller: Caller, limit: int = 20, search: str = "", before: int | None = None
+    ) -> HistoryPage:
+        page = await History(self.context).page(caller, search, limit, before)
+        older = (each for each in page.decisions if before is None or each.seq < before)
+        items = tuple(map(public_decision, older))
+        summary = tuple(map(HistoryLine.of, items))
+        return HistoryPage(items=items, summary=summary, has_older=bool(items) and page.has_older)
+
+    async def clear(self, caller: Caller) -> Cleared:
+        async def clear() -> Cleared:
+            records = History(self.context)
+            try:
+                clearing = await records.plan_clearing(caller)
+            except NotFound:
+                return Cleared(count=0)
+            return Cleared(count=await records.clear(caller, clearing))
+
+        return await answer_once(self.ledger, caller, None, Cleared, clear)
+
+    async def stream_start(self, caller: Caller) -> Cursor:
+        """Where a client that has had no frame begins."""
+        recent = (await History(self.context).page(caller, "", _REPLAYED)).decisions
+        return Cursor(recent[-1].seq - 1 if recent else 0)
+
+    async def stream(self, caller: Caller, cursor: Cursor) -> AsyncIterator[tuple[Cursor, Frame]]:
+        """The channel's frames, until the server stops. Raises Unauthenticated on revocation."""
+        await self.access.require_member(caller)
+        until, scope = self.context.watcher.until, caller.scope
+        while news := await until(caller, _news, (scope, cursor), bool, None, woken_by=scope):
+            for cursor, frame in news:
+                yield cursor, frame
+
+    async def _find(self, caller: Caller, key: str) -> Decision:
+        async with self.ledger.read() as tx:
+            decision = await decisions.get(tx, key)
+            if re.fullmatch("[0-9]{1,9}", key) and not (
+                decision and decision.scope == caller.scope
+            ):
+                decision = await decisions.numbered(tx, caller.scope, int(key))
+        decision = _in(caller, decision)
+        await self.access.require_member_or(decision.asker, caller)
+        return decision
+
+
+def _in(caller: Caller, decision: Decision | None) -> Decision:
+    if decision is None or decision.scope != caller.scope:
+        raise NotFound(phrase("api.no_decision"))
+    return decision
+
+
+def _is_closed(decision: Decision) -> bool:
+    return decision.closed
+
+
+async def _news(tx: Transaction, positions: Collection[_Position]) -> dict[_Position, _News]:
+    """Streams that have had the same frames share one reading."""
+    news = {}
+    for scope, cursor in positions:
+        unfinished = [seq for seq, _ in cursor.unfinished]
+        found = await history.since(tx, Selection(scope), cursor.last_seq, unfinished)
+        news[scope, cursor] = list(frames_after(cursor, found))
+    return news

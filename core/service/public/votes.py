@@ -1,0 +1,121 @@
+"""Votes and the history, as programs see them."""
+
+from typing import Literal, Self
+
+from pydantic import AwareDatetime, ConfigDict, Field
+
+from core.council.decision import Decision, State
+from core.council.new_decisions import CONTEXT_LIMIT, LABEL_LIMIT, QUESTION_LIMIT, Asked
+from core.council.opinion import Fingerprint
+from core.council.report import Tally, decision_json
+from core.council.units import Stance, Tier, TierSource, Unit, Verdict
+from core.service.public.base import Answer, Request, Text
+
+_QUESTION_SHOWN = 120
+
+
+class VoteRequest(Request):
+    question: Text = Field(min_length=1, max_length=QUESTION_LIMIT)
+    """A question that yes or no can answer."""
+    context: Text = Field("", max_length=CONTEXT_LIMIT)
+    """What the units should know."""
+    criticality: Tier | None = None
+    """A critical matter needs all three units. Left out, MAGI judges it from the words."""
+    label: Text = Field("", max_length=LABEL_LIMIT)
+    """A short tag for the record."""
+    terminal: bool = False
+    """Show only the board on the card."""
+    force: bool = False
+    """Vote even if the clerk objects to the question."""
+
+    @property
+    def asked(self) -> Asked:
+        return Asked(self.question, self.context, self.label, self.criticality)
+
+
+class VoteAccepted(Answer):
+    id: str
+    """The decision's key, by which its result is found."""
+    display_id: str
+    question: str
+    context: str
+    criticality: Tier
+    criticality_source: TierSource
+    matched_keywords: tuple[str, ...]
+    started_at: AwareDatetime
+    warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, decision: Decision) -> Self:
+        identity = {"id": decision.key, "display_id": decision.id}
+        return cls.model_validate(dict(decision) | identity | {"started_at": decision.created_at})
+
+
+class PublicOpinion(Answer):
+    """One unit's vote. It has the other fields of `magi show --json` too."""
+
+    model_config = ConfigDict(extra="allow")
+
+    unit: Unit
+    stance: Stance
+    confidence: float
+    reason: str
+    error: str | None
+    """Why the unit failed, which counts as a rejection."""
+    persona: Fingerprint | None
+
+
+class PublicDecision(Answer):
+    """A vote. It has the other fields of `magi show --json` too."""
+
+    model_config = ConfigDict(extra="allow")
+
+    key: str
+    id: str
+    seq: int
+    created_at: AwareDatetime
+    question: str
+    criticality: Tier
+    state: State
+    """`open` until the vote has ended."""
+    verdict: Verdict | None
+    tally: Tally | None
+    opinions: tuple[PublicOpinion, ...]
+    elapsed_ms: int
+    notes: tuple[str, ...]
+
+
+def public_decision(decision: Decision) -> PublicDecision:
+    """Whatever a program is told of a vote's opinions or result comes from here."""
+    return PublicDecision.model_validate(decision_json(decision))
+
+
+class HistoryLine(Answer):
+    key: str
+    id: str
+    seq: int
+    created_at: AwareDatetime
+    question: str
+    """Its first 120 characters."""
+    criticality: Tier
+    state: State
+    verdict: Verdict | None
+    tally: Tally | None
+
+    @classmethod
+    def of(cls, decision: PublicDecision) -> Self:
+        fields = {name: getattr(decision, name) for name in cls.model_fields}
+        return cls.model_validate(fields | {"question": decision.question[:_QUESTION_SHOWN]})
+
+
+class HistoryPage(Answer):
+    items: tuple[PublicDecision, ...]
+    """Newest first."""
+    summary: tuple[HistoryLine, ...]
+    """The same decisions in brief."""
+    has_older: bool
+
+
+class Cleared(Answer):
+    cleared: Literal[True] = True
+    count: int
