@@ -13,7 +13,7 @@ from bot.flows.dispatch import dispatch
 from bot.flows.request import Request, idempotency_key_of
 from bot.publishing import subscriber
 from bot.publishing.location import ChatCaller
-from bot.publishing.publisher import Publishing, give_up
+from bot.publishing.publisher import Publishing, give_up, link_to_card
 from bot.publishing.storage_outage import storage_outage
 from bot.settings import Settings
 from core.council.units import Unit
@@ -87,6 +87,7 @@ class Bot:
         self.metrics, self.models = context.metrics, models
         self._publishing = Publishing(context, self.chats, settings.language or Language.EN)
         context.events.subscribers.append(partial(subscriber.on_event, self._publishing))
+        context.link_to_card = partial(link_to_card, self._publishing)
 
     async def dispatch(self, interaction: Interaction, event: Event) -> None:
         scope = interaction.place.scope

@@ -1,7 +1,7 @@
 """Every flow, gathered. A new flow module is listed here."""
 
 from bot.chat.commands import Catalogue
-from bot.flows import forms, help, history
+from bot.flows import forms, help, history, tokens
 from bot.flows.personas import editing, reading
 from bot.flows.plans import browsing, sign_off, sources, tasks, writing
 from bot.flows.routes import Routes
@@ -10,7 +10,7 @@ from bot.settings import ChatSettings
 
 ROUTES = Routes()
 for _flow in (
-    *(asking, follow_up, appeal, discussion, history, reading, editing),
+    *(asking, follow_up, appeal, discussion, history, reading, editing, tokens),
     *(sources, writing, sign_off, tasks, browsing, forms, help),
 ):
     ROUTES.include(_flow.routes)

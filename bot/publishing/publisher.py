@@ -178,3 +178,11 @@ async def give_up(app: Publishing, last_words: Callable[[str], Awaitable[None]],
     except Exception:
         log.exception("The usual way to give up failed")
         await apologise(app, key, Words(app.language).notice(phrase("bot.unexpected")))
+
+
+async def link_to_card(app: Publishing, key: str) -> str | None:
+    async with app.context.ledger.read() as tx:
+        location = await working_notes.get(tx, CardLocation, key)
+    if location and location.posted and (chat := app.chats.get(location.place.scope.platform)):
+        return await chat.link(location.posted)
+    return None

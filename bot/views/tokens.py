@@ -10,7 +10,6 @@ from bot.views.words import Words, dotted
 from core.service.public.tokens import NAME_LIMIT, ListedToken
 
 
-
 def tokens_card(tokens: Sequence[ListedToken], words: Words, news: str = "") -> Card:
     rows = (
         dotted(

@@ -33,6 +33,7 @@ class Votes(UseCases):
         """The word list sees `asked` alone. The discussion is only context."""
         question, context, label = map(caller.mask, (asked.question, asked.context, asked.label))
         asked = replace(asked, question=question, context=context, label=label)
+        asked = replace(asked, options=tuple(map(caller.mask, asked.options)))
         caller.answer_in_language_of(question)
         new = new_decisions.propose(
             asked, caller.scope, caller.person, self.context.keywords, caller.language

@@ -23,6 +23,8 @@ class VoteRequest(Request):
     """A critical matter needs all three units. Left out, MAGI judges it from the words."""
     label: Text = Field("", max_length=LABEL_LIMIT)
     """A short tag for the record."""
+    options: tuple[Text, ...] = ()
+    """To choose among, in place of yes or no."""
     terminal: bool = False
     """Show only the board on the card."""
     force: bool = False
@@ -30,7 +32,7 @@ class VoteRequest(Request):
 
     @property
     def asked(self) -> Asked:
-        return Asked(self.question, self.context, self.label, self.criticality)
+        return Asked(self.question, self.context, self.label, self.criticality, self.options)
 
 
 class VoteAccepted(Answer):
