@@ -1,5 +1,6 @@
 """The only place that wires things together."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -12,7 +13,7 @@ from bot.flows.dispatch import dispatch
 from bot.flows.request import Request, idempotency_key_of
 from bot.publishing import subscriber
 from bot.publishing.location import ChatCaller
-from bot.publishing.publisher import Publishing, give_up
+from bot.publishing.publisher import Publishing, give_up, link_to_card
 from bot.publishing.storage_outage import storage_outage
 from bot.settings import Settings
 from core.council.units import Unit
@@ -26,6 +27,7 @@ from core.ledger.outage import Outage, PatientLedger
 from core.llm.pool import Models
 from core.locales import Language
 from core.prompts.prompt import ModelKind
+from core.records import TERMINAL
 from core.service.context import Context
 from core.service.foreground import ForegroundQueue
 from core.service.magi import JOBS, Magi
@@ -39,13 +41,37 @@ async def open_magi(settings: Settings) -> AsyncIterator[Magi]:
     async with open_ledger(settings) as ledger, Models(settings) as models:
         magi = Magi(Context(settings, ledger, models, ForegroundQueue()))
         await magi.foreground.close_orphans()
-        yield magi
+        try:
+            yield magi
+        finally:
+            await magi.context.watcher.stop()
+
+
+@asynccontextmanager
+async def open_standalone(settings: Settings) -> AsyncIterator[Magi]:
+    """The service with no server. It runs its own votes, and loads the model for the first."""
+    async with open_magi(settings) as magi:
+        loading, loaded = asyncio.Lock(), False
+
+        async def load_once() -> None:
+            nonlocal loaded
+            async with loading:
+                if not loaded:
+                    await magi.start()
+                    loaded = True
+
+        async with magi.foreground.running_votes(load_once):
+            yield magi
 
 
 @asynccontextmanager
 async def open_bot(settings: Settings) -> AsyncIterator["Bot"]:
     async with open_ledger(settings, serving=True) as ledger, Models(settings) as models:
-        yield Bot(settings, ledger, models)
+        bot = Bot(settings, ledger, models)
+        try:
+            yield bot
+        finally:
+            await bot.magi.context.watcher.stop()
 
 
 class Bot:
@@ -61,6 +87,7 @@ class Bot:
         self.metrics, self.models = context.metrics, models
         self._publishing = Publishing(context, self.chats, settings.language or Language.EN)
         context.events.subscribers.append(partial(subscriber.on_event, self._publishing))
+        context.link_to_card = partial(link_to_card, self._publishing)
 
     async def dispatch(self, interaction: Interaction, event: Event) -> None:
         scope = interaction.place.scope
@@ -87,7 +114,7 @@ class Bot:
         embedded = self.models.shared.kind is ModelKind.EMBEDDED
         slots = FairSlots(1 if embedded else max(1, self.settings.max_calls // _CALLS_PER_VOTE))
         worker = Worker(self.ledger, handlers, slots, self.metrics, retry_pauses)
-        await self.queue.start(worker.work, list(self.chats))
+        await self.queue.start(worker.work, [*self.chats, TERMINAL.platform])
 
     def _handler(self, kind: JobKind[Owner], owner: Owner) -> Handler:
         return Handler(

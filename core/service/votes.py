@@ -35,13 +35,8 @@ class Votes(UseCases):
         insisted: bool = False,
     ) -> Decision:
         question, context, label = map(caller.mask, (asked.question, asked.context, asked.label))
-        asked = replace(
-            asked,
-            question=question,
-            context=context,
-            label=label,
-            options=tuple(map(caller.mask, asked.options)),
-        )
+        asked = replace(asked, question=question, context=context, label=label)
+        asked = replace(asked, options=tuple(map(caller.mask, asked.options)))
         caller.answer_in_language_of(question)
         new = new_decisions.propose(
             asked, caller.scope, caller.person, self.context.keywords, caller.language

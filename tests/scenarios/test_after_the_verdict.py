@@ -120,13 +120,15 @@ class TestInThreads:
         assert "Critical" in root.thread[0].text and "read 1 message" in root.thread[0].text
         assert "wipe the production database" in last_prompt(model)
 
-    async def test_the_oldest_messages_are_dropped_to_fit(self, team, model):
-        root = await team.bob.say("the very first " + "a" * 1900)
+    async def test_the_middle_of_a_thread_is_dropped_to_fit(self, team, model):
+        await team.restart(MAGI_MAX_PROMPT_TOKENS=4000)
+        root = await team.bob.say("the very first " + "a word " * 100)
         for number in range(11):
-            await team.bob.say(f"note {number} " + "b" * 1900, thread=root)
+            await team.bob.say(f"note {number} " + "a word " * 270, thread=root)
         await team.alice.mention(QUESTION, thread=root)
-        assert "note 1 " in last_prompt(model) and "note 0 " not in last_prompt(model)
-        assert any("read 11 messages" in seen.text for seen in root.thread)
+        assert "the very first" in last_prompt(model) and "note 10 " in last_prompt(model)
+        assert "note 4 " not in last_prompt(model)
+        assert any("Read in part: the thread" in seen.text for seen in root.thread)
 
     async def test_where_it_may_not_read_it_uses_that_message_alone(self, team, model):
         team.stage.forbid("reading")

@@ -122,7 +122,7 @@ async def test_unreadable_replies_are_counted_as_spent(team, model):
     model.answers(clerk="no JSON", plan="no JSON")
     await team.alice.magi(QUESTION)
     await team.alice.command("method", task="Move billing to PostgreSQL")
-    assert counted(team, "magi_model_tokens_total") == 8 * TOKENS_PER_CALL
+    assert counted(team, "magi_model_tokens_total") == 9 * TOKENS_PER_CALL
     assert counted(team, "magi_clerk_failures_total") == 1
 
 

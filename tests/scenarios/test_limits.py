@@ -11,7 +11,7 @@ from tests.rig.team import discord_only, slack_only
 from tests.scenarios import plans
 
 QUESTION = "Should standup move to 10:15?"
-VOTE_TOKENS = 4 * TOKENS_PER_CALL
+VOTE_TOKENS = 5 * TOKENS_PER_CALL
 
 
 class Clock:

@@ -65,8 +65,8 @@ def details(decision: Decision) -> list[Card]:
     )
     length = len(decision.question) + sum(len(plain(each)) for b in blocks for each in b.lines)
     used_abilities = any(opinion.tool_calls for opinion in decision.opinions)
-    if length + _CONTEXT_SHOWN <= _CARD_LENGTH and not used_abilities:
-        return [Card(headline(decision, words), body, blocks, footer), *summing_up]
+    if length + len(decision.advice or "") + _CONTEXT_SHOWN <= _CARD_LENGTH and not used_abilities:
+        return [Card(headline(decision, words), (*advice, *body), blocks, footer)]
     replies = (opinion_reply(decision, opinion).card for opinion in decision.opinions)
     return [Card(headline(decision, words), body, footer=footer), *summing_up, *replies]
 
