@@ -3,7 +3,6 @@
 import asyncio
 import json
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +10,7 @@ import typer
 
 from bot.cli.errors import FAILED, fail
 from bot.cli.screen import harmless, print_json, warn
+from core.documents import MAX_FILE_BYTES, kind_of, text_of
 from core.locales import Language, Refusal, language_of, verbatim
 from core.method import writing
 from core.method.checking import (
@@ -23,6 +23,8 @@ from core.method.checking import (
 )
 from core.method.limits import MAX_BYTES
 from core.method.plan import Plan, RawPlan, plan_schema
+from core.method.problems import Rule, problem
+from core.method.report import Group, Report, report_of
 from core.secrets import mask_secrets
 
 if TYPE_CHECKING:
@@ -33,25 +35,27 @@ app = typer.Typer(help="Check, render and draft plans.", no_args_is_help=True)
 DRAFT_FILE = Path(".method/plan.md")
 _STDIN = "-"
 
-File = Annotated[str, typer.Argument(help="A plan in Markdown or JSON, or - for stdin.")]
+File = Annotated[str, typer.Argument(help="A plan in Markdown, JSON, PDF or Word, or - for stdin.")]
 Headings = Annotated[Language, typer.Option(help="The language of the headings and labels.")]
-Report = dict[str, str | int | None]
 
 
 @app.command()
 def check(
-    files: Annotated[list[str], typer.Argument(help="Plans in Markdown or JSON, or - for stdin.")],
+    files: Annotated[list[str], typer.Argument(help="Plans, or - for stdin.")],
     as_json: Annotated[bool, typer.Option("--json", help="One object for each file.")] = False,
 ) -> None:
-    """Report every problem of each plan. Exits with 1 if there is any."""
+    """Report the problems of plans in Markdown, JSON, PDF or Word. Exits with 1 if there is any."""
     failed = False
     for file in files:
-        problems = _problems_of(file)
-        failed = failed or bool(problems)
+        checked = _checked(file)
+        failed = failed or checked.plan is None
         if as_json:
-            print_json({"file": file, "ok": not problems, "problems": problems})
+            print_json(_as_json(file, checked))
+        elif checked.plan is None:
+            print(harmless(_described(file, _reports(checked))))
         else:
-            print(harmless(_described(file, problems) or f"{file}: ok"))
+            _clean_plan(file, checked)
+            print(harmless(f"{file}: ok"))
     if failed:
         raise typer.Exit(FAILED)
 
@@ -131,6 +135,8 @@ def _language(draft: RawPlan) -> Language:
 def _clean_plan(file: str, checked: Checked) -> Plan:
     if checked.plan is None:
         fail(_described(file, _reports(checked)))
+    for remark in checked.set_aside:
+        warn(f"{file}: {remark.say(Language.EN)}")
     return checked.plan
 
 
@@ -152,6 +158,8 @@ def _read(file: str) -> str:
         return decode(sys.stdin.buffer.read(enough_to_refuse))
     try:
         with Path(file).open("rb") as stream:
+            if kind_of(file) in ("pdf", "word"):
+                return text_of(file, stream.read(MAX_FILE_BYTES + 1))
             return decode(stream.read(enough_to_refuse))
     except OSError as error:
         raise Refusal(verbatim(f"Cannot read {file}: {error.strerror}.")) from error
@@ -179,27 +187,40 @@ def _save(markdown: str, *, replace: bool) -> None:
     warn(f"Wrote {DRAFT_FILE}")
 
 
-def _problems_of(file: str) -> list[Report]:
+def _checked(file: str) -> Checked:
     """A file that is refused whole is one more problem, so that the other files get checked."""
     try:
-        return _reports(check_text(_read(file)))
+        return check_text(_read(file))
     except Refusal as refusal:
-        message = refusal.reason.say(Language.EN)
-        return [{"path": "", "rule": "unreadable", "message": message, "line": None}]
+        unreadable = problem("", Rule.UNREADABLE, refusal.reason)
+        return Checked(raw=RawPlan(), problems=(unreadable,), plan=None)
 
 
-def _reports(checked: Checked) -> list[Report]:
-    return [
+def _as_json(file: str, checked: Checked) -> dict[str, object]:
+    problems = [
         {"path": p.path, "rule": p.rule, "message": p.message.say(Language.EN), "line": p.line}
         for p in checked.problems
     ]
+    is_read = all(each.rule is not Rule.UNREADABLE for each in checked.problems)
+    plan = checked.raw.model_dump(mode="json") if is_read else None
+    return {"file": file, "ok": not problems, "problems": problems, "plan": plan}
 
 
-def _described(file: str, problems: Sequence[Report]) -> str:
-    """Word problems as a compiler does, so that an editor can jump to the line."""
-    lines = []
-    for problem in problems:
-        place = f"{file}:{problem['line']}" if problem["line"] else file
-        path = f"{problem['path']}: " if problem["path"] else ""
-        lines.append(f"{place}: {path}{problem['message']} [{problem['rule']}]")
-    return "\n".join(lines)
+def _reports(checked: Checked) -> Report:
+    return report_of(checked)
+
+
+def _described(file: str, report: Report) -> str:
+    lines = [each.say(Language.EN) for each in (*report.understood, *report.set_aside)]
+    lines += (_group_line(file, group) for group in report.groups)
+    return "\n".join([*lines, report.more.say(Language.EN)] if report.more else lines)
+
+
+def _group_line(file: str, group: Group) -> str:
+    """Word problems as a compiler does, so that an editor can jump to the first one's line."""
+    place = f"{file}:{group.lines[0]}" if group.lines else file
+    path = f"{group.path}: " if group.path else ""
+    examples = group.task_ids or [f"line {line}" for line in group.lines]
+    listed = ", ".join([*examples, "…"] if group.count > len(examples) else examples)
+    where = f" ({listed})" if group.count > 1 and examples else ""
+    return f"{place}: {path}{group.message.say(Language.EN)}{where} [{group.rule}]"

@@ -16,6 +16,7 @@ _CONFIDENCE = {
 def changes(old: Plan, new: Plan) -> list[Phrase]:
     """List the differences, in the plan's own order. The list is empty only for equal plans."""
     found = [*_framing(old, new), *_choice(old, new), *_work(old, new), *_assessment(old, new)]
+    found += _extras(old, new)
     return found or ([phrase("plan.changed_order")] if old != new else [])
 
 
@@ -51,9 +52,17 @@ def _work(old: Plan, new: Plan) -> Iterator[Phrase]:
             "plan.changed_done_when": was.done_when != task.done_when,
             "plan.changed_artifacts": was.artifacts != task.artifacts,
             "plan.changed_status": was.status != task.status,
+            "plan.changed_details": was.details != task.details,
+            "plan.changed_steps": was.steps != task.steps,
         }
         now = {"id": quote(task.id), "title": quote(task.title), "done": quote(task.done_when)}
         yield from (phrase(code, **now) for code, differs in differences.items() if differs)
+        for code, then, value in (
+            ("plan.changed_owner", was.owner, task.owner),
+            ("plan.changed_due", was.due, task.due),
+        ):
+            if then != value:
+                yield phrase(code, id=now["id"], old=quote(then) or "—", new=quote(value) or "—")
     yield from _compared("plan.part_verification", _checks(old), _checks(new))
 
 
@@ -76,6 +85,20 @@ def _assessment(old: Plan, new: Plan) -> Iterator[Phrase]:
     if old.confidence != new.confidence:
         before, after = (phrase(_CONFIDENCE[plan.confidence]) for plan in (old, new))
         yield phrase("plan.changed_confidence", old=before, new=after)
+
+
+def _extras(old: Plan, new: Plan) -> Iterator[Phrase]:
+    for part, before, after in (
+        ("plan.part_background", old.background, new.background),
+        ("plan.part_rollback", old.rollback, new.rollback),
+        ("plan.part_notes", old.notes, new.notes),
+    ):
+        if before != after:
+            code = "plan.removed" if not after else "plan.changed" if before else "plan.added"
+            yield phrase(code, part=phrase(part), text=quote(after or before))
+    yield from _compared("plan.part_risk", dict.fromkeys(old.risks), dict.fromkeys(new.risks))
+    questions = (dict.fromkeys(plan.open_questions) for plan in (old, new))
+    yield from _compared("plan.part_question", *questions)
 
 
 def _compared(part: str, old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[Phrase]:

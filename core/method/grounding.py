@@ -1,7 +1,6 @@
 """Finding what a model wrote that its source plainly does not say."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from core.method.plan import (
@@ -13,7 +12,7 @@ from core.method.plan import (
     RawVerification,
     Status,
 )
-from core.method.text import folded, new_id
+from core.method.text import folded, new_id, normalized
 
 _SHARE = 0.6
 """How many of a text's words must be in the document. The rest allows for rewording."""
@@ -69,7 +68,7 @@ def grounded(raw: RawPlan, document: str) -> RawPlan:
 
 class _Source:
     def __init__(self, document: str) -> None:
-        self._text = unicodedata.normalize("NFKC", document).casefold()
+        self._text = normalized(document).casefold()
         self._folded = folded(document)
         self._terms = _terms(document)
 
@@ -95,7 +94,7 @@ class _Source:
 
 def _terms(text: str) -> set[str]:
     """Stems of words, numbers, and pairs of characters where there are no spaces."""
-    found = _TERM.findall(unicodedata.normalize("NFKC", text).casefold())
+    found = _TERM.findall(normalized(text).casefold())
     return {
         pair or number or word.removesuffix("s")[:_STEM]
         for pair, word, number in found

@@ -2,14 +2,21 @@
 
 import json
 from enum import StrEnum
+from operator import not_
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
+from core.method.dates import tidy_date
 from core.records import Record
 
 WHOLE_PLAN = "*"
 """Stands for a task's id in a verification entry that covers every task."""
+
+
+_Item = TypeVar("_Item")
+_IfAny = Annotated[_Item, Field(exclude_if=not_)]
+"""An optional part, which is left out of the JSON while it is empty."""
 
 
 class Status(StrEnum):
@@ -60,8 +67,13 @@ class Alternatives(_Part):
     reason: str
 
 
+class Step(_Part):
+    title: str
+    done: bool = False
+
+
 class Task(_Part):
-    """One step. `assumeReasons` are the ways in which it could fail."""
+    """One piece of work. `assumeReasons` are the ways in which it could fail."""
 
     id: str
     title: str
@@ -70,10 +82,14 @@ class Task(_Part):
     assume_reasons: tuple[str, ...]
     done_when: str
     artifacts: tuple[str, ...] = ()
+    owner: _IfAny[str] = ""
+    due: _IfAny[str] = ""
+    details: _IfAny[str] = ""
+    steps: _IfAny[tuple[Step, ...]] = ()
 
 
 class Verification(_Part):
-    """A check of one task, named by its id, or of the whole plan ("*")."""
+    """A check of one task ("copy"), of several ("copy, switch") or of the whole plan ("*")."""
 
     task: str
     check: str
@@ -90,6 +106,20 @@ class Plan(_Part):
     verification: tuple[Verification, ...]
     reversible: bool
     confidence: Confidence
+    background: _IfAny[str] = ""
+    rollback: _IfAny[str] = ""
+    risks: _IfAny[tuple[str, ...]] = ()
+    open_questions: _IfAny[tuple[str, ...]] = ()
+    notes: _IfAny[str] = ""
+
+
+EXTRAS = frozenset(
+    field.alias or name
+    for part in (Plan, Task)
+    for name, field in part.model_fields.items()
+    if field.exclude_if
+)
+"""The JSON names of the optional parts, which a model is not asked to write."""
 
 
 def plan_schema() -> dict[str, Any]:
@@ -112,7 +142,6 @@ def _as_flag(value: object) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
-_Item = TypeVar("_Item")
 _Text = Annotated[str, BeforeValidator(_as_text)]
 _Several = Annotated[tuple[_Item, ...], BeforeValidator(_as_list)]
 
@@ -155,6 +184,12 @@ class RawAlternatives(_RawPart):
     reason: _Text = ""
 
 
+class RawStep(_RawPart):
+    main_field = "title"
+    title: _Text = ""
+    done: Annotated[bool, BeforeValidator(lambda done: done is True)] = False
+
+
 class RawTask(_RawPart):
     main_field = "title"
     id: _Text = ""
@@ -164,6 +199,10 @@ class RawTask(_RawPart):
     assume_reasons: _Several[_Text] = ()
     done_when: _Text = ""
     artifacts: _Several[_Text] = ()
+    owner: _IfAny[_Text] = ""
+    due: _IfAny[Annotated[_Text, AfterValidator(tidy_date)]] = ""
+    details: _IfAny[_Text] = ""
+    steps: _IfAny[_Several[RawStep]] = ()
 
 
 class RawVerification(_RawPart):
@@ -171,6 +210,10 @@ class RawVerification(_RawPart):
     task: Annotated[str, BeforeValidator(lambda task: _as_text(task) or WHOLE_PLAN)] = WHOLE_PLAN
     check: _Text = ""
     expected: _Text = ""
+
+    @property
+    def tasks(self) -> list[str]:
+        return self.task.split(", ")
 
 
 class RawPlan(_RawPart):
@@ -184,6 +227,11 @@ class RawPlan(_RawPart):
     verification: _Several[RawVerification] = ()
     reversible: Annotated[bool | None, BeforeValidator(_as_flag)] = None
     confidence: _Text = ""
+    background: _IfAny[_Text] = ""
+    rollback: _IfAny[_Text] = ""
+    risks: _IfAny[_Several[_Text]] = ()
+    open_questions: _IfAny[_Several[_Text]] = ()
+    notes: _IfAny[_Text] = ""
 
     @classmethod
     def of(cls, plan: "Plan | RawPlan") -> Self:

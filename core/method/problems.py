@@ -14,8 +14,10 @@ FORM_FIELDS: tuple[FormField, ...] = get_args(FormField)
 
 class Rule(StrEnum):
     # Reading
+    UNREADABLE = "unreadable"
     UNPLACED = "unplaced"
     REPEATED = "repeated"
+    UNCLEAR_CHOICE = "unclear_choice"
     TOO_MANY_PROBLEMS = "too_many_problems"
     # Shape
     MISSING = "missing"
@@ -34,6 +36,7 @@ class Rule(StrEnum):
     CYCLE = "cycle"
     UNCOVERED = "uncovered"
     NOT_OBSERVABLE = "not_observable"
+    UNCLEAR_DATE = "unclear_date"
 
 
 class Problem(Record):
@@ -56,6 +59,7 @@ _FIELD_OF_KEY: dict[str, FormField] = {
     "verification": "verification",
     "reversible": "verification",
     "confidence": "verification",
+    **dict.fromkeys(("rollback", "risks", "openQuestions", "notes"), "verification"),
 }
 
 _REQUESTS = {

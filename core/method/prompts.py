@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from core.locales import Language
-from core.method.plan import RawPlan, plan_schema
+from core.method.plan import EXTRAS, RawPlan, plan_schema
 from core.method.problems import Problem
 from core.method.rules import TASK_ID
 from core.prompts.prompt import Message, Prompt
@@ -124,7 +124,8 @@ def _strict(schema: Schema, definitions: Schema) -> Schema:
     if "$ref" in schema:
         schema = definitions[schema["$ref"].rpartition("/")[2]]
     match schema:
-        case {"properties": properties}:
+        case {"properties": every}:
+            properties = {key: part for key, part in every.items() if key not in EXTRAS}
             return {
                 "type": "object",
                 "properties": {key: _strict(part, definitions) for key, part in properties.items()},

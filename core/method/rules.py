@@ -1,9 +1,11 @@
 """The second layer of rules: what a plan must say."""
 
 import re
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import cache
 
 from core.locales import phrase
+from core.method.dates import is_ambiguous, is_impossible
 from core.method.limits import MAX_NAME, MAX_PROSE
 from core.method.notation.words import NOTHING
 from core.method.observable.criteria import is_observable
@@ -23,6 +25,8 @@ def content_problems(raw: RawPlan) -> Problems:
     yield from _alternatives(raw.alternatives)
     yield from _tasks(raw.tasks)
     yield from _verification(raw)
+    yield from _filled("risks", raw.risks)
+    yield from _filled("openQuestions", raw.open_questions)
 
 
 def _goal(raw: RawPlan) -> Problems:
@@ -78,6 +82,12 @@ def _task(path: str, task: RawTask) -> Problems:
     faults = list(_text(f"{path}.doneWhen", task.done_when))
     yield from faults or _observable(f"{path}.doneWhen", task.done_when)
     yield from _texts(f"{path}.artifacts", task.artifacts, MAX_NAME)
+    yield from _filled(f"{path}.steps", [step.title for step in task.steps])
+    for key, text in (("owner", task.owner), ("due", task.due)):
+        yield from _text(f"{path}.{key}", text, MAX_NAME) if text else ()
+    if is_ambiguous(task.due, task.title) or is_impossible(task.due):
+        code = "plan.no_such_date" if is_impossible(task.due) else "plan.ambiguous_date"
+        yield problem(f"{path}.due", Rule.UNCLEAR_DATE, phrase(code, text=quote(task.due)))
 
 
 def _dependencies(path: str, task: RawTask, ids: Collection[str]) -> Problems:
@@ -101,28 +111,33 @@ def _circles(tasks: Sequence[RawTask]) -> Problems:
 def _verification(raw: RawPlan) -> Problems:
     entries = raw.verification
     ids = dict.fromkeys(task.id for task in raw.tasks)
+    observable = cache(is_observable)  # tasks may share a check
     yield from _at_least(1, "verification", entries)
     for index, entry in enumerate(entries):
-        yield from _verification_entry(f"verification[{index}]", entry, ids)
+        yield from _verification_entry(f"verification[{index}]", entry, ids, observable)
     for index in _repeats([(each.task, folded(each.check + each.expected)) for each in entries]):
         yield _duplicate(f"verification[{index}].check", entries[index].check)
-    covered = {entry.task for entry in entries}
+    covered = {task for entry in entries for task in entry.tasks}
     uncovered = [quote(task_id) for task_id in ids if task_id and task_id not in covered]
     if entries and uncovered and WHOLE_PLAN not in covered:
         message = phrase("plan.uncovered", ids=", ".join(uncovered))
         yield problem("verification", Rule.UNCOVERED, message)
 
 
-def _verification_entry(path: str, entry: RawVerification, ids: Collection[str]) -> Problems:
-    if entry.task != WHOLE_PLAN and entry.task not in ids:
-        message = phrase("plan.unknown_verified_task", id=quote(entry.task))
+def _verification_entry(
+    path: str, entry: RawVerification, ids: Collection[str], observable: Callable[[str], bool]
+) -> Problems:
+    unknown = [task for task in entry.tasks if task not in ids]
+    if unknown and entry.task != WHOLE_PLAN:
+        message = phrase("plan.unknown_verified_task", id=quote(", ".join(unknown)))
         yield problem(f"{path}.task", Rule.UNKNOWN_TASK, message)
     faults = [*_text(f"{path}.check", entry.check), *_text(f"{path}.expected", entry.expected)]
-    yield from faults or _observable(f"{path}.expected", f"{entry.check}; {entry.expected}")
+    criterion = f"{entry.check}; {entry.expected}"
+    yield from faults or _observable(f"{path}.expected", criterion, observable)
 
 
-def _observable(path: str, criterion: str) -> Problems:
-    if not is_observable(criterion):
+def _observable(path: str, criterion: str, test: Callable[[str], bool] = is_observable) -> Problems:
+    if not test(criterion):
         message = phrase("plan.not_observable", text=quote(criterion))
         yield problem(path, Rule.NOT_OBSERVABLE, message).but(criterion=criterion)
 
@@ -149,6 +164,11 @@ def _texts(path: str, texts: Sequence[str], limit: int = MAX_PROSE, key: str = "
         yield from _text(f"{path}[{index}]{key}", text, limit)
     for index in _repeats([folded(text) for text in texts]):
         yield _duplicate(f"{path}[{index}]{key}", texts[index])
+
+
+def _filled(path: str, texts: Sequence[str]) -> Problems:
+    """The items of an optional list may repeat, and have no limit but the plan's."""
+    return (gap(f"{path}[{i}]", Rule.BLANK) for i, text in enumerate(texts) if not folded(text))
 
 
 def _repeats(values: Sequence[Hashable]) -> Iterator[int]:

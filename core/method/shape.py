@@ -43,5 +43,7 @@ def _explained(error: ValidationError) -> Iterator[Problem]:
                 yield problem(child(path, key), Rule.EXTRA, message)
         case _, {"enum": _}, _:
             yield gap(path, Rule.ENUM)
+        case _ if path.endswith(".done"):
+            yield problem(path, Rule.TYPE, phrase("plan.must_be_flag"))
         case _:
             yield problem(path, Rule.TYPE, phrase(_TYPE_MESSAGES[str(error.validator_value)]))

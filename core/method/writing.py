@@ -1,21 +1,27 @@
 """Writing a plan in Markdown. Whatever would be misread is escaped, so reading gives it back."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from core.locales import Language, say
-from core.method.notation import heads, words
+from core.method.notation import heads, markup, prose, words
+from core.method.notation.alternatives import with_label
+from core.method.notation.choice import choice_in
 from core.method.notation.clauses import clauses
+from core.method.notation.headings import heading_of
 from core.method.notation.lines import (
     escape,
     is_json_member,
     labelled,
     parse_line,
     reference,
+    struck_out,
     without_bold,
 )
 from core.method.notation.outline import SECTIONS
 from core.method.notation.references import OptionIndex
+from core.method.notation.verification import as_assessment
 from core.method.plan import (
     WHOLE_PLAN,
     Plan,
@@ -26,8 +32,13 @@ from core.method.plan import (
     RawTask,
     RawVerification,
 )
+from core.method.shared_checks import merged
 
 _Item = TypeVar("_Item")
+_OPTIONAL = {
+    "goal": ("background",),
+    "verification": ("rollback", "risks", "open_questions", "notes"),
+}
 
 
 def to_markdown(plan: Plan | RawPlan, language: Language = Language.EN) -> str:
@@ -38,7 +49,9 @@ def to_fields(plan: Plan | RawPlan, language: Language = Language.EN) -> dict[st
     """Write the five fields of the form. A gap leaves its label, ready to be filled in."""
     sections = _Writer(RawPlan.of(plan), language).sections()
     return {
-        field: "\n\n".join(sections[section] for section in names)
+        field: "\n\n".join(
+            sections[x] for x in (*names, *_OPTIONAL.get(field, ())) if x in sections
+        )
         for field, names in SECTIONS.items()
     }
 
@@ -67,9 +80,18 @@ class _Writer:
             "verification": self._verification(),
             "assessment": self._assessment(),
         }
+        optional = {
+            "background": _free_text(raw.background),
+            "rollback": _free_text(raw.rollback),
+            "risks": [f"- {_unlabelled(text)}" for text in raw.risks],
+            "open_questions": [f"- {_unlabelled(text)}" for text in raw.open_questions],
+            "notes": _free_text(raw.notes),
+        }
         return {
-            section: "\n".join([f"## {self._word(words.HEADINGS, section)}", *lines])
-            for section, lines in bodies.items()
+            section: "\n".join([f"## {self._word(headings, section)}", *lines])
+            for headings, sections in ((words.HEADINGS, bodies), (words.OTHER_HEADINGS, optional))
+            for section, lines in sections.items()
+            if lines
         }
 
     def _constraints(self) -> Iterator[str]:
@@ -87,7 +109,8 @@ class _Writer:
         chosen, reason = _name(alternatives.chosen), escape(alternatives.reason)
         line = f"{chosen}: {reason}"
         options = OptionIndex([option.name for option in alternatives.options])
-        is_clear = options.split_choice(line) == (alternatives.chosen, alternatives.reason)
+        is_clear = choice_in(line, options) == (alternatives.chosen, alternatives.reason, True)
+        is_clear = is_clear and "~~" not in line
         if chosen and reason and is_clear and _is_plain(line, words.CHOICE_LABELS):
             yield line
         else:
@@ -97,7 +120,15 @@ class _Writer:
     def _task(self, task: RawTask) -> Iterator[str]:
         labels = words.TASK_LABELS
         name = f"{escape(task.id)}: " if task.id else ""
-        yield f"- [{words.BOXES.get(task.status, ' ')}] {_clause(name, escape(task.title), labels)}"
+        yield f"- [{words.BOXES.get(task.status, ' ')}] {_clause(name, _unstruck(task.title), labels)}"
+        for step in task.steps:
+            title = escape(step.title or " ")
+            title = _disarmed(title) if title[0] in "\ufe0f*\\" else title
+            yield f"  - [{'x' if step.done else ' '}] {_clause('', title, labels)}"
+        for label, text in (("owner", task.owner), ("due", task.due)):
+            if text:
+                written = re.sub(r"(?<![\w.])@|~", lambda found: reference(found[0]), escape(text))
+                yield self._labelled(labels, label, written)
         if task.status not in words.BOXES:
             yield self._labelled(labels, "status", escape(task.status))
         if task.depends_on:
@@ -109,11 +140,17 @@ class _Writer:
             listed = ", ".join(escape(name, also=heads.COMMAS) for name in task.artifacts)
             means_none = words.NOTHING.meaning(listed) == "none"
             yield self._labelled(labels, "artifacts", _disarmed(listed) if means_none else listed)
+        if "\n" in task.details:
+            yield self._labelled(labels, "details", "").rstrip()
+            yield from (f"    {line}" for line in prose.quoted(task.details))
+        elif task.details:
+            yield self._labelled(labels, "details", escape(task.details))
 
     def _verification(self) -> Iterator[str]:
-        for entry in _padded(self._draft.verification, RawVerification()):
+        for entry in _padded(merged(self._draft.verification), RawVerification()):
             labels = words.VERIFICATION_LABELS
-            yield "- " + _clause(f"{self._scope(entry.task)}: ", escape(entry.check), labels)
+            scope = ", ".join(map(self._scope, entry.tasks))
+            yield "- " + _clause(f"{scope}: ", escape(entry.check), labels)
             yield self._labelled(labels, "expect", escape(entry.expected))
 
     def _scope(self, task: str) -> str:
@@ -150,11 +187,11 @@ def _clause(start: str, value: str, labels: words.Words) -> str:
 
 def _name(name: str) -> str:
     """Write an option's name, from which a reader takes bold marks and a closing colon."""
-    text = _clause("", escape(name), words.OPTION_LABELS)
+    text = _clause("", escape(name).replace("~~", reference("~") * 2), words.OPTION_LABELS)
     if text.endswith((":", "：")):
         text = text[:-1] + reference(text[-1])
     is_safe = _is_plain(text, words.OPTION_LABELS) and without_bold(text) == text
-    return text if is_safe else _disarmed(text)
+    return text if is_safe else _clause("", _disarmed(text), words.OPTION_LABELS)
 
 
 def _unlabelled(text: str) -> str:
@@ -162,15 +199,32 @@ def _unlabelled(text: str) -> str:
     return text if _is_plain(text) else _disarmed(text)
 
 
+def _unstruck(text: str) -> str:
+    text = escape(text)
+    return _disarmed(text) if struck_out(text) else text
+
+
+def _free_text(text: str) -> list[str]:
+    if not text:
+        return []
+    is_plain = escape(text) == text and _is_plain(text) and not heading_of(parse_line(text))
+    return [text] if is_plain and not text.startswith(">") else prose.quoted(text)
+
+
 def _is_plain(text: str, *labels: words.Words) -> bool:
     """Whether the text, first on its line or after a dash, is read as text and nothing else."""
     is_whole = all(parse_line(line).text == text for line in (text, f"- {text}"))
+    line = parse_line(text)
+    heading = heading_of(line)
     return (
         is_whole
+        and not (heading and heading.section == "scope")
+        and not (struck_out(text) or as_assessment(line) or markup.is_markup(text))
+        and with_label(line) is line
         and not is_json_member(text)
         and not any(labelled(text, each) or clauses(text, each)[1:] for each in labels)
     )
 
 
 def _disarmed(text: str) -> str:
-    return reference(text[0]) + text[1:]
+    return text if text.startswith("&#") else reference(text[0]) + text[1:]

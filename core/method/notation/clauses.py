@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from core.method.notation.lines import Line, labelled
-from core.method.notation.words import Words
+from core.method.notation.lines import Kind, Line, labelled
+from core.method.notation.words import OPTIONAL_LABELS, Words
 
 _BETWEEN_COLONS = re.compile(r"([^:：]*+)[:：]")
 _PUNCTUATION = re.compile(r"[;；,，、。|｜(（→]|\.\s|\s[-–—/]\s|\s[-=]>")
 _SPACE = re.compile(r"\s")
 _LONGEST_LABEL = 28
 _CLOSING = {"(": ")", "（": "）"}
-_COMMON_IN_PROSE = ("status", "chosen")
+_COMMON_IN_PROSE = ("status", "chosen", "details", "steps", "proof")
 _COMMON_IN_VALUES = ("after", "artifacts")  # done when: before: 9 s, after: 2 s
 
 
@@ -20,7 +20,11 @@ def parted(lines: Iterable[Line], labels: Words) -> list[Line]:
     return [
         line._replace(text=text, box=None, level=0) if index else line._replace(text=text)
         for line in lines
-        for index, text in enumerate(clauses(line.text, labels))
+        for index, text in enumerate(
+            clauses(line.text, labels)
+            if line.kind is Kind.TEXT and not line.is_quoted
+            else [line.text]
+        )
     ]
 
 
@@ -48,7 +52,10 @@ def _gaps(text: str, labels: Words) -> Iterator[tuple[int, int]]:
             if label is None or label in ignored or not text[start : gap.start()].strip():
                 continue
             # A mere space is weak evidence: "hard: Do not make it hard: people leave".
-            if not gap[0].isspace() or (label != current and labels.is_written(word)):
+            stands_out = not word.isascii() or word[0] in "*_" or text[gap.start() - 1] == ")"
+            is_plain = labels.is_written(word) and not (own and label in OPTIONAL_LABELS)
+            is_plain = is_plain or stands_out
+            if not gap[0].isspace() or (label != current and is_plain):
                 current = label
                 yield gap.span()
                 break

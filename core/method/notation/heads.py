@@ -15,18 +15,46 @@ _KIND_BESIDE_TEXT = (
     re.compile(r"(?P<kind>\w{1,12})\s[-–—]\s++(?P<text>.*)"),
     re.compile(r"(?P<text>.*)[\[(（【](?P<kind>[^\])）】]{1,12})[\])）】]"),
 )
+_AFTER_KIND = re.compile(r"(?<=[)）])[;；,，、]\s*+")
+_MODALS = {
+    "hard": re.compile(
+        r"(?i)\b(?:must|cannot|can['’]t|shall|never|ha(?:s|ve) to)\b"
+        r"|必须|不能|不得|不可|禁止|务必|必須|必ず|厳守|てはならない|なければならない"
+    ),
+    "soft": re.compile(
+        r"(?i)\b(?:should|ideally|prefer(?:ably)?|if possible|nice to have)\b"
+        r"|尽量|最好|尽可能|できれば|なるべく|望ましい|可能なら"
+    ),
+}
 COMMAS = ",，、"
 
 
 def constraints(lines: Sequence[Line]) -> Iterator[tuple[str, Value]]:
     """Yield each constraint's kind and text. A kind alone on its line heads those below it."""
     group = ""
-    for item in plain_items(lines):
+    for item in (each for whole in plain_items(lines) for each in _marked_apart(whole)):
         kind, text = _split_constraint(item.text)
         if heading := (not text and kind) or (not kind and KINDS.meaning(text)):
             group = heading
         else:
-            yield kind or group, Value(item.line, [text])
+            yield kind or group or _implied_kind(text), Value(item.line, [text])
+
+
+def _marked_apart(item: Value) -> list[Value]:
+    """Split `no logouts (hard), by Friday (soft)`, and put the kind of a table's row first."""
+    cells = [cell for _, cell in item.line.cells]
+    if kind := next(filter(KINDS.meaning, cells), None):
+        others = (cell for cell in cells if cell and cell != kind and not cell.isdecimal())
+        return [Value(item.line, [f"{kind}: {' — '.join(others)}"])]
+    parts = _AFTER_KIND.split(item.text)
+    if not labelled(item.text, KINDS) and all(_split_constraint(part)[0] for part in parts):
+        return [Value(item.line, [part]) for part in parts]
+    return [item]
+
+
+def _implied_kind(text: str) -> str:
+    kinds = [kind for kind, modal in _MODALS.items() if modal.search(text)]
+    return kinds[0] if len(kinds) == 1 else ""
 
 
 def _split_constraint(text: str) -> tuple[str, str]:
@@ -49,9 +77,11 @@ def split_task(text: str) -> tuple[str, str]:
     text = without_bold(text)
     name, title = split_at_dash(text, only_id=True) or split_name(text)
     name = name.strip("*`")
-    if _ID_LIKE.fullmatch(name):
-        return name.lower(), unescape(title)
-    return "", unescape(text)
+    return (as_id(name), title) if _ID_LIKE.fullmatch(name) else ("", text)
+
+
+def as_id(name: str) -> str:
+    return re.sub(r"[._]", "-", name.lower())
 
 
 def split_artifacts(text: str) -> list[str]:

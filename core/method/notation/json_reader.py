@@ -10,10 +10,10 @@ from pydantic_core import from_json
 from core.locales import Refusal, phrase
 from core.method.limits import MAX_DEPTH, limit_size
 from core.method.notation.reading import Reading
-from core.method.plan import Plan
+from core.method.plan import EXTRAS, Plan
 from core.method.problems import Rule, child, problem
 
-_PLAN_KEYS = frozenset(field.alias for field in Plan.model_fields.values())
+_PLAN_KEYS = frozenset(field.alias for field in Plan.model_fields.values()) - EXTRAS
 _OPENING = re.compile(r'\s*+(?://|/\*|\{|\[\s*+[\[\]{"])')
 _QUOTED_KEY = re.compile(r"""["'“](\w++)["'”]\s*+:""")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|\r\n?|[\n{}\[\],]|[^\s"{}\[\],:]++')

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
-from core.method.notation.words import Words
+from core.method.notation.words import EMOJI_CODE, Words
 from core.method.problems import FormField
 
 _HAN_DIGITS = "一二三四五六七八九"
@@ -16,7 +17,7 @@ _LINE = re.compile(
     (?P<hashes>\#++(?=\s|$)|\#{2,}+)?\s*+
     (?P<bullet>
         \\?[-*+–—](?=\s|$) | -(?=[^\W\d]|\[) | [•◦▪▫‣⁃·・●○■◆－＊①-⑳] | o(?=\t)
-        | [(（]?(?P<ordinal>\d{1,3})\\?(?:[)）、]|(?:\.\d{1,3})*+[.．](?!\d))
+        | [(（]?(?P<ordinal>\d{1,3}(?:\.\d{1,3})*+)\\?(?:[)）、]|[.．](?!\d))
         | (?P<letter>[a-z](?=\.)|[a-zA-Z](?=\)))[.)](?=\s) | [一二三四五六七八九十]{1,3}、
     )?\s*+
     (?P<box>\\?[\[［]\s?[xX✓✔~/>-]?\s?\\?[\]］](?!\()|[☐☑✅])?\s*+
@@ -27,21 +28,40 @@ _COUNTED = re.compile(rf"\s*+({NUMERAL})、")
 _ENUMERATION = re.compile(rf"\d++、\d|[{_HAN_DIGITS}十]++、[{_HAN_DIGITS}十两]")
 _COUNTER = re.compile(r"\w++|[①-⑳]")
 _DECORATION = re.compile(r"(?:[-=*_]\s*+){3,}+|(?:```|~~~)\w*+")
-_LABELLED = re.compile(r"([^:：]*+)[:：](.*)", re.DOTALL)
+_LABELLED = re.compile(rf"(?:{EMOJI_CODE}\s*+)?([^:：]*+)[:：](.*)", re.DOTALL)
 _LABEL_LIKE = re.compile(r"[*_]*+[\w-]{1,20}+(?: [\w-]{1,20}+)?[*_]*+(?::(?!\S)|：)")
 _JSON_MEMBER = re.compile(r'"(?:[^"\\]|\\.)*+": (?:["\[{]|(?:true|false|null|-?\d\S*+)$)')
 _BOLD = re.compile(r"\*\*([^*]++)\*\*")
+_EMPHASISED = re.compile(rf"(?:{EMOJI_CODE}\s?)?(?:(\*\*?|__)[^*]+\1|【[^】]++】)[:：]?")
+_STRUCK = re.compile(r"(~~?)(?=[^\s~])([^~]++)(?<=\S)\1(?!\w)")
 
-_ESCAPE = re.compile(r"<br>|&#(\d{1,5});")
+_ESCAPE = re.compile(r"<br>|&#(\d{1,6});")
 _NEEDS_ESCAPE = re.compile(
-    r"[\x00-\x09\x0b-\x1f\x7f-\xa0\u2028-\u202e\u2066-\u2069]|&(?=#)|<(?=br>)|\A\s|\s\Z"
+    r"[\x00-\x09\x0b-\x1f\x7f-\xa0\u2028-\u202e\u2066-\u2069]|&(?=#)|<(?=br>|!--)"
+    r"|\A\s|\s\Z"
 )
+
+
+class Kind(Enum):
+    TEXT = auto()
+    CODE = auto()
+    """A line of a code block, or one of its fences."""
+    TABLE = auto()
+    TODO = auto()
+    """Part of a task in the front matter."""
+    ASIDE = auto()
+    """A note, wherever it stands."""
+    COMMENT = auto()
+    GROUP = auto()
+    """A subheading above several entries."""
 
 
 class Line(NamedTuple):
     field: FormField
     number: int
     raw: str
+    markdown: str
+    """The raw line without comments, and in Markdown if it was in another markup."""
     indent: int
     level: int
     """The number of hashes that it starts with."""
@@ -51,16 +71,33 @@ class Line(NamedTuple):
     box: str | None
     """What its checkbox holds, if it has one."""
     text: str
+    kind: Kind = Kind.TEXT
+    cells: tuple[tuple[str, str], ...] = ()
+    """Of a table's row, each cell after its column's heading."""
 
     @property
     def is_task(self) -> bool:
-        """A green tick with no bullet may only be decoration."""
-        return self.box is not None and (self.box != "✅" or bool(self.bullet))
+        """A green tick may only be decoration."""
+        return self.box not in (None, "✅")
+
+    @property
+    def is_listed(self) -> bool:
+        return bool(self.bullet) or self.box is not None
+
+    @property
+    def is_bold(self) -> bool:
+        """Bold from end to end, as a heading is where there are none."""
+        is_item = self.box is not None or (self.bullet and self.ordinal is None)
+        return not is_item and _EMPHASISED.fullmatch(self.text) is not None
+
+    @property
+    def is_quoted(self) -> bool:
+        return self.kind is Kind.TEXT and self.markdown.lstrip().startswith(">")
 
     @property
     def is_empty(self) -> bool:
-        """Blank lines, rules and code fences say nothing."""
-        return not (self.text or self.bullet or self.box is not None)
+        """Blank lines, rules and comments say nothing."""
+        return self.kind in (Kind.TEXT, Kind.COMMENT) and not (self.text or self.is_listed)
 
 
 def parse_line(raw: str, number: int = 1, field: FormField = "goal") -> Line:
@@ -72,11 +109,13 @@ def parse_line(raw: str, number: int = 1, field: FormField = "goal") -> Line:
 
 def with_list_numbers(lines: Sequence[Line]) -> list[Line]:
     """The 3 of `3、4月` is a list number after all if another line has the number 2 or 4."""
-    numbers = [number_of(found[1]) if (found := _COUNTED.match(x.raw)) else None for x in lines]
+    numbers = [
+        number_of(found[1]) if (found := _COUNTED.match(x.markdown)) else None for x in lines
+    ]
     neighbours = {number + step for number in numbers if number for step in (-1, 1)}
     return [
-        _parsed(line.raw, line.number, line.field)
-        if number in neighbours and line.text == line.raw.strip()
+        _parsed(line.markdown, line.number, line.field)
+        if number in neighbours and line.kind is Kind.TEXT and line.text == line.markdown.strip()
         else line
         for line, number in zip(lines, numbers, strict=True)
     ]
@@ -98,6 +137,7 @@ def _parsed(raw: str, number: int, field: FormField) -> Line:
         field=field,
         number=number,
         raw=raw,
+        markdown=raw,
         indent=len(parts["indent"].expandtabs(4)),
         level=len(parts["hashes"] or ""),
         bullet=_COUNTER.sub("1", parts["bullet"] or ""),
@@ -115,7 +155,8 @@ def split_at_colon(text: str) -> tuple[str, str] | None:
     name, value = parts[1].strip(), parts[2]
     emphasis = name[: len(name) - len(name.lstrip("*_"))]
     if not name.endswith(emphasis):
-        value = value.removeprefix(emphasis)
+        is_whole = emphasis not in value.rstrip().removesuffix(emphasis)  # _Owner: Ana_
+        value = value.removesuffix(emphasis) if is_whole else value.removeprefix(emphasis)
     return name, value.strip()
 
 
@@ -138,6 +179,19 @@ def is_json_member(text: str) -> bool:
 def without_bold(text: str) -> str:
     bold = _BOLD.fullmatch(text)
     return bold[1].strip() if bold else text
+
+
+def struck_out(text: str) -> str | None:
+    """Return the words of an item that is struck out, with or without a remark after it."""
+    struck = _STRUCK.match(text)
+    if struck is None:
+        return None
+    remark = text[struck.end() :]
+    return struck[2] + remark if not remark or remark.lstrip()[:1] in "(（-–—" else None
+
+
+def without_struck(text: str) -> str:
+    return _STRUCK.sub("", text).strip()
 
 
 def escape(text: str, also: str = "") -> str:

@@ -1,21 +1,17 @@
 """Telling which section each line is in."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from enum import Enum, IntEnum, auto
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
-from core.method.notation.lines import Line, is_json_member, labelled, parse_line
-from core.method.notation.words import (
-    ASSESSMENT_LABELS,
-    FIELD_HEADINGS,
-    HEADINGS,
-    KINDS,
-    OPTION_LABELS,
-    TASK_LABELS,
-    VERIFICATION_LABELS,
-)
+from core.method.notation import blocks, task_lists, words
+from core.method.notation.entries import tag_of
+from core.method.notation.headings import Heading, candidates
+from core.method.notation.lines import Kind, Line, is_json_member, split_at_colon
+from core.method.notation.tables import is_task_row
 from core.method.problems import FormField
+from core.method.text import folded
 
 SECTIONS: dict[FormField, tuple[str, ...]] = {
     "goal": ("goal", "non_goals"),
@@ -24,9 +20,16 @@ SECTIONS: dict[FormField, tuple[str, ...]] = {
     "tasks": ("tasks",),
     "verification": ("verification", "assessment"),
 }
+"""The sections that every plan has. An optional one may stand in any field."""
 _FIELD_OF = {section: field for field, sections in SECTIONS.items() for section in sections}
-_WITH_SUBHEADINGS = ("options", "tasks", "verification")
-_LABELS = (KINDS, OPTION_LABELS, TASK_LABELS, VERIFICATION_LABELS, ASSESSMENT_LABELS)
+_OPTIONAL = tuple(section for section in words.OTHER_HEADINGS if section not in _FIELD_OF)
+_LABELS = {
+    "options": words.OPTION_LABELS,
+    "tasks": words.TASK_LABELS,
+    "verification": words.VERIFICATION_LABELS,
+}
+_WITH_SUBHEADINGS = (*_LABELS, "background", "rollback", "risks", "open_questions", "notes")
+_DEEPEST = 6
 _QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 _FENCED = re.compile(r"(\s*+)```(?:json|markdown|md|text)?(.*)```", re.DOTALL)
 
@@ -35,54 +38,30 @@ class Role(Enum):
     TITLE = auto()
     HEADING = auto()
     BODY = auto()
-    STRAY = auto()
+    LEFTOVER = auto()
+    """What a plan in JSON had no place for."""
 
 
 class Row(NamedTuple):
     role: Role
     section: str
+    """The section "aside" holds what is under a heading that is none of ours."""
     line: Line
     """Of a heading such as `Goal: Move billing`, the text is what follows the colon."""
 
 
-class _Clarity(IntEnum):
-    """How plainly a line is a heading."""
-
-    INLINE = auto()  # Goal: Move billing
-    ALONE = auto()  # Goal
-    MARKED_INLINE = auto()  # ## Goal: Move billing
-    MARKED = auto()  # ## Goal
-
-
-class _Heading(NamedTuple):
-    section: str
-    rest: str
-    clarity: _Clarity
-
-
 def of_text(text: str) -> list[Row]:
-    return list(_rows(text, "goal", _FIELD_OF, in_form=False))
+    return list(_Outline(blocks.lines_of(text, "goal", is_file=True), "goal", is_file=True).rows())
 
 
 def of_fields(texts: Mapping[FormField, str]) -> list[Row]:
     return [
         row._replace(line=row.line._replace(field=field))
         for field, text in texts.items()
-        for row in _rows(text, field, SECTIONS[field], in_form=True)
+        for row in _Outline(
+            blocks.lines_of(text, field, is_file=False), field, is_file=False
+        ).rows()
     ]
-
-
-def resembles_plan(text: str) -> bool:
-    """Other documents have a Goal or Tasks too, but among many headings of their own."""
-    rows = of_text(text)
-    ours = len({row.section for row in rows if row.role is Role.HEADING})
-    foreign = sum(row.line.level > 0 and row.role in (Role.BODY, Role.STRAY) for row in rows)
-    labels = {
-        found[0] for row in rows for words in _LABELS if (found := labelled(row.line.text, words))
-    }
-    if len(labels) >= 3:
-        return ours >= min(max(foreign, 1), 5)
-    return ours >= 7 or (not foreign and ours >= (2 if labels else 4))
 
 
 def unfenced(text: str) -> str:
@@ -93,59 +72,210 @@ def unfenced(text: str) -> str:
     return fenced[1] + fenced[2] if fenced else text
 
 
-def _rows(
-    text: str, field: FormField, expected: Collection[str], *, in_form: bool
-) -> Iterator[Row]:
-    lines = [parse_line(raw, number, field) for number, raw in enumerate(text.splitlines(), 1)]
-    headings = _headings(lines, expected)
-    section, level = SECTIONS[field][0], 1
-    has_goal_heading = field == "goal" and any(h.section == "goal" for h in headings.values())
-    adrift = has_goal_heading  # with a heading of its own, the goal is not what comes first
-    may_be_title = field == "goal"
-    bare_title = has_goal_heading and not in_form  # in the form, a first line is meant as the goal
-    for line in lines:
-        if heading := headings.get(line.number):
-            section, level, adrift = heading.section, max(line.level, 1), False
-            role, line = Role.HEADING, line._replace(text=heading.rest, level=0, box=None)
-        elif is_json_member(line.raw):
-            role = Role.STRAY
-        elif may_be_title and line.text and (line.level or (bare_title and not line.bullet)):
-            role = Role.TITLE
+class _Outline:
+    def __init__(self, lines: Sequence[Line], field: FormField, *, is_file: bool) -> None:
+        self._all, self._field, self._is_file = lines, field, is_file
+        self._lines = [x for x in lines if not x.is_empty and x.kind not in (Kind.TODO, Kind.ASIDE)]
+        expected = (*(_FIELD_OF if is_file else SECTIONS[field]), *_OPTIONAL)
+        self._headings = candidates(self._lines, expected)
+        self._labels = [(tag_of(line, words.TASK_LABELS) or ("",))[0] for line in self._lines]
+        self._later = self._what_follows()
+        named = {heading.section for heading in self._headings.values()}
+        self._has_goal = field == "goal" and "goal" in named
+        self._has_todos = any(line.kind is Kind.TODO for line in lines)
+        self._has_checks = any(tag_of(x, words.VERIFICATION_LABELS) for x in self._lines)
+        # Tasks are looked for elsewhere only if the plan has none that are plainly its tasks.
+        self._seeks_tasks = is_file and not ("tasks" in named and "done_when" in self._labels)
+        self._has_task_list = "tasks" in named or any(map(task_lists.is_task_item, self._lines))
+        self._open("aside" if self._has_goal else SECTIONS[field][0], None)
+
+    def rows(self) -> Iterator[Row]:
+        index = 0
+        for line in self._all:
+            if line.kind is Kind.TODO:
+                yield Row(
+                    Role.BODY,
+                    "summary" if line.indent < 0 else "tasks",
+                    line._replace(field="tasks"),
+                )
+                continue
+            role, placed = Role.BODY, line
+            if line.kind is not Kind.ASIDE and not line.is_empty:
+                role, placed = self._take(index, line)
+                index += 1
+            is_aside = line.kind is Kind.ASIDE or (self._has_todos and self._section == "tasks")
+            yield Row(
+                role, "aside" if is_aside else self._section, placed._replace(field=self._field)
+            )
+
+    def _open(self, section: str, head: Line | None, level: int = 1) -> None:
+        self._section, self._head, self._level = section, head, level
+        self._field = _FIELD_OF.get(section, self._field)
+        self._is_blank = True
+        self._sublevel = 0
+        self._words: set[str] = set()  # the labels of the section's tasks, as they were spelt
+        self._given: set[str] = set()  # the labels of its latest task
+
+    def _take(self, index: int, line: Line) -> tuple[Role, Line]:
+        heading = self._headings.get(index)
+        if index == 0 and self._is_title(line, heading):
+            return Role.TITLE, line
+        if heading and self._is_heading(index, line, heading):
+            section = heading.section
+            if section == "summary" and self._has_goal:
+                section = "background"
+            self._open(section, line, max(line.level, 1 if heading.is_ours or index else 2))
+            self._is_blank = not heading.rest
+            return Role.HEADING, line._replace(text=heading.rest, level=0, box=None)
+        if line.kind is Kind.TEXT and is_json_member(line.raw):
+            return Role.LEFTOVER, line
+        if self._ends_section(index, line):
+            follows_tasks = self._section == "tasks" and task_lists.names_work(line)
+            self._open("tasks" if follows_tasks else "aside", line, line.level or _DEEPEST)
+        if self._starts_tasks(line):
+            self._open("tasks", line, line.level or _DEEPEST)
+        self._note(index, line)
+        return Role.BODY, line
+
+    def _note(self, index: int, line: Line) -> None:
+        self._is_blank = False
+        is_work = task_lists.names_work(line)
+        if line.level and (line.level > self._level or is_work):
+            self._sublevel = min(line.level, self._sublevel or _DEEPEST)
+        if label := self._labels[index]:
+            self._words.add(_word(line))
+            self._given.add(label)
         else:
-            names_kind = section == "constraints" and KINDS.meaning(line.text.rstrip(":："))
-            names_entry = names_kind or (section in _WITH_SUBHEADINGS and line.level > level)
-            adrift = adrift or (line.level > 0 and not names_entry)
-            role = Role.STRAY if adrift else Role.BODY
-        may_be_title = may_be_title and line.is_empty and not heading
-        yield Row(role, section, line._replace(field=_FIELD_OF[section]))
+            self._given.clear()
+
+    def _is_title(self, line: Line, heading: Heading | None) -> bool:
+        if self._field != "goal" or line.kind is not Kind.TEXT or not line.text:
+            return False
+        if heading:  # "# Tasks: Billing" and "# Implementation plan"
+            is_above_list = any(each.is_listed for each in self._lines[1:2])
+            may_be = heading.section == "tasks" and (heading.rest or not heading.is_ours)
+            return bool(may_be) and line.level == 1 and (bool(heading.rest) or not is_above_list)
+        if line.level:
+            return line.level == 1 or not (self._seeks_tasks and task_lists.names_work(line))
+        # In the form, a first line is meant as the goal.
+        return self._has_goal and self._is_file and not line.is_listed
+
+    def _is_heading(self, index: int, line: Line, heading: Heading) -> bool:
+        if self._section == "tasks" and self._belongs_to_task(index, line, heading):
+            return False
+        if heading.is_ours:
+            return True
+        if self._heads_entry(index):
+            return False
+        if line.level:
+            is_within = 1 < self._level < line.level
+            if heading.section in ("aside", "notes", "summary", "tasks", "background"):
+                return not (is_within and self._section in _WITH_SUBHEADINGS)
+            return not (is_within and self._section in (*_LABELS, heading.section))
+        if heading.section == "scope" and self._section in ("non_goals", "scope"):
+            return True
+        if self._is_blank and (self._head or not (self._has_goal or self._is_file)):
+            return False
+        below = self._headings.get(index + 1)
+        if below and below.is_ours and not (heading.rest or line.is_bold):
+            return False
+        if self._section == "choice" and tag_of(line, words.CHOICE_LABELS):
+            return False
+        if self._head and self._head.level and heading.rest:
+            # Under a proper heading, `Why: …` is a sentence of that section.
+            return not line.bullet and heading.section in (
+                "rollback",
+                "non_goals",
+                "choice",
+                "goal",
+            )
+        if self._head and line.indent > self._head.indent:
+            return False
+        return not line.bullet or self._is_styled(line)
+
+    def _is_styled(self, line: Line) -> bool:
+        """Whether the line looks like the heading of the section that it would end."""
+        head = self._head
+        if head is None:
+            return True
+        if head.ordinal and line.ordinal and head.ordinal.isdecimal() and line.ordinal.isdecimal():
+            return int(line.ordinal) == int(head.ordinal) + 1
+        return (line.level, line.bullet, line.is_bold) == (head.level, head.bullet, head.is_bold)
+
+    def _heads_entry(self, index: int) -> bool:
+        """Whether the labels of one of this section's entries come next."""
+        labels, below = _LABELS.get(self._section), self._lines[index + 1 : index + 2]
+        tag = tag_of(below[0], labels) if labels and below else None
+        return tag is not None and tag[0] not in ("details", "steps", "proof")
+
+    def _belongs_to_task(self, index: int, line: Line, heading: Heading) -> bool:
+        """Whether `Risks:` or `Verification:` is about one task or phase, and not about the plan."""
+        if line.level:
+            return 0 < self._sublevel < line.level
+        below = self._lines[index + 1 : index + 2]
+        if any(tag_of(each, words.VERIFICATION_LABELS) for each in below) and not self._sublevel:
+            return False
+        label, word = self._labels[index], _word(line)
+        next_level, labels_follow = self._later[index]
+        if self._sublevel and (next_level >= self._sublevel or word in self._words):
+            self._words.add(word)
+            return True
+        if not label or self._is_blank:
+            return bool(heading.rest) and labels_follow and not heading.is_ours
+        if labels_follow or (self._head and line.indent > self._head.indent):
+            return True
+        if line.bullet and not self._is_styled(line):
+            return True
+        if ("done_when" if label == "proof" else label) in self._given:
+            return label == "fails_if" and bool(heading.rest) and word in self._words
+        return word in self._words or bool(heading.rest and self._given)
+
+    def _what_follows(self) -> list[tuple[int, bool]]:
+        """For each line, the level of the next `#` heading, and whether tasks go on before that."""
+        found, level, ahead = [], 0, set[str]()
+        for index in reversed(range(len(self._lines))):
+            line, label = self._lines[index], self._labels[index]
+            found.append((level, bool(ahead) and ("" in ahead or _word(line) in ahead)))
+            heading = self._headings.get(index)
+            if line.level or (heading and (not heading.rest if label != "fails_if" else False)):
+                level, ahead = line.level or level, set()
+            elif heading and heading.is_ours and not label:
+                ahead = set()
+            if label and not line.level:
+                ahead.add(
+                    ""
+                    if label == "done_when" and not (heading and not heading.rest)
+                    else _word(line)
+                )
+        return found[::-1]
+
+    def _ends_section(self, index: int, line: Line) -> bool:
+        """Whether the line is a heading that is none of ours."""
+        if self._section == "constraints" and words.KINDS.meaning(line.text.rstrip(":：")):
+            return False
+        if line.level:
+            is_within = line.level > self._level and self._section in _WITH_SUBHEADINGS
+            return not is_within and not (self._sublevel and line.level > self._sublevel)
+        if not line.is_bold or line.bullet or self._is_blank or self._sublevel:
+            return False
+        if self._section in _LABELS:
+            is_ours = tag_of(line, _LABELS[self._section]) or task_lists.names_work(line)
+            return self._is_styled(line) and not (is_ours or self._heads_entry(index))
+        is_above_list = any(each.is_listed for each in self._lines[index + 1 : index + 2])
+        return self._is_styled(line) or (is_above_list and self._section in ("goal", "non_goals"))
+
+    def _starts_tasks(self, line: Line) -> bool:
+        """Task lists made by coding tools have no heading that says "Tasks"."""
+        if self._section == "tasks" or not self._seeks_tasks:
+            return False
+        if task_lists.is_numbered_box(line) and not self._has_checks:
+            return True
+        if self._section not in ("aside", "summary", "background") and self._head:
+            return False
+        if task_lists.is_task_item(line) or is_task_row(line):
+            return True
+        return not self._has_task_list and line is self._head and task_lists.suggests_work(line)
 
 
-def _headings(lines: Sequence[Line], expected: Collection[str]) -> dict[int, _Heading]:
-    """Only a section's plainest headings count, so a task may be called `verification`."""
-    found = {
-        line.number: heading
-        for line in lines
-        if line.text and (heading := _heading(line)) and (line.level or heading.section in expected)
-    }
-    plainest: dict[str, _Clarity] = {}
-    for heading in found.values():
-        plainest[heading.section] = max(
-            heading.clarity, plainest.get(heading.section, _Clarity.INLINE)
-        )
-    headings = {number: h for number, h in found.items() if h.clarity is plainest[h.section]}
-    # The label of a field stands above its sections' headings, and does not compete with them.
-    for line in lines:
-        first = FIELD_HEADINGS.meaning(line.text.rstrip(":：")) or ""
-        if first in expected and (line.level or plainest.get(first) is not _Clarity.MARKED):
-            headings[line.number] = _Heading(first, "", _Clarity.MARKED)
-    return headings
-
-
-def _heading(line: Line) -> _Heading | None:
-    section, rest = labelled(line.text, HEADINGS) or (HEADINGS.meaning(line.text), "")
-    if section is None or line.is_task:
-        return None
-    if line.level:
-        return _Heading(section, rest, _Clarity.MARKED_INLINE if rest else _Clarity.MARKED)
-    listed = line.bullet and line.ordinal is None
-    return _Heading(section, rest, _Clarity.INLINE if rest or listed else _Clarity.ALONE)
+def _word(line: Line) -> str:
+    return folded((split_at_colon(line.text) or (line.text,))[0][:40]).strip("*_")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from core.method.limits import MAX_NAME
-from core.method.notation.heads import option_name, split_at_dash, split_commas, split_name
+from core.method.notation.heads import as_id, option_name, split_at_dash, split_commas, split_name
 from core.method.notation.lines import NUMERAL, number_of, split_at_colon, unescape
 from core.method.notation.words import NOTHING, SCOPES
 from core.method.plan import WHOLE_PLAN
@@ -16,13 +16,15 @@ _OPTION_TAG = re.compile(
     r"(?:$|\s?[:：.．、)）]\s?|\s[-–—]\s|(?<=\w\w)\s|(?<=\s\w)\s|(?=[(（]))",
     re.IGNORECASE,
 )
+BECAUSE = r"(?:because|since|bc|b/c|cuz)\s|因为|由于"
 _BEFORE_REASON = re.compile(
-    r"[:：]|\s[-–—]\s|(?:[,，]\s?|\s)(?:because\s|since\s|因为|由于)|[,，、;；。(（)）]|[.!]\s|[.!]?$"
+    rf"[:：]|\s[-–—]\s|(?:[,，]\s?|\s)(?:{BECAUSE})"
+    r"|[,，、;；。(（)）]|[.!]\s|[.!]?$"
 )
 _ASIDE = re.compile(r"[(（][^(（]*+$")
 _QUOTES = "*`\"'“”「」"
 
-_STEP = rf"(?:task|step|任务|步骤|タスク|ステップ|手順)\s?({NUMERAL})|第({NUMERAL})步"
+_STEP = rf"(?:tasks?|steps?|任务|步骤|タスク|ステップ|手順)\s?({NUMERAL})|第({NUMERAL})步"
 _NUMBERED = re.compile(rf"{_STEP}|#?({NUMERAL})")
 _TASK_BESIDE_CHECK = (
     re.compile(r"[\[(（【](?P<name>[^\])）】]++)[\])）】]\s*+(?P<check>.+)"),
@@ -30,6 +32,8 @@ _TASK_BESIDE_CHECK = (
     re.compile(r"(?P<name>[^→]+?)\s?(?:→|[-=]>|——)\s*+(?P<check>.+)"),
     re.compile(rf"(?P<name>{_STEP})[\s,，、]++(?P<check>.+)", re.IGNORECASE),
 )
+_DOTTED = re.compile(r"(?:tasks?|steps?|任务|タスク)?(\d++(?:\.\d++)++)")
+_RANGE = re.compile(r"\s?(?:[-–~〜]|\.\.|\sto\s|\sthrough\s)\s?")
 _BETWEEN_IDS = re.compile(r"\s++(?:(?:and|&)\s++)?|[;；和と/+]")
 
 
@@ -38,6 +42,8 @@ class OptionIndex:
 
     def __init__(self, names: Sequence[str], ordinals: Sequence[str | None] = ()) -> None:
         self._names = set(map(folded, names))
+        self.spellings: dict[str, str] = {}
+        """The ways to name an option within a sentence."""
         tags, titles = [], []
         for position, name in enumerate(names):
             tag = _OPTION_TAG.match(name)
@@ -46,6 +52,10 @@ class OptionIndex:
             title = name[tag.end() :] if tag else name
             short = (title, title.strip("(（)）"), _ASIDE.sub("", title), _label_of(title))
             titles += [(folded(each), name) for each in short]
+            named = (tag[0].strip(" :：.．、)）-–—"), tag["tag"]) if tag else ()
+            self.spellings |= {
+                each.strip(): name for each in (name, *short, *named) if each.strip()
+            }
         self._tags, self._titles = _unambiguous(tags), _unambiguous(titles)
 
     def find(self, typed: str) -> str | None:
@@ -58,19 +68,19 @@ class OptionIndex:
 
     def split_choice(self, text: str) -> tuple[str, str]:
         """Split `option: reason`. A name that is no option's stays as typed, for the rules."""
-        found = self._leading(text)
+        found = self.leading(text)
         if found is None:
             name, reason = split_at_colon(text) or (text, "")
             return option_name(name.strip("*")), unescape(reason)
         name, reason = found
-        again = self._leading(reason)  # A (Dual write): …
+        again = self.leading(reason)  # A (Dual write): …
         if again and folded(again[0]) == folded(name):
             reason = again[1].lstrip(":：,，、。 ")
         elif text[: len(text) - len(reason)].rstrip().endswith(("(", "（")):
             reason = re.sub(r"[)）][.。]?$|[)）](?=[:：,，])", "", reason, count=1)
         return name, unescape(reason)
 
-    def _leading(self, text: str) -> tuple[str, str] | None:
+    def leading(self, text: str) -> tuple[str, str] | None:
         """A name may hold punctuation too, so the longest that fits wins."""
         for gap in reversed(list(_BEFORE_REASON.finditer(text[: 2 * MAX_NAME]))):
             for end in (gap.end(), gap.start()) if gap[0] in ".!。)）" else (gap.start(),):
@@ -84,13 +94,17 @@ class TaskName:
     id: str
     title: str
     number: str
+    step_numbers: tuple[str, ...] = ()
 
 
 class TaskIndex:
     """Finds a task by its id, or else by a title, a title's label or a number that only it has."""
 
     def __init__(self, tasks: Sequence[TaskName]) -> None:
-        self._ids = {task.id for task in tasks}
+        self._order = [task.id for task in tasks]
+        self._ids = set(self._order)
+        self._steps = _unambiguous((each, task.id) for task in tasks for each in task.step_numbers)
+        self._found: dict[str, str | None] = {}
         self._titles = _unambiguous((folded(task.title), task.id) for task in tasks)
         self._parts = _unambiguous(
             (folded(part), task.id) for task in tasks for part in _halves(task.title)
@@ -100,11 +114,25 @@ class TaskIndex:
         )
 
     def find(self, name: str) -> str | None:
+        if name not in self._found:
+            self._found[name] = self._find(name)
+        return self._found[name]
+
+    def _find(self, name: str) -> str | None:
         key = folded(unescape(name))
         bare = key.strip(_QUOTES)
         if bare in self._ids:
             return bare
-        return self._titles.get(key) or self._parts.get(bare) or self._numbers.get(_number(bare))
+        number = _number(bare)
+        found = self._titles.get(key) or self._parts.get(bare) or self._numbers.get(number)
+        return (
+            found or self._steps.get(number) or (as_id(bare) if as_id(bare) in self._ids else None)
+        )
+
+    def named(self, text: str) -> list[str]:
+        """The tasks of a list in which everything is a task."""
+        found = [self._several(each) for each in split_commas(text)]
+        return [task for tasks in found for task in tasks] if all(found) else []
 
     def dependencies(self, text: str) -> list[str]:
         """Read an `after` line. What names no task stays as typed, for the rules to report."""
@@ -112,16 +140,21 @@ class TaskIndex:
             return [task]
         if NOTHING.meaning(text) == "none":
             return []
-        return [
-            task for name in split_commas(text) for task in self._several(name) or [unescape(name)]
-        ]
+        names = dict.fromkeys(split_commas(text))
+        found = (task for name in names for task in self._several(name) or [unescape(name)])
+        return list(dict.fromkeys(found))
 
-    def split_check(self, text: str) -> tuple[list[str], str]:
-        """Split `tasks: check`. A check that names no task is of the whole plan."""
+    def split_check(self, text: str, *, is_prose: bool = False) -> tuple[list[str], str]:
+        """Split `tasks: check`. A check that names no task is of the whole plan.
+
+        In prose, what stands before a colon need not be a task.
+        """
         for name, check in _ways_to_split(text):
             if tasks := self._scope(name):
                 return tasks, unescape(check.strip())
         name, check = split_name(text)
+        if is_prose and not (name.islower() and " " not in name):
+            return [WHOLE_PLAN], unescape(text)
         if not name:
             name, check = split_at_dash(text, only_id=True) or ("", text)
         return [unescape(name) if name.strip('*`"') else WHOLE_PLAN], unescape(check)
@@ -132,14 +165,23 @@ class TaskIndex:
         # `all` in backticks is the task of that name, if there is one.
         if task := self.find(name) or (SCOPES.meaning(name.strip("`")) and WHOLE_PLAN):
             return [task]
-        found = [self._several(each) for each in split_commas(name)]
+        found = [self._listed(each) for each in split_commas(name)]
         return [task for tasks in found for task in tasks] if all(found) else []
 
-    def _several(self, name: str) -> list[str]:
-        if task := self.find(name):
+    def _listed(self, name: str) -> list[str]:
+        if task := self.find(name) or self.find(_ASIDE.sub("", name)):
             return [task]
-        found = [self.find(word) for word in _BETWEEN_IDS.split(name) if word]
+        found = [self.find(word) for word in _BETWEEN_IDS.split(name.removeprefix("and ")) if word]
         return [task for task in found if task] if all(found) else []
+
+    def _several(self, name: str) -> list[str]:
+        """A dependency may also be a range, such as `T001-T004`."""
+        if listed := self._listed(name):
+            return listed
+        match [self.find(end) for end in _RANGE.split(name, maxsplit=2)]:
+            case [str(first), str(last)]:
+                return self._order[self._order.index(first) : self._order.index(last) + 1]
+        return []
 
 
 def _ways_to_split(text: str) -> Iterator[tuple[str, str]]:
@@ -163,7 +205,9 @@ def _label_of(title: str) -> str:
 
 def _number(name: str) -> str:
     numbered = _NUMBERED.fullmatch(folded(name))
-    return str(number_of("".join(numbered.groups("")))) if numbered else ""
+    if numbered:
+        return str(number_of("".join(numbered.groups(""))))
+    return dotted[1] if (dotted := _DOTTED.fullmatch(folded(name))) else ""
 
 
 def _tag(typed: str) -> str:

@@ -5,12 +5,12 @@ as substance, and a criterion is refused when it has none, or when vague words o
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from core.method.observable.vocabulary import Kind, Term, terms_of
+from core.method.text import normalized
 
 _LINK = re.compile(r"(?:https?://|www\.)[!-;=?-~]+")
 _BLANK_TO_FILL = re.compile(r"(?<!\w)<[^\W\d][^<>=\s]*(?: [^<>=\s]+)+>")  # "<a commit hash>"
@@ -36,7 +36,7 @@ _LEAST_UNSTATED = 2.5  # when it does neither, and may be an unlisted idiom or a
 
 def is_observable(text: str) -> bool:
     """Refuse empty talk in English, Chinese and Japanese, and accept everything else."""
-    text = _DECORATION.sub(" ", _LINK.sub(" ", unicodedata.normalize("NFKC", text)))
+    text = _DECORATION.sub(" ", _LINK.sub(" ", normalized(text)))
     text = _BLANK_TO_FILL.sub(" ", text)
     terms = terms_of(text)
     if _CODE.search(text) and _sizes(terms)[Kind.SUBJECT]:

@@ -54,8 +54,8 @@ def test_joining_undoes_splitting():
 
 @pytest.mark.parametrize("later", ["Goal: Lower costs", "目的：降低成本"])
 def test_the_first_line_of_the_goal_field_is_never_dropped_as_a_title(later):
-    (problem,) = check_fields(FORM | {"goal": f"Move billing\n{later}\nNon-goals: Tax"}).problems
-    assert (problem.rule, problem.field, problem.line) == ("unplaced", "goal", 1)
+    checked = check_fields(FORM | {"goal": f"Move billing\n{later}\nNon-goals: Tax"})
+    assert checked.plan.notes == "Move billing"
 
 
 @pytest.mark.parametrize(

@@ -103,21 +103,34 @@ def test_a_task_may_be_called_like_a_heading():
 
 
 @pytest.mark.parametrize(
-    ("below", "extra", "field"),
+    ("below", "extra"),
     [
-        ("only PostgreSQL.", "- And a pony", "goal"),
-        ("One evening of work", "  - cost: 3 days", "options"),
-        ("## Tasks", "- fails if: Nothing", "tasks"),
-        ("existing rows", "  - owner: Bob", "tasks"),
-        ("in both databases", "Ask Bob about this", "tasks"),
-        ("in both databases", "### Second phase", "tasks"),
-        ("in both databases", "  - done when: 3 rows exist", "tasks"),
-        ("confidence: medium", "- budget: small", "verification"),
-        ("confidence: medium", "- confidence: low", "verification"),
-        ("confidence: medium", "## Notes", "verification"),
+        ("One evening of work", "  - cost: 3 days"),
+        ("## Tasks", "- fails if: Nothing"),
+        ("in both databases", "Ask Bob about this"),
+        ("in both databases", "### Second phase"),
+        ("the invoice format", "- ~~Reports~~"),
+        ("the invoice format", "**Suppliers**\n- Acme"),
+        ("confidence: medium", "- budget: small"),
+        ("confidence: medium", "## Who pays\nFinance"),
     ],
 )
-def test_a_line_with_no_place_is_reported_and_survives_into_the_form(below, extra, field):
+def test_a_line_with_no_place_is_kept_as_a_note_and_named(below, extra):
+    text = markdown(f"{below}\n", f"{below}\n{extra}\n")
+    for checked in (check_text(text), check_fields(split_fields(text))):
+        assert checked.plan.but(notes="") == PLAN
+        assert extra.strip() in checked.plan.notes
+        assert [each.code for each in checked.set_aside] == ["plan.kept_as_notes"]
+
+
+@pytest.mark.parametrize(
+    ("below", "extra", "field"),
+    [
+        ("in both databases", "  - done when: 3 rows exist", "tasks"),
+        ("confidence: medium", "- confidence: low", "verification"),
+    ],
+)
+def test_a_repeated_label_is_reported_and_survives_into_the_form(below, extra, field):
     text = markdown(f"{below}\n", f"{below}\n{extra}\n")
     fields = split_fields(text)
     for checked, source in ((check_text(text), text), (check_fields(fields), fields[field])):
@@ -126,9 +139,21 @@ def test_a_line_with_no_place_is_reported_and_survives_into_the_form(below, extr
         assert source.splitlines()[problem.line - 1] == extra
 
 
-def test_only_one_line_on_top_is_a_title():
-    [problem] = check_text("# Billing\nWritten by Bob\n" + MARKDOWN).problems
-    assert (problem.rule, problem.line) == ("unplaced", 2)
+def test_a_title_and_comments_are_named_as_left_out():
+    checked = check_text("# Billing\n<!-- Say what\n## Tasks\nfollow -->\n" + MARKDOWN)
+    assert checked.plan == PLAN
+    assert {each.code for each in checked.set_aside} == {
+        "plan.title_left_out",
+        "plan.comments_left_out",
+    }
+
+
+@pytest.mark.parametrize("name", ["rollback", "test", "notes", "owner", "steps", "background"])
+@pytest.mark.parametrize("typing", ["as given", "nothing but words", "tasks as subheadings"])
+def test_a_task_may_be_called_like_an_optional_part(name, typing):
+    first, second = PLAN.tasks
+    found = check_text(TYPINGS[typing].replace("switch:", f"{name}:")).plan
+    assert found == PLAN.but(tasks=(first, second.but(id=name)))
 
 
 def test_every_problem_has_its_line():
@@ -162,8 +187,8 @@ def test_an_empty_form_asks_for_something_in_each_field():
         (JSON.replace("true,", "true,,"), True),
         ("We should move billing to PostgreSQL next week.", False),
         ("# Queue\n## Context\nSlow.\n## Options\n- A\n- B\n## Decision\nA", False),
-        ("## Goal\nShip it.\n## Steps\n1. Build\n2. Deploy", False),
-        ("## 任务\n### 一\n依赖：无\n状态：完成\n验收标准：通过\n### 二\n### 三", False),
+        ("## Goal\nShip it.\n## Steps\n1. Build\n2. Deploy", True),
+        ("## 任务\n### 一\n依赖：无\n状态：完成\n验收标准：通过\n### 二\n### 三", True),
         ('{"name": "billing", "tasks": []}', False),
         ("", False),
     ],

@@ -18,7 +18,11 @@ BROKEN = [
     ({"goal": ...}, "goal", "missing"),
     ({"reversible": ...}, "reversible", "missing"),
     ({"tasks__1__doneWhen": ...}, "tasks[1].doneWhen", "missing"),
-    ({"tasks__0__owner": "Bob"}, "tasks[0].owner", "extra"),
+    ({"tasks__0__cost": "2 days"}, "tasks[0].cost", "extra"),
+    ({"tasks__0__due": "03/04/2026"}, "tasks[0].due", "unclear_date"),
+    ({"tasks__0__due": "2026-02-30"}, "tasks[0].due", "unclear_date"),
+    ({"tasks__0__steps": [{"title": "a", "done": 1}]}, "tasks[0].steps[0].done", "type"),
+    ({"risks": [" "]}, "risks[0]", "blank"),
     ({"reversible": "yes"}, "reversible", "type"),
     ({"tasks__1__dependsOn": "copy"}, "tasks[1].dependsOn", "type"),
     ({"tasks__0__title": None}, "tasks[0].title", "type"),
@@ -139,7 +143,7 @@ def test_refusals(text, code):
 
 
 def test_a_flood_of_problems_is_cut_short_and_says_so():
-    problems = check_text(MARKDOWN + "what?\n" * 2500).problems
+    problems = check_text(MARKDOWN + "- confidence: low\n" * 2500).problems
     assert (problems[0].rule, len(problems)) == ("too_many_problems", 2001)
 
 

@@ -109,9 +109,9 @@ def test_everyday_answers_are_understood(typed):
     assert (found.reversible, found.confidence) == (True, "high")
 
 
-def test_a_remark_on_an_answer_is_quoted_for_removal():
-    [problem] = check_text(markdown("medium", "medium (untested)")).problems
-    assert "Remove “(untested)”" in problem.message.say(Language.EN)
+def test_a_remark_on_an_answer_is_kept_as_a_note():
+    found = check_text(markdown("medium", "medium (untested)")).plan
+    assert found == PLAN.but(notes="- confidence: medium (untested)")
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,15 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.locales import Language, say
-from core.method.checking import check_fields, check_json, check_text, split_fields
+from core.locales import Language, Refusal, say
+from core.method.checking import check_fields, check_json, check_text, join_fields, split_fields
 from core.method.notation.words import NOTHING
 from core.method.plan import Plan, RawPlan, Status
 from core.method.problems import FORM_FIELDS
+from core.method.report import report_of
 from core.method.text import folded
 from core.method.writing import template, to_fields, to_markdown
 from tests.core.method.samples import MARKDOWN, PLAN, faults, plan_json
@@ -28,9 +31,27 @@ TRAPS = [
         ")",
     ),
     *("Option A", "Goal and non-goals", "> ", '"a": 1', "hard", "pros"),
+    *("Notes", "Risks: ", "In scope: ", "owner: ", ", due: ", "confidence: ", "low", "@ann", "~~"),
+    *("~", "<!--", "-->", "|", "h2. ", "[a]", "1.1 ", "T001 ", ": rejected", "go with ", "👍", "✔"),
 ]
 TEXT = st.lists(st.sampled_from(TRAPS), min_size=1, max_size=4).map("".join).filter(folded)
-IDS = ["all", "a-l-l", "none", "1", "2", "task-1", "after", "expect", "confidence", "tasks", "and"]
+OPTIONAL = st.just("") | TEXT
+IDS = [
+    "test",
+    "owner",
+    "1-1",
+    "all",
+    "a-l-l",
+    "none",
+    "1",
+    "2",
+    "task-1",
+    "after",
+    "expect",
+    "confidence",
+    "tasks",
+    "and",
+]
 
 
 def texts(least, most=2):
@@ -51,6 +72,9 @@ def plans(draw):
             "assumeReasons": draw(texts(1)),
             "doneWhen": draw(TEXT),
             "artifacts": draw(texts(0)),
+            **{key: draw(OPTIONAL) for key in ("owner", "details")},
+            "due": draw(st.sampled_from(["", "Friday", "2026-03-10"])),
+            "steps": [{"title": text, "done": draw(st.booleans())} for text in draw(texts(0))],
         }
         for index, (task_id, title) in enumerate(zip(ids, draw(texts(3, 3)), strict=False))
     ]
@@ -67,6 +91,8 @@ def plans(draw):
             {"task": task, "check": draw(TEXT), "expected": draw(TEXT)} for task in ["*", *ids]
         ],
         reversible=draw(st.booleans()),
+        **{key: draw(OPTIONAL) for key in ("background", "rollback", "notes")},
+        **{key: draw(texts(0)) for key in ("risks", "openQuestions")},
     )
 
 
@@ -80,6 +106,19 @@ def test_nothing_is_lost_between_the_notations(value, language):
     assert check_fields(split_fields(text), kept).plan == plan
     trimmed = {name: field.strip() for name, field in to_fields(plan, language).items()}
     assert check_fields(trimmed, kept).plan == plan
+
+
+SCRAPS = [*TRAPS, *MARKDOWN.splitlines(keepends=True), "\n", "\n  ", "|-|-|\n", "---\ntodos:\n"]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=40).map("".join))
+def test_any_text_gives_a_plan_or_problems(text):
+    with suppress(Refusal):
+        checked = check_text(text)
+        assert (checked.plan is None) == bool(report_of(checked).groups)
+        assert check_text(join_fields(split_fields(text), Language.EN)).raw
+        assert check_text(to_markdown(checked.raw)).raw
 
 
 def test_the_sample_is_written_as_it_stands():

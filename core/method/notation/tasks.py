@@ -1,0 +1,223 @@
+"""Reading tasks from the lines of their section."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from core.method.limits import MAX_TASKS, limit_tasks
+from core.method.notation import heads, prose, words
+from core.method.notation.clauses import parted
+from core.method.notation.entries import Detail, Entry, Value, entries
+from core.method.notation.lines import (
+    Kind,
+    Line,
+    labelled,
+    looks_labelled,
+    split_at_colon,
+    unescape,
+    without_struck,
+)
+from core.method.notation.reading import Reading
+from core.method.notation.references import TaskIndex, TaskName
+from core.method.notation.task_heads import TaskHead, task_heads
+from core.method.notation.task_lists import NUMBERED, names_task, task_lines
+
+Json = dict[str, Any]
+
+_STATUS_OF_BOX: dict[str | None, str] = {
+    **{box.strip(): status for status, box in words.BOXES.items()},
+    **dict.fromkeys("X✓✔☑✅", "completed"),
+    **dict.fromkeys("/>", "in_progress"),
+}
+_LEVEL = (
+    r"(?:very|fairly|pretty)?\W?(?:low|medium|med|mid|moderate|high|minimal|minor|major|critical"
+    r"|negligible|small|[lmh]|p\d|\d\d?(?:/\d\d?|%)?|[较很极偏]?[低中高小大][等いめ]?|中程度|一般|可控)"
+)
+_RATING = re.compile(
+    rf"(?i)(?:{words.EMOJI_CODE}|\W)*+(?:{_LEVEL}(?:(?:\W|\sto\s){_LEVEL})?\s?(?:risk|风险|リスク)?)?\W*+"
+)
+_NO_COLON = re.compile(
+    r"(?i)(?:^|(?<=[,;(.—–-] )|(?<=\())(done when|fails if|owner|due)\s(?![:：])"
+)
+_WAITS = r"(?:depends? (?:up)?on|blocked by|requires|after|依赖于?)"
+_WAITS_IN_TITLE = re.compile(rf"(?i)[(（\[]{_WAITS}\s?([^()（）\[\]]{{1,200}})[)）\]]")
+_RELATION = re.compile(
+    rf"(?i)\s?(?:(?P<waits>{_WAITS})|blocks?|(?:must (?:be )?\w++ )?before|→|-->|->)\s?"
+)
+_AROUND_IDS = re.compile(r"[*`]|\s[(（].*|\s[-–—]\s.*|[.。:：]\s*+$")
+_OPTIONAL_MARK = re.compile(r"^\\?\*\s(?=\d)")
+_LONGEST_RELATION = 300
+_MOST_RELATIONS = 2 * MAX_TASKS
+
+
+def read(lines: Sequence[Line], reading: Reading) -> tuple[list[Json], TaskIndex]:
+    lines = [x._replace(kind=Kind.TEXT) if x.kind is Kind.TODO else x for x in lines]
+    listed = _with_colons(list(task_lines(lines)))
+    found, strays = entries(parted(listed, words.TASK_LABELS), words.TASK_LABELS)
+    limit_tasks(len(found))
+    reading.notes += strays
+    reading.placed("tasks", [entry.head for entry in found])
+    named = task_heads(found)
+    index = TaskIndex(
+        [
+            TaskName(head.id, head.title, head.number, _step_numbers(entry))
+            for head, entry in zip(named, found, strict=True)
+        ]
+    )
+    tasks = [
+        _task(f"tasks[{position}]", entry, head, index, reading)
+        for position, (head, entry) in enumerate(zip(named, found, strict=True))
+    ]
+    if any(head.is_foreign for head in named):
+        _add_stated_order(tasks, reading.notes, index)
+    return tasks, index
+
+
+def _with_colons(lines: list[Line]) -> list[Line]:
+    """In a hurry, people write `done when the counts match`."""
+    labels = (labelled(x.text, words.TASK_LABELS) for x in parted(lines, words.TASK_LABELS))
+    if any(label and label[0] == "done_when" for label in labels):
+        return lines
+    if not any("done when" in line.text.lower() for line in lines):
+        return lines
+    return [
+        x._replace(text=_NO_COLON.sub(r"\1: ", x.text)) if x.kind is Kind.TEXT else x for x in lines
+    ]
+
+
+def _task(path: str, entry: Entry, head: TaskHead, index: TaskIndex, reading: Reading) -> Json:
+    after = [Value(v.line, [x]) for v in entry.values("after") for x in index.dependencies(v.text)]
+    artifacts = [
+        Value(v.line, [x]) for v in entry.values("artifacts") for x in heads.split_artifacts(v.text)
+    ]
+    ratings = [each for each in entry.details if _is_rating(each)]
+    failures = [
+        x
+        for each in entry.details
+        if each.label == "fails_if" and not _is_rating(each)
+        for x in each.values
+        if x.text
+    ]
+    criterion = "done_when" if "done_when" in entry.labels else "proof"
+    proofs = [each for each in entry.details if each.label == "proof"]
+    if criterion == "proof":
+        done_when, proofs = reading.joined(f"{path}.doneWhen", entry.values("proof")), []
+    else:
+        done_when = reading.single(f"{path}.doneWhen", entry, "done_when")
+    typed = reading.single(f"{path}.status", entry, "status")
+    boxed = "skipped" if head.is_struck else _STATUS_OF_BOX.get(entry.head.line.box, "pending")
+    status = words.STATUSES.meaning(typed) or typed or boxed
+    steps, rest = _steps(entry, is_done=status == "completed")
+    rest += [x for each in (*ratings, *proofs) for x in (each.line, *(v.line for v in each.values))]
+    rest += map(prose.as_prose, entry.values("details"))
+    depends_on = reading.placed(f"{path}.dependsOn", after)
+    if head.is_foreign:  # a step may wait for another step of its own task
+        stated = (x for text in _WAITS_IN_TITLE.findall(head.title) for x in index.named(text))
+        depends_on = [each for each in dict.fromkeys((*depends_on, *stated)) if each != head.id]
+    details = prose.text_of(sorted(rest, key=lambda line: line.number))
+    return {
+        "id": head.id,
+        "title": head.title,
+        "status": status,
+        "dependsOn": depends_on,
+        "assumeReasons": list(map(unescape, reading.placed(f"{path}.assumeReasons", failures))),
+        "doneWhen": done_when,
+        "artifacts": reading.placed(f"{path}.artifacts", artifacts),
+        "owner": _short(f"{path}.owner", entry, "owner", reading) or head.owner,
+        "due": _short(f"{path}.due", entry, "due", reading) or head.due,
+        "details": "\n".join(filter(None, (head.overflow, details))),
+        "steps": steps,
+    }
+
+
+def _short(path: str, entry: Entry, label: str, reading: Reading) -> str:
+    values = entry.values(label)
+    for value in values[:1]:
+        reading.place(path, value.line)
+    texts = (re.sub(r"(?<![\w.])@(?=\w)", "", without_struck(value.text)) for value in values)
+    return unescape(", ".join(filter(None, texts)))
+
+
+def _is_rating(detail: Detail) -> bool:
+    """`Risk: low` says how likely a failure is, and not what it would be."""
+    if detail.label != "fails_if" or len(detail.values) != 1:
+        return False
+    label, _ = split_at_colon(detail.line.text) or (detail.line.text, "")
+    text = detail.values[0].text
+    return (
+        not words.TASK_LABELS.is_written(label) and len(text) < 40 and bool(_RATING.fullmatch(text))
+    )
+
+
+def _steps(entry: Entry, *, is_done: bool) -> tuple[list[Json], list[Line]]:
+    """Sort what stands beneath a task into steps and details. A ticked criterion is a step too."""
+    steps = [
+        value
+        for detail in entry.details
+        for value in detail.values
+        if value.text and (detail.label == "steps" or value.line.box is not None)
+    ]
+    rest: list[Line] = []
+    step: Value | None = None
+    has_boxes = any(line.box is not None for line in entry.rest)
+    for line in entry.rest:
+        is_beneath = step is not None and line.indent > step.line.indent
+        if line.box is not None or (not is_beneath and _is_step(line, has_boxes)):
+            steps.append(step := Value(line, [line.text]))
+        elif (
+            step
+            and is_beneath
+            and line.kind is Kind.TEXT
+            and not line.bullet
+            and step.line.number + len(step.pieces) == line.number
+        ):
+            step.pieces.append(line.text)
+        else:
+            rest += [step.line, line] if step and is_beneath else [line]
+    return [
+        {
+            "title": unescape(_OPTIONAL_MARK.sub("", each.text)),
+            "done": is_done
+            if each.line.box is None
+            else _STATUS_OF_BOX.get(each.line.box) == "completed",
+        }
+        for each in sorted(steps, key=lambda each: each.line.number)
+    ], rest
+
+
+def _is_step(line: Line, has_boxes: bool) -> bool:
+    if line.kind is not Kind.TEXT:
+        return False
+    if line.ordinal or names_task(line) or NUMBERED.match(line.text):
+        return True
+    return bool(line.bullet) and not has_boxes and not looks_labelled(line.text)
+
+
+def _step_numbers(entry: Entry) -> tuple[str, ...]:
+    return tuple(found["id"] for line in entry.rest if (found := NUMBERED.match(line.text)))
+
+
+def _add_stated_order(tasks: Sequence[Json], notes: Iterable[Line], index: TaskIndex) -> None:
+    """Take up notes such as `T004 depends on T002` and `T001 → T002`."""
+    waits_for = {task["id"]: dict.fromkeys(task["dependsOn"]) for task in tasks}
+    relations = (each for line in notes for each in _relations(line.text, index))
+    for earlier, later in islice(filter(all, relations), _MOST_RELATIONS):
+        awaited = dict.fromkeys(earlier)
+        for task_id in set(later):
+            waits_for[task_id] |= awaited
+    for task in tasks:
+        task["dependsOn"] = [each for each in waits_for[task["id"]] if each != task["id"]]
+
+
+def _relations(text: str, index: TaskIndex) -> Iterator[tuple[list[str], list[str]]]:
+    parts = _RELATION.split(text) if len(text) <= _LONGEST_RELATION else []
+    sides = [_ids(side, index) for side in parts[::2]] if len(parts) > 1 else []
+    for left, waits, right in zip(sides, parts[1::2], sides[1:], strict=False):
+        yield (right, left) if waits else (left, right)
+
+
+def _ids(text: str, index: TaskIndex) -> list[str]:
+    """A bare number in prose could be anything."""
+    text = _AROUND_IDS.sub("", text).strip()
+    return [] if text.isdecimal() else index.named(text)
