@@ -1,12 +1,13 @@
 """The first layer of rules: the JSON Schema."""
 
+import json
 from collections.abc import Iterator
 from functools import cache, reduce
 
 from jsonschema import Draft202012Validator, ValidationError
 
 from core.locales import phrase
-from core.method.plan import plan_schema
+from core.method.plan import Plan, plan_schema
 from core.method.problems import Problem, Rule, child, gap, problem, quote
 
 _TYPE_MESSAGES = {
@@ -19,12 +20,23 @@ _TYPE_MESSAGES = {
 
 def shape_problems(data: object) -> Iterator[Problem]:
     """Yield at most one problem for each path."""
+    if _is_well_shaped(data):
+        return
     seen = set()
     for error in _validator().iter_errors(data):
         for found in _explained(error):
             if found.path not in seen:
                 seen.add(found.path)
                 yield found
+
+
+def _is_well_shaped(data: object) -> bool:
+    """The model that the schema is made from says so many times faster."""
+    try:
+        Plan.model_validate_json(json.dumps(data), strict=True, by_name=False)
+    except ValueError:
+        return False
+    return True
 
 
 @cache

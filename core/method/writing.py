@@ -120,7 +120,8 @@ class _Writer:
     def _task(self, task: RawTask) -> Iterator[str]:
         labels = words.TASK_LABELS
         name = f"{escape(task.id)}: " if task.id else ""
-        yield f"- [{words.BOXES.get(task.status, ' ')}] {_clause(name, _unstruck(task.title), labels)}"
+        box = words.BOXES.get(task.status, " ")
+        yield f"- [{box}] {_clause(name, _unstruck(task.title), labels)}"
         for step in task.steps:
             title = escape(step.title or " ")
             title = _disarmed(title) if title[0] in "\ufe0f*\\" else title

@@ -18,6 +18,7 @@ def named(**members):
 def pdf(*pages, password=None):
     writer, file = PdfWriter(), BytesIO()
     font = named(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    font.update(named(Encoding=NameObject("/WinAnsiEncoding")))
     for text in pages:
         page, drawing = writer.add_blank_page(600, 800), StreamObject()
         lines = " ".join(f"({line}) Tj T*" for line in text.splitlines())

@@ -7,7 +7,7 @@ from typing import Any
 from core.method.notation import heads, words
 from core.method.notation.choice import choice_in
 from core.method.notation.clauses import parted
-from core.method.notation.entries import Entry, entries, unwrap
+from core.method.notation.entries import Entry, entries, tag_of, unwrap
 from core.method.notation.lines import Kind, Line, labelled, unescape, without_struck
 from core.method.notation.reading import Reading
 from core.method.notation.references import OptionIndex
@@ -47,6 +47,8 @@ def read(lines: Sequence[Line], choice: Sequence[Line], reading: Reading) -> dic
 def _options(lines: Sequence[Line]) -> tuple[list[Entry], list[Line]]:
     """A decision record lists its options once by name, and again with their pros and cons."""
     labels = words.OPTION_LABELS
+    if any(line.indent and line.bullet == "+" for line in lines):
+        lines = _with_signs(lines)
     said = (line for line in lines if line.bullet or not _BOTH_SIDES.fullmatch(line.text))
     listed = entry_lines([with_label(line) for line in said], labels)
     found, strays = entries(parted(listed, labels), labels)
@@ -61,6 +63,17 @@ def _options(lines: Sequence[Line]) -> tuple[list[Entry], list[Line]]:
         else:
             kept.append(entry)
     return kept, strays
+
+
+def _with_signs(lines: Sequence[Line]) -> Sequence[Line]:
+    """With no labels at all, `+` and `-` beneath an option are its pros and cons."""
+    if any(tag_of(line, words.OPTION_LABELS) for line in lines):
+        return lines
+    labels = ({"+": "pros", "-": "cons"}.get(x.bullet) if x.indent else None for x in lines)
+    return [
+        line._replace(text=f"{label}: {line.text}") if label else line
+        for line, label in zip(lines, labels, strict=True)
+    ]
 
 
 def _is_described(option: Entry) -> bool:

@@ -41,7 +41,8 @@ def _gaps(text: str, labels: Words) -> Iterator[tuple[int, int]]:
     own = labelled(text, labels)
     current = own[0] if own else None
     ignored = _COMMON_IN_PROSE + (_COMMON_IN_VALUES if own else ())
-    for run in _BETWEEN_COLONS.finditer(text, 0, max(text.rfind(":"), text.rfind("：")) + 1):
+    last = max(text.rfind(":"), text.rfind("："))
+    for run in _BETWEEN_COLONS.finditer(text, 0, last + 1):
         start, end = run.span(1)
         near = max(start, end - _LONGEST_LABEL)
         if own and start == 0:
@@ -53,6 +54,7 @@ def _gaps(text: str, labels: Words) -> Iterator[tuple[int, int]]:
                 continue
             # A mere space is weak evidence: "hard: Do not make it hard: people leave".
             stands_out = not word.isascii() or word[0] in "*_" or text[gap.start() - 1] == ")"
+            stands_out = stands_out or (word.istitle() and run.end() <= last)
             is_plain = labels.is_written(word) and not (own and label in OPTIONAL_LABELS)
             is_plain = is_plain or stands_out
             if not gap[0].isspace() or (label != current and is_plain):

@@ -201,7 +201,11 @@ def _is_remark(entry: Entry, others_are_listed: bool) -> bool:
     line = entry.head.line
     is_prose = not (line.is_listed or line.level or _DOTTED.match(line.text))
     has_labels = not entry.labels.isdisjoint(_TELLING - {"after"})
-    return is_prose and not has_labels and (others_are_listed or line.is_quoted)
+    return (
+        is_prose
+        and not has_labels
+        and (others_are_listed or line.is_quoted or len(line.text) > 2 * _FULL_LINE)
+    )
 
 
 def _opens_entry(line: Line, entry: Entry, ahead: _Ahead) -> bool:

@@ -13,7 +13,7 @@ def split(text: str) -> dict[FormField, str]:
     lines: dict[FormField, list[str]] = {field: [] for field in FORM_FIELDS}
     for role, _, line in of_text(text):
         needs_mark = role is Role.TITLE and not line.level
-        if line.kind is not Kind.TODO:
+        if line.kind not in (Kind.TODO, Kind.OVERVIEW):
             lines[line.field].append(f"# {line.raw}" if needs_mark else line.raw)
     return {field: "\n".join(raw).strip("\n") for field, raw in lines.items()}
 

@@ -27,7 +27,7 @@ def read(lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:
     if todos and (overview := _text(members.get("overview"))):
         used.append(members["overview"])
         start = inner[used[-1].start_mark.line]
-        found.insert(0, start._replace(kind=Kind.TODO, text=overview, indent=-1))
+        found.insert(0, start._replace(kind=Kind.OVERVIEW, text=overview, markdown=overview))
     taken = {index for node in used for index in _span(node, inner)}
     notes = [
         line._replace(kind=Kind.ASIDE)

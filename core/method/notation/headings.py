@@ -13,12 +13,16 @@ _NUMBER = re.compile(
     r"^[*\s]*+(?:\d++(?:\.\d++)*+[.、)]?|[IVX]++\.|[一二三四五六七八九十]++、)\s*+"
 )
 _ASIDE = re.compile(r"\s?[(（][^()（）]*+[)）][*_]*+$|\s[/|]\s.*")
-_BEFORE = r"considered|key|known|main|potential|proposed|technical|project|our|the|manual|detailed|主要|项目|技术"
+_BEFORE = (
+    r"considered|key|known|main|potential|proposed|technical|project|our|the"
+    r"|manual|detailed|主要|项目|技术"
+)
 _AFTER = (
     r"plan|strategy|checklist|steps?|tasks|criteria|considered|analysis|assessment|list|breakdown"
-    r"|order|phases|procedure|metrics|(?:and|&|/) (?:mitigations?|trade-offs|considerations|validation"
+    r"|order|phases|procedure|metrics"
+    r"|(?:and|&|/) (?:mitigations?|trade-offs|considerations|validation"
     r"|verification|assumptions)|方案|计划|策略|清单|评估|步骤|拆解|拆分|分解|标准|方式|方法|预案|安排"
-    r"|[与及和](?:应对|对策)(?:措施)?|手順|計画|一覧|項目|の比較|と対策"
+    r"|[与及和](?:应对|对策)(?:措施)?|手順|ステップ|タスク|方針|問題|问题|計画|一覧|項目|の比較|と対策"
 )
 _FILLER = re.compile(rf"^(?:{_BEFORE})\s?|\s?(?:{_AFTER})$", re.IGNORECASE)
 _SET_OFF = re.compile(

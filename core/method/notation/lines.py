@@ -49,6 +49,8 @@ class Kind(Enum):
     TABLE = auto()
     TODO = auto()
     """Part of a task in the front matter."""
+    OVERVIEW = auto()
+    """The summary in the front matter."""
     ASIDE = auto()
     """A note, wherever it stands."""
     COMMENT = auto()

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from core.locales import phrase
@@ -117,6 +117,7 @@ class _Reader:
 
     def _goal(self) -> dict[str, Any]:
         lines, non_goals = self._lines["goal"], self._lines["non_goals"]
+        non_goals = [*non_goals, *self._out_of_scope()]
         if not non_goals:  # they may share the goal's line
             lines = parted(lines, _NON_GOALS)
             tagged = [(line, labelled(line.text, _NON_GOALS)) for line in lines[1:]]
@@ -125,6 +126,16 @@ class _Reader:
         items = self._reading.placed("goal.nonGoals", plain_items(non_goals))
         return {"statement": self._statement(lines), "nonGoals": list(map(unescape, items))}
 
+    def _out_of_scope(self) -> Iterator[Line]:
+        """Take the non-goals out of a table that sets them beside what is in scope."""
+        scope = self._lines["scope"]
+        for index, line in enumerate(scope):
+            outside = [cell for heading, cell in line.cells if _NON_GOALS.meaning(heading)]
+            if outside:
+                inside = (cell for _, cell in line.cells if cell not in outside)
+                scope[index] = line._replace(text=" ".join(inside))
+                yield from (line._replace(text=cell) for cell in outside)
+
     def _statement(self, lines: Sequence[Line]) -> str:
         """With no goal, the summary's first paragraph serves. What is in scope joins the goal."""
         has_heading = "goal" in self._reading.places
@@ -132,11 +143,13 @@ class _Reader:
         for line in lines:
             is_property = _BOLD_LABEL.match(line.text) or labelled(line.text, words.PROPERTIES)
             is_aside = (
-                is_property and not line.bullet and (said or not (has_heading or len(lines) == 1))
+                is_property
+                and not line.bullet
+                and (said or not (has_heading or self._lines["non_goals"]))
             )
             (self._reading.notes if is_aside or line.kind is Kind.TABLE else said).append(line)
         summary = self._lines["summary"]
-        if not has_heading and summary and (not said or summary[0].kind is Kind.TODO):
+        if not has_heading and summary and (not said or summary[0].kind is Kind.OVERVIEW):
             self._reading.notes += said
             said = _first_paragraph(summary)
             summary = summary[len(said) :]
@@ -171,7 +184,7 @@ def _first_paragraph(lines: Sequence[Line]) -> list[Line]:
         if line.number != found[-1].number + 1 or line.kind is not Kind.TEXT:
             break
         found.append(line)
-    return found if found[0].kind in (Kind.TEXT, Kind.TODO) else []
+    return found if found[0].kind in (Kind.TEXT, Kind.OVERVIEW) else []
 
 
 def _in_order(lines: Iterable[Line]) -> list[Line]:

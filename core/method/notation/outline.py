@@ -1,7 +1,7 @@
 """Telling which section each line is in."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -29,7 +29,11 @@ _LABELS = {
     "verification": words.VERIFICATION_LABELS,
 }
 _WITH_SUBHEADINGS = (*_LABELS, "background", "rollback", "risks", "open_questions", "notes")
+_NEVER_A_SENTENCE = ("goal", "non_goals", "choice", "rollback")
+_OUT_OF_FLOW = (Kind.TODO, Kind.OVERVIEW, Kind.ASIDE)
+_TO_DOS = re.compile(r"(?i)to-?dos")
 _DEEPEST = 6
+_INTRODUCTION = 10  # lines between a heading and its list
 _QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 _FENCED = re.compile(r"(\s*+)```(?:json|markdown|md|text)?(.*)```", re.DOTALL)
 
@@ -51,16 +55,14 @@ class Row(NamedTuple):
 
 
 def of_text(text: str) -> list[Row]:
-    return list(_Outline(blocks.lines_of(text, "goal", is_file=True), "goal", is_file=True).rows())
+    return list(_Outline(text, "goal", is_file=True).rows())
 
 
 def of_fields(texts: Mapping[FormField, str]) -> list[Row]:
     return [
         row._replace(line=row.line._replace(field=field))
         for field, text in texts.items()
-        for row in _Outline(
-            blocks.lines_of(text, field, is_file=False), field, is_file=False
-        ).rows()
+        for row in _Outline(text, field, is_file=False).rows()
     ]
 
 
@@ -73,16 +75,20 @@ def unfenced(text: str) -> str:
 
 
 class _Outline:
-    def __init__(self, lines: Sequence[Line], field: FormField, *, is_file: bool) -> None:
+    """Walks down the lines, and keeps track of the section and of what it has held so far."""
+
+    def __init__(self, text: str, field: FormField, *, is_file: bool) -> None:
+        lines = blocks.lines_of(text, field, is_file=is_file)
         self._all, self._field, self._is_file = lines, field, is_file
-        self._lines = [x for x in lines if not x.is_empty and x.kind not in (Kind.TODO, Kind.ASIDE)]
+        self._lines = [x for x in lines if not x.is_empty and x.kind not in _OUT_OF_FLOW]
         expected = (*(_FIELD_OF if is_file else SECTIONS[field]), *_OPTIONAL)
         self._headings = candidates(self._lines, expected)
         self._labels = [(tag_of(line, words.TASK_LABELS) or ("",))[0] for line in self._lines]
         self._later = self._what_follows()
         named = {heading.section for heading in self._headings.values()}
         self._has_goal = field == "goal" and "goal" in named
-        self._has_todos = any(line.kind is Kind.TODO for line in lines)
+        has_todos = any(line.kind is Kind.TODO for line in lines)
+        self._tasks_start = len(lines) if has_todos else self._closing_to_dos()
         self._has_checks = any(tag_of(x, words.VERIFICATION_LABELS) for x in self._lines)
         # Tasks are looked for elsewhere only if the plan has none that are plainly its tasks.
         self._seeks_tasks = is_file and not ("tasks" in named and "done_when" in self._labels)
@@ -92,21 +98,19 @@ class _Outline:
     def rows(self) -> Iterator[Row]:
         index = 0
         for line in self._all:
-            if line.kind is Kind.TODO:
-                yield Row(
-                    Role.BODY,
-                    "summary" if line.indent < 0 else "tasks",
-                    line._replace(field="tasks"),
-                )
+            if line.kind in (Kind.TODO, Kind.OVERVIEW):
+                section = "tasks" if line.kind is Kind.TODO else "summary"
+                yield Row(Role.BODY, section, line._replace(field="tasks"))
                 continue
             role, placed = Role.BODY, line
             if line.kind is not Kind.ASIDE and not line.is_empty:
                 role, placed = self._take(index, line)
                 index += 1
-            is_aside = line.kind is Kind.ASIDE or (self._has_todos and self._section == "tasks")
-            yield Row(
-                role, "aside" if is_aside else self._section, placed._replace(field=self._field)
-            )
+            is_superseded = self._section == "tasks" and index <= self._tasks_start
+            if line.kind is Kind.ASIDE or is_superseded:
+                yield Row(role, "aside", placed._replace(field=self._field))
+            else:
+                yield Row(role, self._section, placed._replace(field=self._field))
 
     def _open(self, section: str, head: Line | None, level: int = 1) -> None:
         self._section, self._head, self._level = section, head, level
@@ -132,12 +136,12 @@ class _Outline:
         if self._ends_section(index, line):
             follows_tasks = self._section == "tasks" and task_lists.names_work(line)
             self._open("tasks" if follows_tasks else "aside", line, line.level or _DEEPEST)
-        if self._starts_tasks(line):
+        if self._starts_tasks(index, line):
             self._open("tasks", line, line.level or _DEEPEST)
-        self._note(index, line)
+        self._remember(index, line)
         return Role.BODY, line
 
-    def _note(self, index: int, line: Line) -> None:
+    def _remember(self, index: int, line: Line) -> None:
         self._is_blank = False
         is_work = task_lists.names_work(line)
         if line.level and (line.level > self._level or is_work):
@@ -161,6 +165,8 @@ class _Outline:
         return self._has_goal and self._is_file and not line.is_listed
 
     def _is_heading(self, index: int, line: Line, heading: Heading) -> bool:
+        if index and index == self._tasks_start:
+            return True
         if self._section == "tasks" and self._belongs_to_task(index, line, heading):
             return False
         if heading.is_ours:
@@ -174,6 +180,8 @@ class _Outline:
             return not (is_within and self._section in (*_LABELS, heading.section))
         if heading.section == "scope" and self._section in ("non_goals", "scope"):
             return True
+        if heading.section == "non_goals" and self._section == "scope":
+            return True
         if self._is_blank and (self._head or not (self._has_goal or self._is_file)):
             return False
         below = self._headings.get(index + 1)
@@ -183,12 +191,7 @@ class _Outline:
             return False
         if self._head and self._head.level and heading.rest:
             # Under a proper heading, `Why: …` is a sentence of that section.
-            return not line.bullet and heading.section in (
-                "rollback",
-                "non_goals",
-                "choice",
-                "goal",
-            )
+            return not line.bullet and heading.section in _NEVER_A_SENTENCE
         if self._head and line.indent > self._head.indent:
             return False
         return not line.bullet or self._is_styled(line)
@@ -209,7 +212,7 @@ class _Outline:
         return tag is not None and tag[0] not in ("details", "steps", "proof")
 
     def _belongs_to_task(self, index: int, line: Line, heading: Heading) -> bool:
-        """Whether `Risks:` or `Verification:` is about one task or phase, and not about the plan."""
+        """Whether `Risks:` or `Verification:` is about one task or phase, and not the whole."""
         if line.level:
             return 0 < self._sublevel < line.level
         below = self._lines[index + 1 : index + 2]
@@ -231,23 +234,28 @@ class _Outline:
         return word in self._words or bool(heading.rest and self._given)
 
     def _what_follows(self) -> list[tuple[int, bool]]:
-        """For each line, the level of the next `#` heading, and whether tasks go on before that."""
-        found, level, ahead = [], 0, set[str]()
-        for index in reversed(range(len(self._lines))):
-            line, label = self._lines[index], self._labels[index]
-            found.append((level, bool(ahead) and ("" in ahead or _word(line) in ahead)))
-            heading = self._headings.get(index)
-            if line.level or (heading and (not heading.rest if label != "fails_if" else False)):
-                level, ahead = line.level or level, set()
-            elif heading and heading.is_ours and not label:
-                ahead = set()
+        """For each line, the level of the next `#` heading, and whether tasks go on below it.
+
+        They do if a `done when`, or the line's own label, comes before the next plain heading.
+        """
+        found = []
+        level, has_criterion, labels = 0, False, set[str]()
+        for index, line in reversed(list(enumerate(self._lines))):
+            found.append((level, has_criterion or (bool(labels) and _word(line) in labels)))
+            heading, label = self._headings.get(index), self._labels[index]
+            stands_alone = heading and not heading.rest and label != "fails_if"
+            if line.level or stands_alone or (heading and heading.is_ours and not label):
+                level, has_criterion, labels = line.level or level, False, set()
             if label and not line.level:
-                ahead.add(
-                    ""
-                    if label == "done_when" and not (heading and not heading.rest)
-                    else _word(line)
-                )
+                has_criterion |= label == "done_when" and not stands_alone
+                labels.add(_word(line))
         return found[::-1]
+
+    def _closing_to_dos(self) -> int:
+        """Cursor ends with a list of to-dos, of which all that went before is the background."""
+        first = next((index for index, line in enumerate(self._lines) if line.is_task), 0)
+        is_list = first and _TO_DOS.fullmatch(self._lines[first - 1].text)
+        return first - 1 if is_list and "done_when" not in self._labels else 0
 
     def _ends_section(self, index: int, line: Line) -> bool:
         """Whether the line is a heading that is none of ours."""
@@ -264,7 +272,7 @@ class _Outline:
         is_above_list = any(each.is_listed for each in self._lines[index + 1 : index + 2])
         return self._is_styled(line) or (is_above_list and self._section in ("goal", "non_goals"))
 
-    def _starts_tasks(self, line: Line) -> bool:
+    def _starts_tasks(self, index: int, line: Line) -> bool:
         """Task lists made by coding tools have no heading that says "Tasks"."""
         if self._section == "tasks" or not self._seeks_tasks:
             return False
@@ -274,7 +282,9 @@ class _Outline:
             return False
         if task_lists.is_task_item(line) or is_task_row(line):
             return True
-        return not self._has_task_list and line is self._head and task_lists.suggests_work(line)
+        if self._has_task_list or line is not self._head:
+            return False
+        return task_lists.heads_procedure(line, self._lines[index + 1 : index + _INTRODUCTION])
 
 
 def _word(line: Line) -> str:

@@ -54,7 +54,10 @@ def _upright(rows: Sequence[Line], labels: words.Words) -> Sequence[Line]:
 
 
 def _entry(row: Line, labels: words.Words) -> Iterator[Line]:
-    cells = list(row.cells)
+    cells = [
+        ("#" if cell.isdecimal() and words.COLUMNS.meaning(x) == "name" else x, cell)
+        for x, cell in row.cells
+    ]
 
     def take(*meanings: str | None) -> str:
         kinds = [words.COLUMNS.meaning(x) or labels.meaning(x) for x, _ in cells]

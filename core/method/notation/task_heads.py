@@ -12,7 +12,8 @@ from core.method.notation.task_lists import NUMBERED
 from core.method.text import new_id, unique_id
 
 _MENTION = re.compile(
-    r"(?<![A-Za-z0-9`])@(?P<owner>\w[\w.-]*+(?: [A-Z][a-z]++(?<!day)(?! \d))?(?:[,、]? ?@\w[\w.-]*+)*+)"
+    r"(?<![A-Za-z0-9`])@(?P<owner>\w[\w.-]*+(?: [A-Z][a-z]++(?<!day)(?! \d))?"
+    r"(?:[,、]? ?@\w[\w.-]*+)*+)"
     r"[)）]?[\s,，、—–(（-]*+(?:(?P<by>by|due|until|截止|期限)[:：]?\s?)?(?P<due>[^@()（）]{0,24})[)）]?$"
 )
 _DATE_LIKE = re.compile(

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from core.method.notation.entries import tag_of
-from core.method.notation.lines import NUMERAL, Kind, Line
+from core.method.notation.heads import split_task
+from core.method.notation.lines import NUMERAL, Kind, Line, looks_labelled
 from core.method.notation.tables import as_lists, is_task_row
-from core.method.notation.words import TASK_LABELS, Words
+from core.method.notation.words import OPTIONAL_LABELS, TASK_LABELS, Words
 
 _BOLD_LEVEL = 7
+_BOLD_LABEL = re.compile(r"\*\*[^*]{1,30}(?:[:：]\*\*|\*\*[:：])")
 _MARKS = {
     "x": r":(?:white_check_mark|heavy_check_mark|ballot_box_with_check|done):|[✔✓☒🗹]|\(/\)",
     "": r":(?:white|black)_(?:large_|medium_|small_)?square(?:_button)?:|[⬜◻□🔲🔳▢]",
@@ -29,7 +31,8 @@ _PHASE = re.compile(
     rf"\W*+(?:(?i:phase|stage|milestone|sprint|wave|阶段|階段|フェーズ){_COUNT}|第(?:{NUMERAL})阶段)"
 )
 _WORK = re.compile(
-    r"(?i)\b(?:steps|tasks|procedure|changes|migration|cutover|rollout|deployment|upgrade)\W*+$"
+    r"(?i)\b(?:steps|tasks|procedure|changes|migration|cutover|rollout|deployment|upgrade"
+    r"|implementation|solution|approach|fix)\W*+$|改动|(?:修改|変更)内容"
     r"|步骤|任务$|手順"
 )
 
@@ -44,8 +47,11 @@ def names_work(line: Line) -> bool:
     return bool(is_heading and (names_task(line) or _PHASE.match(line.text)))
 
 
-def suggests_work(line: Line) -> bool:
-    return _WORK.search(line.text[:200]) is not None
+def heads_procedure(head: Line, below: Sequence[Line]) -> bool:
+    """Whether a heading such as "Proposed changes" has numbered items or subheadings under it."""
+    first = next((line for line in below if line.level or line.is_listed), None)
+    is_numbered = first and first.ordinal and not 0 < first.level <= head.level
+    return bool(is_numbered and _WORK.search(head.text[:200]))
 
 
 def is_task_item(line: Line) -> bool:
@@ -62,7 +68,7 @@ def task_lines(lines: Sequence[Line]) -> Iterator[Line]:
     has_numbered_boxes = any(map(is_numbered_box, lines))
     within = 0
     for (head, body), (below, _) in pairwise([*parts, (None, [])]):
-        if head and within and head.level > within and not _is_described(body):
+        if head and within and head.level > within and not _is_described(head, body):
             yield from (head._replace(level=0), *body)
             continue
         is_parent = bool(head and below and head.level < below.level < _BOLD_LEVEL)
@@ -83,12 +89,12 @@ def entry_lines(lines: Sequence[Line], labels: Words) -> Iterator[Line]:
     for head, body in _by_heading(lines, labels):
         first = next((line for line in body if line.is_listed or tag_of(line, labels)), None)
         is_described = any(tag_of(line, labels) for line in body)
-        is_entry = is_described and first and tag_of(first, labels)
+        is_entry = bool(first and tag_of(first, labels))
         if head and within and head.level > within and not is_described:
             yield from (line._replace(kind=Kind.ASIDE, level=0) for line in (head, *body))
             continue
         if "pros" in labels and not is_described:
-            is_entry = not any(line.cells for line in body) and head and head.level < _BOLD_LEVEL
+            is_entry = bool(head and head.level < _BOLD_LEVEL) and not any(x.cells for x in body)
         within = head.level if head and is_entry else 0
         if head:
             yield head if is_entry else head._replace(kind=Kind.GROUP)
@@ -100,10 +106,8 @@ def _by_heading(lines: Sequence[Line], labels: Words) -> list[tuple[Line | None,
     for line in lines:
         is_bold = line.kind is Kind.TEXT and line.is_bold and not (line.bullet or line.indent)
         tag = tag_of(line, labels) if line.level or is_bold else None
-        if (line.level or is_bold) and (
-            not tag
-            or (tag[1] and line.level and tag[0] in ("proof", "steps", "details", "owner", "due"))
-        ):
+        is_label = tag and not (tag[1] and line.level and tag[0] in OPTIONAL_LABELS)
+        if (line.level or is_bold) and not is_label:
             parts.append((line._replace(level=line.level or _BOLD_LEVEL), []))
         else:
             parts[-1][1].append(line._replace(level=0))
@@ -113,13 +117,13 @@ def _by_heading(lines: Sequence[Line], labels: Words) -> list[tuple[Line | None,
 def _is_task(head: Line, body: Sequence[Line], is_parent: bool, has_numbered_boxes: bool) -> bool:
     if head.box is not None and not is_parent:
         return True
-    if any(map(is_numbered_box, body)) and not _is_described(body):
+    if any(map(is_numbered_box, body)) and not _is_described(head, body):
         return False
-    if names_task(head) or _is_described(body):
+    if names_task(head) or _is_described(head, body):
         return True
     criteria = [x for x in body if (tag_of(x, TASK_LABELS) or ("",))[0] == "done_when"]
-    if len(criteria) == 1 and not (criteria[0].is_listed or criteria[0].indent or is_parent):
-        return True
+    if len(criteria) == 1 and criteria[0].text.startswith("**") and not criteria[0].is_listed:
+        return not is_parent
     if is_parent or has_numbered_boxes or any(x.box is not None or is_task_row(x) for x in body):
         return False
     if any(map(_is_telling, body)):
@@ -129,20 +133,21 @@ def _is_task(head: Line, body: Sequence[Line], is_parent: bool, has_numbered_box
     return bool(body) and not any(line.is_listed for line in body)
 
 
-def _is_described(body: Sequence[Line]) -> bool:
-    """Whether a task's own labels come before any list."""
+def _is_described(head: Line, body: Sequence[Line]) -> bool:
+    """Whether the first `fails if` or `done when` is the heading's, and not that of an item."""
+    is_phase = _PHASE.match(head.text)
     for line in body:
         if _is_telling(line):
             return True
+        if tag_of(line, TASK_LABELS) or _BOLD_LABEL.match(line.text) or line.indent:
+            continue
         if (
-            line.is_listed
-            and line.indent == 0
-            and not tag_of(line, TASK_LABELS)
-            and ":" not in line.text
-            and "：" not in line.text
+            is_phase
+            or line.box is not None
+            or (split_task(line.text)[0] and line.text[0].islower())
         ):
             return False
-        if line.box is not None:
+        if line.bullet and not looks_labelled(line.text):
             return False
     return False
 

@@ -1,7 +1,7 @@
 """Reading tasks from the lines of their section."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -13,8 +13,8 @@ from core.method.notation.lines import (
     Kind,
     Line,
     labelled,
-    looks_labelled,
     split_at_colon,
+    struck_out,
     unescape,
     without_struck,
 )
@@ -41,11 +41,14 @@ _NO_COLON = re.compile(
     r"(?i)(?:^|(?<=[,;(.—–-] )|(?<=\())(done when|fails if|owner|due)\s(?![:：])"
 )
 _WAITS = r"(?:depends? (?:up)?on|blocked by|requires|after|依赖于?)"
-_WAITS_IN_TITLE = re.compile(rf"(?i)[(（\[]{_WAITS}\s?([^()（）\[\]]{{1,200}})[)）\]]")
+_WAITS_IN_TITLE = re.compile(
+    rf"(?i)[(（\[,，;—–-]\s?{_WAITS}\s?([^()（）\[\]]{{1,200}})(?:[)）\]]|$)"
+)
 _RELATION = re.compile(
     rf"(?i)\s?(?:(?P<waits>{_WAITS})|blocks?|(?:must (?:be )?\w++ )?before|→|-->|->)\s?"
 )
 _AROUND_IDS = re.compile(r"[*`]|\s[(（].*|\s[-–—]\s.*|[.。:：]\s*+$")
+_PROPERTY = re.compile(r"[*_]*+(?:[A-Za-z\d ]{1,20}[*_]*+:[\s*]|\w{1,4}[*_]*+[:：])")
 _OPTIONAL_MARK = re.compile(r"^\\?\*\s(?=\d)")
 _LONGEST_RELATION = 300
 _MOST_RELATIONS = 2 * MAX_TASKS
@@ -55,6 +58,9 @@ def read(lines: Sequence[Line], reading: Reading) -> tuple[list[Json], TaskIndex
     lines = [x._replace(kind=Kind.TEXT) if x.kind is Kind.TODO else x for x in lines]
     listed = _with_colons(list(task_lines(lines)))
     found, strays = entries(parted(listed, words.TASK_LABELS), words.TASK_LABELS)
+    if any(entry.is_whole for entry in found):  # nobody will describe a task that is struck out
+        strays += [line for entry in found if _is_given_up(entry) for line in entry.lines]
+        found = [entry for entry in found if not _is_given_up(entry)]
     limit_tasks(len(found))
     reading.notes += strays
     reading.placed("tasks", [entry.head for entry in found])
@@ -74,6 +80,10 @@ def read(lines: Sequence[Line], reading: Reading) -> tuple[list[Json], TaskIndex
     return tasks, index
 
 
+def _is_given_up(entry: Entry) -> bool:
+    return not entry.is_whole and struck_out(entry.head.text) is not None
+
+
 def _with_colons(lines: list[Line]) -> list[Line]:
     """In a hurry, people write `done when the counts match`."""
     labels = (labelled(x.text, words.TASK_LABELS) for x in parted(lines, words.TASK_LABELS))
@@ -87,41 +97,35 @@ def _with_colons(lines: list[Line]) -> list[Line]:
 
 
 def _task(path: str, entry: Entry, head: TaskHead, index: TaskIndex, reading: Reading) -> Json:
-    after = [Value(v.line, [x]) for v in entry.values("after") for x in index.dependencies(v.text)]
-    artifacts = [
-        Value(v.line, [x]) for v in entry.values("artifacts") for x in heads.split_artifacts(v.text)
-    ]
-    ratings = [each for each in entry.details if _is_rating(each)]
-    failures = [
-        x
-        for each in entry.details
-        if each.label == "fails_if" and not _is_rating(each)
-        for x in each.values
-        if x.text
-    ]
-    criterion = "done_when" if "done_when" in entry.labels else "proof"
-    proofs = [each for each in entry.details if each.label == "proof"]
-    if criterion == "proof":
-        done_when, proofs = reading.joined(f"{path}.doneWhen", entry.values("proof")), []
-    else:
+    # A label that the plan has no use for stays in the details, as it was typed.
+    has_criterion = "done_when" in entry.labels
+    unused = [x for x in entry.details if _is_rating(x) or (x.label == "proof" and has_criterion)]
+    for detail in unused:
+        detail.label = ""
+    if has_criterion:
         done_when = reading.single(f"{path}.doneWhen", entry, "done_when")
+    else:
+        done_when = reading.joined(f"{path}.doneWhen", entry.values("proof"))
     typed = reading.single(f"{path}.status", entry, "status")
     boxed = "skipped" if head.is_struck else _STATUS_OF_BOX.get(entry.head.line.box, "pending")
     status = words.STATUSES.meaning(typed) or typed or boxed
     steps, rest = _steps(entry, is_done=status == "completed")
-    rest += [x for each in (*ratings, *proofs) for x in (each.line, *(v.line for v in each.values))]
+    rest += (line for x in unused for line in (x.line, *(value.line for value in x.values)))
     rest += map(prose.as_prose, entry.values("details"))
+    details = prose.text_of(sorted(rest, key=lambda line: line.number))
+    failures = reading.placed(f"{path}.assumeReasons", entry.values("fails_if"))
+    artifacts = _pieces(entry.values("artifacts"), heads.split_artifacts)
+    after = _pieces(entry.values("after"), index.dependencies)
     depends_on = reading.placed(f"{path}.dependsOn", after)
     if head.is_foreign:  # a step may wait for another step of its own task
         stated = (x for text in _WAITS_IN_TITLE.findall(head.title) for x in index.named(text))
         depends_on = [each for each in dict.fromkeys((*depends_on, *stated)) if each != head.id]
-    details = prose.text_of(sorted(rest, key=lambda line: line.number))
     return {
         "id": head.id,
         "title": head.title,
         "status": status,
         "dependsOn": depends_on,
-        "assumeReasons": list(map(unescape, reading.placed(f"{path}.assumeReasons", failures))),
+        "assumeReasons": list(map(unescape, failures)),
         "doneWhen": done_when,
         "artifacts": reading.placed(f"{path}.artifacts", artifacts),
         "owner": _short(f"{path}.owner", entry, "owner", reading) or head.owner,
@@ -129,6 +133,10 @@ def _task(path: str, entry: Entry, head: TaskHead, index: TaskIndex, reading: Re
         "details": "\n".join(filter(None, (head.overflow, details))),
         "steps": steps,
     }
+
+
+def _pieces(values: Sequence[Value], split: Callable[[str], list[str]]) -> list[Value]:
+    return [Value(value.line, [piece]) for value in values for piece in split(value.text)]
 
 
 def _short(path: str, entry: Entry, label: str, reading: Reading) -> str:
@@ -165,25 +173,23 @@ def _steps(entry: Entry, *, is_done: bool) -> tuple[list[Json], list[Line]]:
         is_beneath = step is not None and line.indent > step.line.indent
         if line.box is not None or (not is_beneath and _is_step(line, has_boxes)):
             steps.append(step := Value(line, [line.text]))
-        elif (
-            step
-            and is_beneath
-            and line.kind is Kind.TEXT
-            and not line.bullet
-            and step.line.number + len(step.pieces) == line.number
-        ):
+        elif step and is_beneath and _wraps(line, step):
             step.pieces.append(line.text)
         else:
             rest += [step.line, line] if step and is_beneath else [line]
-    return [
-        {
-            "title": unescape(_OPTIONAL_MARK.sub("", each.text)),
-            "done": is_done
-            if each.line.box is None
-            else _STATUS_OF_BOX.get(each.line.box) == "completed",
-        }
-        for each in sorted(steps, key=lambda each: each.line.number)
-    ], rest
+    steps.sort(key=lambda each: each.line.number)
+    return [_step(each, is_done) for each in steps], rest
+
+
+def _step(step: Value, is_task_done: bool) -> Json:
+    box = step.line.box
+    done = is_task_done if box is None else _STATUS_OF_BOX.get(box) == "completed"
+    return {"title": unescape(_OPTIONAL_MARK.sub("", step.text)), "done": done}
+
+
+def _wraps(line: Line, step: Value) -> bool:
+    is_next = step.line.number + len(step.pieces) == line.number
+    return is_next and line.kind is Kind.TEXT and not line.bullet
 
 
 def _is_step(line: Line, has_boxes: bool) -> bool:
@@ -191,7 +197,7 @@ def _is_step(line: Line, has_boxes: bool) -> bool:
         return False
     if line.ordinal or names_task(line) or NUMBERED.match(line.text):
         return True
-    return bool(line.bullet) and not has_boxes and not looks_labelled(line.text)
+    return bool(line.bullet) and not has_boxes and not _PROPERTY.match(line.text)
 
 
 def _step_numbers(entry: Entry) -> tuple[str, ...]:

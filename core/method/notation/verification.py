@@ -61,7 +61,7 @@ def _is_blank(head: str) -> bool:
 
 
 def _with_code(lines: Sequence[Line]) -> Iterator[Line]:
-    """A code block is one text: the rest of the check that leads up to it, or a check of its own."""
+    """A code block is one text: the rest of the check above it, or a check of its own."""
     above: Line | None = None
     for is_code, run in groupby(lines, lambda line: line.kind is Kind.CODE):
         block = list(run)

@@ -71,7 +71,7 @@ OTHER_HEADINGS = Words(
     "|Participants|Assumptions|FAQ|Budget|Glossary|Related|Comments|Consequences|Approvals"
     "|排期|时间线|附录|参考|参考资料|相关文档|参会人|预算|スケジュール|参考資料|体制|関係者|予算",
     summary="Summary|Overview|TL;DR|Abstract|概述|概要|摘要|简介",
-    scope="In scope|Scope|范围|范围内|範圍|要做|做什么|対象|対象範囲|スコープ|スコープ内|やること",
+    scope="In scope|Scope|In|范围|范围内|範圍|要做|做什么|対象|対象範囲|スコープ|スコープ内|やること",
     goal="Objectives|Aim|Purpose|狙い|ねらい",
     non_goals="Not doing|Not in scope|Won't do|Won’t do|Will not do|Not included|Exclusions|Out"
     "|What we're not doing|What we’re not doing|What we are not doing|不做什么|不包含|不包括"
@@ -84,9 +84,10 @@ OTHER_HEADINGS = Words(
     "|推奨案",
     tasks="Next steps|Action items|Actions|To do|To-dos|Plan|Implementation|Execution|Rollout"
     "|Work|Work items|Milestones|Procedure|待办|待办事项|行动项|分工|计划|实施|执行|下一步|里程碑"
-    "|実施|実装|作業項目|作業内容|アクションアイテム|ネクストアクション|進め方",
+    "|实现|実施|実装|作業項目|作業内容|アクションアイテム|ネクストアクション|進め方",
     verification="Testing|Test|Tests|Verify|Checks|QA|Acceptance|Success|How to verify|How to test"
-    "|How we'll know|How we’ll know|测试|測試|怎么验证|如何验证|テスト|確認|動作確認",
+    "|How we'll know|How we’ll know|测试|測試|怎么验证|如何验证|テスト|確認|動作確認"
+    "|受け入れ基準|受け入れ条件",
 )
 """Optional sections, and everyday words that are a heading only where they look like one."""
 PROPERTIES = Words(

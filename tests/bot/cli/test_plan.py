@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from bot.cli.plan import DRAFT_FILE, app
 from tests.core.method.samples import MARKDOWN, MARKDOWN_FILE, markdown, plan_json
+from tests.core.test_documents import docx, paragraph, pdf
 from tests.rig.model import LoopbackModel
 
 
@@ -37,8 +38,9 @@ async def draft(*arguments):
 
 def test_check_names_the_line_and_shows_text_as_text():
     result = plan("check", "good.md", "bad.md")
-    good, bad = result.stdout.splitlines()
+    good, understood, *_, bad = result.stdout.splitlines()
     assert (result.exit_code, good) == (1, "good.md: ok")
+    assert understood == "Goal: Billing reads and writes only PostgreSQL."
     assert bad.startswith("bad.md:27: tasks[1].dependsOn[0]: There is no task “[red][2Jcpy”")
 
 
@@ -48,7 +50,23 @@ def test_check_goes_on_after_a_file_it_cannot_read():
     assert result.exit_code == 1
     assert (missing["ok"], missing["problems"][0]["rule"]) == (False, "unreadable")
     assert bad["problems"][0].keys() == {"path", "rule", "message", "line"}
-    assert piped == {"file": "-", "ok": True, "problems": []}
+    assert piped == {"file": "-", "ok": True, "problems": [], "plan": plan_json()}
+    assert (missing["plan"], bad["plan"]["goal"]) == (None, plan_json()["goal"])
+
+
+def test_check_groups_the_problems_of_a_long_task_list():
+    text = "".join(f"- [ ] T{number:03} Move table {number}\n" for number in range(1, 151))
+    lines = plan("check", "-", stdin=text).stdout.splitlines()
+    [failures] = (line for line in lines if "150 tasks say nothing of how they could fail" in line)
+    assert lines[0].startswith("Tasks: 150") and len(lines) <= 40
+    assert failures.startswith("-:1: ") and "(t001, t002, t003, t004, t005, …)" in failures
+    assert len(json.loads(plan("check", "--json", "-", stdin=text).stdout)["problems"]) > 300
+
+
+def test_a_pdf_and_a_word_file_are_read():
+    Path("plan.pdf").write_bytes(pdf(MARKDOWN))
+    Path("plan.docx").write_bytes(docx("".join(map(paragraph, MARKDOWN.splitlines()))))
+    assert plan("render", "plan.pdf").stdout == plan("render", "plan.docx").stdout == MARKDOWN
 
 
 def test_render_converts_both_ways():

@@ -40,6 +40,14 @@ from tests.core.method.samples import PLAN, plan_json
             {"reversible": False, "confidence": "low"},
             ["The plan is now irreversible", "Confidence changed from medium to low"],
         ),
+        (
+            {"tasks__0__owner": "Ana", "tasks__0__steps": [{"title": "Export"}]},
+            ["Changed the steps of task copy", "The owner of task copy changed from — to Ana"],
+        ),
+        (
+            {"rollback": "Switch back", "risks": ["Drift"]},
+            ["Added rollback: Switch back", "Added risk: Drift"],
+        ),
         ({"tasks": plan_json()["tasks"][::-1]}, ["Changed the order of some items"]),
     ],
 )

@@ -110,6 +110,7 @@ def test_a_task_may_be_called_like_a_heading():
         ("in both databases", "Ask Bob about this"),
         ("in both databases", "### Second phase"),
         ("the invoice format", "- ~~Reports~~"),
+        ("in both databases", "- [ ] ~~Ask legal~~"),
         ("the invoice format", "**Suppliers**\n- Acme"),
         ("confidence: medium", "- budget: small"),
         ("confidence: medium", "## Who pays\nFinance"),

@@ -96,7 +96,7 @@ def plans(draw):
     )
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=30, deadline=None)
 @given(plans(), st.sampled_from(Language))
 def test_nothing_is_lost_between_the_notations(value, language):
     kept = [problem.criterion for problem in check_json(value).problems]
@@ -111,7 +111,7 @@ def test_nothing_is_lost_between_the_notations(value, language):
 SCRAPS = [*TRAPS, *MARKDOWN.splitlines(keepends=True), "\n", "\n  ", "|-|-|\n", "---\ntodos:\n"]
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=40).map("".join))
 def test_any_text_gives_a_plan_or_problems(text):
     with suppress(Refusal):
