@@ -121,11 +121,11 @@ async def test_our_notation_is_read_by_code_from_a_file_or_a_message(team, model
 
 
 async def test_a_line_that_cannot_be_placed_is_reported_and_kept(team):
-    text = MARKDOWN.replace("- confidence: medium", "- confidence: medium\n- mood: sunny")
+    text = MARKDOWN.replace("- confidence: medium", "- confidence: medium\n- confidence: sunny")
     await team.alice.command("method", file=("plan.md", text.encode()))
-    assert "mood: sunny" in team.alice.told.text and "line 39" in team.alice.told.text
+    assert "confidence: sunny" in team.alice.told.text and "line 39" in team.alice.told.text
     assert (
-        "mood: sunny"
+        "confidence: sunny"
         in (await team.alice.click(team.alice.told, "Fix")).form.values["verification"]
     )
 
@@ -219,10 +219,10 @@ async def test_a_faulty_upload_stays_faulty_until_a_mended_one_replaces_it(team)
 
 
 async def test_the_download_of_a_draft_keeps_what_could_not_be_placed(team):
-    await submit_plan(team.alice, verification=FIELDS["verification"] + "\nmood: sunny")
+    await submit_plan(team.alice, verification=FIELDS["verification"] + "\nconfidence: sunny")
     await team.alice.command("method")
     await team.alice.click(team.alice.told, "Get plan.md")
-    assert "mood: sunny" in files_in(team.alice.inbox())[0]
+    assert "confidence: sunny" in files_in(team.alice.inbox())[0]
 
 
 async def test_a_plan_in_a_mention_is_read_and_not_redrafted(team, model):

@@ -31,6 +31,7 @@ _DECORATION = re.compile(r"(?:[-=*_]\s*+){3,}+|(?:```|~~~)\w*+")
 _LABELLED = re.compile(rf"(?:{EMOJI_CODE}\s*+)?([^:：]*+)[:：](.*)", re.DOTALL)
 _LABEL_LIKE = re.compile(r"[*_]*+[\w-]{1,20}+(?: [\w-]{1,20}+)?[*_]*+(?::(?!\S)|：)")
 _JSON_MEMBER = re.compile(r'"(?:[^"\\]|\\.)*+": (?:["\[{]|(?:true|false|null|-?\d\S*+)$)')
+_BOLD_LABEL = re.compile(r"\*\*[^*:：]{1,40}(?:[:：]\*\*|\*\*[:：])")
 _BOLD = re.compile(r"\*\*([^*]++)\*\*")
 _EMPHASISED = re.compile(rf"(?:{EMOJI_CODE}\s?)?(?:(\*\*?|__)[^*]+\1|【[^】]++】)[:：]?")
 _STRUCK = re.compile(r"(~~?)(?=[^\s~])([^~]++)(?<=\S)\1(?!\w)")
@@ -171,6 +172,10 @@ def labelled(text: str, labels: Words) -> tuple[str, str] | None:
 
 def looks_labelled(text: str) -> bool:
     return _LABEL_LIKE.match(text) is not None
+
+
+def has_bold_label(text: str) -> bool:
+    return _BOLD_LABEL.match(text) is not None
 
 
 def is_json_member(text: str) -> bool:

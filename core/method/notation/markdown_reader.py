@@ -1,6 +1,5 @@
 """Reading a plan from the sections of its Markdown."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -12,6 +11,7 @@ from core.method.notation.entries import plain_items, unwrap
 from core.method.notation.lines import (
     Kind,
     Line,
+    has_bold_label,
     labelled,
     struck_out,
     unescape,
@@ -33,7 +33,6 @@ _PATHS_OF_SECTION = {
 }
 _FREE_TEXT = ("background", "rollback", "notes", "summary")
 _MAY_BE_STRUCK = ("goal", "non_goals", "constraints", "options", "choice", "verification")
-_BOLD_LABEL = re.compile(r"\*\*[^*:：]{1,40}(?:[:：]\*\*|\*\*[:：])")
 _NON_GOALS = words.Words(
     non_goals="Non-goals|非目标|対象外|Not doing|Out of scope|不做|やらないこと"
 )
@@ -141,7 +140,7 @@ class _Reader:
         has_heading = "goal" in self._reading.places
         said: list[Line] = []
         for line in lines:
-            is_property = _BOLD_LABEL.match(line.text) or labelled(line.text, words.PROPERTIES)
+            is_property = has_bold_label(line.text) or labelled(line.text, words.PROPERTIES)
             is_aside = (
                 is_property
                 and not line.bullet

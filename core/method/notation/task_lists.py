@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from core.method.notation.entries import tag_of
 from core.method.notation.heads import split_task
-from core.method.notation.lines import NUMERAL, Kind, Line, looks_labelled
+from core.method.notation.lines import NUMERAL, Kind, Line, has_bold_label, looks_labelled
 from core.method.notation.tables import as_lists, is_task_row
 from core.method.notation.words import OPTIONAL_LABELS, TASK_LABELS, Words
 
 _BOLD_LEVEL = 7
-_BOLD_LABEL = re.compile(r"\*\*[^*]{1,30}(?:[:：]\*\*|\*\*[:：])")
 _MARKS = {
     "x": r":(?:white_check_mark|heavy_check_mark|ballot_box_with_check|done):|[✔✓☒🗹]|\(/\)",
     "": r":(?:white|black)_(?:large_|medium_|small_)?square(?:_button)?:|[⬜◻□🔲🔳▢]",
@@ -139,7 +138,7 @@ def _is_described(head: Line, body: Sequence[Line]) -> bool:
     for line in body:
         if _is_telling(line):
             return True
-        if tag_of(line, TASK_LABELS) or _BOLD_LABEL.match(line.text) or line.indent:
+        if tag_of(line, TASK_LABELS) or has_bold_label(line.text) or line.indent:
             continue
         if (
             is_phase

@@ -71,7 +71,8 @@ OTHER_HEADINGS = Words(
     "|Participants|Assumptions|FAQ|Budget|Glossary|Related|Comments|Consequences|Approvals"
     "|排期|时间线|附录|参考|参考资料|相关文档|参会人|预算|スケジュール|参考資料|体制|関係者|予算",
     summary="Summary|Overview|TL;DR|Abstract|概述|概要|摘要|简介",
-    scope="In scope|Scope|In|范围|范围内|範圍|要做|做什么|対象|対象範囲|スコープ|スコープ内|やること",
+    scope="In scope|Scope|In|范围|范围内|範圍|要做|做什么"
+    "|対象|対象範囲|スコープ|スコープ内|やること",
     goal="Objectives|Aim|Purpose|狙い|ねらい",
     non_goals="Not doing|Not in scope|Won't do|Won’t do|Will not do|Not included|Exclusions|Out"
     "|What we're not doing|What we’re not doing|What we are not doing|不做什么|不包含|不包括"

@@ -26,6 +26,7 @@ _CODE = re.compile(
 
 _VAGUE = (Kind.PRAISE, Kind.DEGREE, Kind.EFFORT)
 _STATING = (Kind.EVENT, Kind.FACT, Kind.DONE, Kind.NUMBER)
+_OPENING = 150
 _EVENT_WORTH = 2.0  # in words of subject
 _FIRST_VAGUE_COST = 5.0
 _NEXT_VAGUE_COST = 2.0
@@ -36,6 +37,8 @@ _LEAST_UNSTATED = 2.5  # when it does neither, and may be an unlisted idiom or a
 
 def is_observable(text: str) -> bool:
     """Refuse empty talk in English, Chinese and Japanese, and accept everything else."""
+    if len(text) > 2 * _OPENING and is_observable(text[:_OPENING]):
+        return True  # the rest of a long text need not be read
     text = _DECORATION.sub(" ", _LINK.sub(" ", normalized(text)))
     text = _BLANK_TO_FILL.sub(" ", text)
     terms = terms_of(text)
