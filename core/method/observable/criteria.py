@@ -5,12 +5,12 @@ as substance, and a criterion is refused when it has none, or when vague words o
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from core.method.observable.vocabulary import Kind, Term, terms_of
+from core.method.text import normalized
 
 _LINK = re.compile(r"(?:https?://|www\.)[!-;=?-~]+")
 _BLANK_TO_FILL = re.compile(r"(?<!\w)<[^\W\d][^<>=\s]*(?: [^<>=\s]+)+>")  # "<a commit hash>"
@@ -26,6 +26,7 @@ _CODE = re.compile(
 
 _VAGUE = (Kind.PRAISE, Kind.DEGREE, Kind.EFFORT)
 _STATING = (Kind.EVENT, Kind.FACT, Kind.DONE, Kind.NUMBER)
+_OPENING = 150
 _EVENT_WORTH = 2.0  # in words of subject
 _FIRST_VAGUE_COST = 5.0
 _NEXT_VAGUE_COST = 2.0
@@ -36,7 +37,9 @@ _LEAST_UNSTATED = 2.5  # when it does neither, and may be an unlisted idiom or a
 
 def is_observable(text: str) -> bool:
     """Refuse empty talk in English, Chinese and Japanese, and accept everything else."""
-    text = _DECORATION.sub(" ", _LINK.sub(" ", unicodedata.normalize("NFKC", text)))
+    if len(text) > 2 * _OPENING and is_observable(text[:_OPENING]):
+        return True  # the rest of a long text need not be read
+    text = _DECORATION.sub(" ", _LINK.sub(" ", normalized(text)))
     text = _BLANK_TO_FILL.sub(" ", text)
     terms = terms_of(text)
     if _CODE.search(text) and _sizes(terms)[Kind.SUBJECT]:
