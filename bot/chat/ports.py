@@ -1,6 +1,6 @@
 """The two ports that each platform implements."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Protocol
 
 from pydantic import Field
@@ -127,6 +127,9 @@ class Chat(Protocol):
 
     async def tell(self, reply: Reply, card: Card) -> None:
         """Tell someone through the handle while it lasts, else by a DM that has no controls."""
+
+    async def names(self, people: Collection[str]) -> dict[str, str]:
+        """Each person's display name by id, or the id where it cannot be had. Never raises."""
 
     async def notify(self, scope: Scope, person: str, card: Card) -> None:
         """Send a DM about something in this scope, or raise Undeliverable.

@@ -1,6 +1,6 @@
 """The Chat port. It uses REST and stored ids alone, so it works on a replica with no gateway."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import AbstractContextManager, suppress
 from typing import Final
 
@@ -14,6 +14,7 @@ from bot.discord.client import Client
 from bot.discord.errors import SECONDS_PAUSED, Code, explained, if_allowed, is_expired, is_lasting
 from bot.discord.forums import post_in_forum
 from bot.discord.marks import mark_of, nonce_of
+from bot.discord.names import looked_up
 from bot.discord.payloads import files_of, mentioned_in, message_of
 from bot.discord.places import channel_id_of, channel_of, guild_id_of, is_direct
 from bot.discord.tokens import Handle, Tokens
@@ -108,6 +109,10 @@ class DiscordChat:
                         raise
             card = card if is_direct(reply.place) else card.without_controls()
             await self._send_direct(reply.person, card, file)
+
+    async def names(self, people: Collection[str]) -> dict[str, str]:
+        users = {id: "@" for id in people if id.isdecimal()}
+        return {id: id for id in people} | await looked_up(self._client, None, users)
 
     async def notify(self, scope: Scope, person: str, card: Card) -> None:
         with self._calling():

@@ -47,6 +47,15 @@ async def with_names(
     names = {said.author: said.name for said in messages}
     references = (found for said in messages for found in _REFERENCE.findall(said.text))
     unknown = {id: sigil for sigil, id in references if id not in names}
+    names |= await looked_up(client, guild_id, unknown)
+    return tuple(replace(said, text=readable(said.text, names)) for said in messages)
+
+
+async def looked_up(
+    client: discord.Client, guild_id: int | None, unknown: Mapping[str, str]
+) -> dict[str, str]:
+    """The names that Discord gives in time. `unknown` has each id with its sigil."""
+    names: dict[str, str] = {}
 
     async def look_up(id: str, sigil: str) -> None:
         with suppress(discord.DiscordException, aiohttp.ClientError, OSError):
@@ -54,7 +63,7 @@ async def with_names(
                 names[id] = await _name(client, guild_id, sigil, int(id))
 
     await asyncio.gather(*(look_up(*each) for each in list(unknown.items())[:_MOST_LOOK_UPS]))
-    return tuple(replace(said, text=readable(said.text, names)) for said in messages)
+    return names
 
 
 async def _name(client: discord.Client, guild_id: int | None, sigil: str, id: int) -> str:

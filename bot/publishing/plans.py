@@ -1,5 +1,6 @@
 """The only writer of a plan's card and thread."""
 
+from bot.publishing import plan_notices
 from bot.publishing.location import CardLocation, ChatCaller, adopt_clicked, location_for
 from bot.publishing.publisher import (
     CardPublisher,
@@ -9,7 +10,13 @@ from bot.publishing.publisher import (
 )
 from bot.publishing.votes import DRAW_PLAN, post_reasons
 from bot.views.plans.card import plan_card
-from bot.views.plans.lists import objection_notice, plan_file, progress_notice, revision_notice
+from bot.views.plans.lists import (
+    overrule_notice,
+    plan_file,
+    progress_notice,
+    revision_notice,
+    sign_off_notice,
+)
 from bot.views.words import Words, brief
 from core.council.decision import State
 from core.jobs.queue import JobKind
@@ -32,10 +39,12 @@ async def on_change(app: Publishing, tx: Transaction, event: PlanChanged) -> Non
     elif isinstance(caller, ChatCaller):
         told = (
             *map(_file_step, range(1, before.revision + 1)),
-            *map(_objection_step, range(len(before.sign_offs))),
+            *map(_sign_off_step, range(len(before.sign_offs))),
+            *(_overrule_step(index) for index, each in enumerate(before.sign_offs) if each.lifted),
             *map(_evidence_step, before.progress.values()),
         )
         await adopt_clicked(tx, caller, plan.key, *told, _review_step(before))
+    await plan_notices.store(tx, event)
     await app.context.request(tx, DRAW_PLAN, plan.key, plan.scope)
 
 
@@ -45,27 +54,33 @@ async def _draw(app: Publishing, key: str) -> None:
         location = await working_notes.get(tx, CardLocation, key)
         if posted is None or location is None:
             return
-        state = await state_of(tx, posted)
+        state, due = await state_of(tx, posted), await plan_notices.stored(tx, key)
     log_as(posted, posted.id)
-    review, words = state.review, Words(posted.language)
     title = brief(f"{posted.id} {posted.goal}", 90)
     async with publisher_for(app, key, location) as publisher:
-        if not await publisher.show(plan_card(*state), _result_step(state)):
-            return
-        for number in range(1, posted.revision + 1):
-            if _file_step(number) not in location.done:
-                await _post_revision(publisher, posted, number, title)
-        if review and review.state is State.DECIDED and _review_step(posted) not in location.done:
-            await post_reasons(publisher, review, title, _review_step(posted))
-        for index, sign_off in enumerate(posted.sign_offs):
-            if not sign_off.approves:
-                await publisher.reply(
-                    _objection_step(index), objection_notice(sign_off, words), title
-                )
-        for task_id, progress in posted.progress.items():
-            if progress.evidence:
-                notice = progress_notice(task_id, progress, words)
-                await publisher.reply(_evidence_step(progress), notice, title)
+        if await publisher.show(plan_card(*state), _result_step(state)):
+            await _fill_thread(publisher, state, title)
+        await plan_notices.send(publisher, state, due, title)
+
+
+async def _fill_thread(publisher: CardPublisher, state: PlanState, title: str) -> None:
+    posted, review, done = state.posted, state.review, publisher.location.done
+    words = Words(posted.language)
+    for number in range(1, posted.revision + 1):
+        if _file_step(number) not in done:
+            await _post_revision(publisher, posted, number, title)
+    if review and review.state is State.DECIDED and _review_step(posted) not in done:
+        await post_reasons(publisher, review, title, _review_step(posted))
+    for index, sign_off in enumerate(posted.sign_offs):
+        if sign_off.reason:
+            await publisher.reply(_sign_off_step(index), sign_off_notice(sign_off, words), title)
+        if act := sign_off.overruled:
+            notice = overrule_notice(sign_off.person, act, words)
+            await publisher.reply(_overrule_step(index), notice, title)
+    for task_id, progress in posted.progress.items():
+        if progress.evidence:
+            notice = progress_notice(task_id, progress, words)
+            await publisher.reply(_evidence_step(progress), notice, title)
 
 
 async def _post_revision(
@@ -103,8 +118,12 @@ def _file_step(revision: int) -> str:
     return f"file-{revision}"
 
 
-def _objection_step(index: int) -> str:
+def _sign_off_step(index: int) -> str:
     return f"objection-{index}"
+
+
+def _overrule_step(index: int) -> str:
+    return f"overruled-{index}"
 
 
 def _evidence_step(progress: Progress) -> str:

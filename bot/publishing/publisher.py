@@ -43,7 +43,7 @@ class CardPublisher:
     stored: CardLocation
 
     @property
-    def _chat(self) -> Chat:
+    def chat(self) -> Chat:
         return self.app.chats[self.location.place.scope.platform]
 
     @property
@@ -67,30 +67,30 @@ class CardPublisher:
                 await self._explain(phrase("bot.result_follows", cause=cause))
             return False
         if result:
-            self._mark(result)
+            self.mark(result)
         return True
 
     async def reply(self, step: str, card: Card, title: str) -> None:
         async def post(key: str) -> None:
-            await self._chat.post(await self._thread(title), card, key=key)
+            await self.chat.post(await self.thread(title), card, key=key)
 
-        await self._add(step, post)
+        await self.once(step, post)
 
     async def attach(self, step: str, file: File, title: str | None = None) -> None:
         """With a title the file goes into the card's thread; without, beside the card."""
 
         async def upload(key: str) -> None:
             assert self.location.posted
-            place = await self._thread(title) if title else self.location.posted.place
-            await self._chat.attach(place, file, key=key)
+            place = await self.thread(title) if title else self.location.posted.place
+            await self.chat.attach(place, file, key=key)
 
-        await self._add(step, upload, quietly=True)
+        await self.once(step, upload, quietly=True)
 
     async def tell(self, subject: str, card: Card) -> None:
         if not self.location.reply.person:  # a token need not have an owner
             return
         try:
-            await self._chat.tell(self.location.reply, card)
+            await self.chat.tell(self.location.reply, card)
         except Undeliverable as error:
             log.warning("Nobody can be told of %s: %s", subject, error.reason.code)
 
@@ -98,7 +98,7 @@ class CardPublisher:
         if step in self.location.done:
             return
         await self.tell(step, card)
-        self._mark(step)
+        self.mark(step)
         await self.save()
 
     async def save(self) -> None:
@@ -112,19 +112,19 @@ class CardPublisher:
         location = self.location
         answering = location.reply if location.announced else None
         if location.posted:
-            await self._chat.edit(location.posted, card, answering=answering)
+            await self.chat.edit(location.posted, card, answering=answering)
             return
-        posted = await self._chat.post(location.place, card, key=self.key, answering=answering)
+        posted = await self.chat.post(location.place, card, key=self.key, answering=answering)
         self.location = location.but(posted=posted)
         await self.save()
 
-    async def _thread(self, title: str) -> Place:
+    async def thread(self, title: str) -> Place:
         assert self.location.posted
-        thread = self.location.thread or await self._chat.open_thread(self.location.posted, title)
+        thread = self.location.thread or await self.chat.open_thread(self.location.posted, title)
         self.location = self.location.but(thread=thread)
         return thread
 
-    async def _add(
+    async def once(
         self, step: str, send: Callable[[str], Awaitable[None]], *, quietly: bool = False
     ) -> None:
         """What the platform refuses for good is left out: the card's buttons offer it too."""
@@ -138,13 +138,13 @@ class CardPublisher:
                 await self._explain(phrase("bot.thread_refused", cause=error.reason))
         except MessageGone:
             log.info("Left out %s: the card is gone", step)
-        self._mark(step)
+        self.mark(step)
         await self.save()
 
     async def _explain(self, problem: Phrase) -> None:
         await self.tell_once(problem.code, self._words.notice(problem))
 
-    def _mark(self, step: str) -> None:
+    def mark(self, step: str) -> None:
         self.location = self.location.but(done=self.location.done | {step})
 
 

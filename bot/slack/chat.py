@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import partial
 
@@ -100,6 +100,9 @@ class SlackChat:
 
     async def read_thread(self, place: Place) -> Thread:
         return await history.read_thread(self._api, self._people, place)
+
+    async def names(self, people: Collection[str]) -> dict[str, str]:
+        return await self._people.names(people)
 
     async def notify(self, scope: Scope, person: str, card: Card) -> None:
         with explained(person, otherwise="slack.no_direct_message"):

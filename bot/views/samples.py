@@ -17,6 +17,7 @@ from core.council.units import Stance, Unit
 from core.council.vote_input import ClerkResult
 from core.locales import Language, phrase
 from core.method.checking import check_text
+from core.method.plan_draft import PlanDraft
 from core.method.review import PostedPlan, Revision
 from core.method.writing import template
 from core.records import TERMINAL, now
@@ -24,7 +25,8 @@ from core.records import TERMINAL, now
 
 def sample_forms(language: Language) -> list[Form]:
     words, action = Words(language), Action("sample")
-    return [ask_form(words, action), plan_form(action, {}, words), file_form(action, words)]
+    blank = PlanDraft(**TERMINAL.model_dump(), key="sample", author="sample", language=language)
+    return [ask_form(words, action), plan_form(action, blank, words), file_form(action, words)]
 
 
 def sample_cards(catalogue: Catalogue, language: Language) -> list[Card]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from string import Formatter
 
 from bot.chat.cards import Action, Button, Card, Style
-from bot.chat.text import Line, Span, line
+from bot.chat.text import Line, Span, Strong, line
 from core.locales import Language, Phrase, say, template
 
 DOT = " · "
@@ -50,6 +50,10 @@ def dotted(*parts: str | Span | Line | None) -> Line:
     for part in filter(None, parts):
         joined = line(joined, DOT if joined else "", part)
     return joined
+
+
+def labelled(label: str, text: str | Line) -> Line:
+    return line(Strong(label), "  ", text)
 
 
 def brief(text: str, limit: int) -> str:

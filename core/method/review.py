@@ -152,6 +152,17 @@ class PostedPlan(Scoped):
         silent = [person for person in self.asked if person not in answered]
         return behind + silent if self.approvals_missing else behind
 
+    @property
+    def people(self) -> set[str]:
+        """Everyone who has a part in the plan."""
+        return {
+            *self.writers,
+            *self.asked,
+            *(each.person for each in self.sign_offs),
+            *(each.by for each in self.progress.values()),
+            *(person for people in self.owners.values() for person in people),
+        } - {""}
+
     def signed(self, sign_off: SignOff) -> Self:
         """Saying the same again changes nothing, and a bare approval keeps an earlier note."""
         if last := self.last_words.get(sign_off.person):

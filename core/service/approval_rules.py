@@ -19,15 +19,14 @@ class Rules(UseCases):
     async def may_change(self, caller: Caller) -> bool:
         return not caller.is_token and await self.access.role(caller) is Role.ADMIN
 
-    async def change(self, caller: Caller, rules: ApprovalRules) -> None:
+    async def change(self, caller: Caller, rules: ApprovalRules) -> ApprovalRules:
         """Plans under review follow at once. A sign-off stays, as it may have been acted on."""
         if not await self.may_change(caller):
             raise Forbidden(phrase("bot.admins_only"))
-        rules = rules.but(approvers=picked(rules.approvers))
-        if rules.critical_approvals < rules.approvals:
-            raise Refusal(phrase("review.critical_needs_more"))
-        if 0 < len(rules.approvers) < rules.critical_approvals:
-            raise Refusal(phrase("review.name_more", needed=rules.critical_approvals))
+        most = max(rules.approvals, rules.critical_approvals)
+        rules = rules.but(approvers=picked(rules.approvers), critical_approvals=most)
+        if 0 < len(rules.approvers) < most:
+            raise Refusal(phrase("review.name_more", needed=most))
         language = caller.language
         async with self.context.write_once(caller) as tx:
             await preferences.choose(tx, caller.scope, "approval_rules", rules.model_dump_json())
@@ -40,3 +39,4 @@ class Rules(UseCases):
                     ruled = posted.but(rules=rules, critical=critical)
                     await save_plan(self.context, tx, caller, posted, ruled)
         caller.language = language
+        return rules

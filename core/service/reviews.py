@@ -5,13 +5,14 @@ from core.council.decision import Decision, ReviewedPlan
 from core.council.units import Tier, TierSource
 from core.council.vote_input import ClerkResult
 from core.locales import Language, language_of, phrase, say
+from core.method.intent import intended
 from core.method.plan import Plan
 from core.method.review import Revision
 from core.method.writing import to_markdown
 from core.records import new_key
 from core.secrets import holds_mask
 from core.service.caller import Caller
-from core.service.context import UseCases
+from core.service.context import Context, UseCases
 from core.service.errors import Conflict
 from core.service.plans import Plans, locked_plan, save_plan
 from core.service.vote_start import start_vote
@@ -26,7 +27,7 @@ class Reviews(UseCases):
             state = await locked_plan(tx, caller, seq, revision)
             posted, review = state.posted, state.review
             if review is None:
-                new = new_review(state.revision, caller, posted.language)
+                new = new_review(self.context, state.revision, caller, posted.language)
             elif review.closed and review.failed_units:
                 new = new_decisions.retry(review, caller.person)
             else:
@@ -39,13 +40,18 @@ class Reviews(UseCases):
         plan = caller.mask_parsed(plan)
         revision = Revision(plan_key=new_key(), number=1, writer=caller.person, plan=plan)
         language = language_of(plan.goal.statement, caller.language)
-        return await Votes(self.context).start(caller, new_review(revision, caller, language))
+        review = new_review(self.context, revision, caller, language)
+        return await Votes(self.context).start(caller, review)
 
 
-def new_review(revision: Revision, caller: Caller, language: Language) -> Decision:
+def new_review(
+    context: Context, revision: Revision, caller: Caller, language: Language
+) -> Decision:
     """A vote on exactly this revision. The plan sets the tier, so the clerk has no part."""
     plan, text = revision.plan, to_markdown(revision.plan)
     held_secret = holds_mask(text)
+    named = context.keywords.irreversible(*intended(plan)) if plan.reversible else ()
+    critical = held_secret or named or not plan.reversible
     goal = " ".join(plan.goal.statement.split())
     return Decision(
         **caller.scope.model_dump(),
@@ -58,8 +64,9 @@ def new_review(revision: Revision, caller: Caller, language: Language) -> Decisi
             revision=revision.number,
             task_ids=tuple(task.id for task in plan.tasks),
         ),
-        criticality=Tier.NORMAL if plan.reversible and not held_secret else Tier.CRITICAL,
-        criticality_source=TierSource.PLAN,
+        criticality=Tier.CRITICAL if critical else Tier.NORMAL,
+        criticality_source=TierSource.KEYWORD if named else TierSource.PLAN,
+        matched_keywords=named,
         held_secret=held_secret,
         clerk_result=ClerkResult(),
     )

@@ -54,7 +54,7 @@ class SignOffs(UseCases):
         act = Act(by=caller.person, reason=caller.required(reason))
         async with self.context.write_once(caller) as tx:
             posted = (await locked_plan(tx, caller, seq, revision)).posted
-            if index >= len(posted.sign_offs) or posted.sign_offs[index] not in posted.objections:
+            if index not in map(posted.sign_offs.index, posted.objections):
                 raise Conflict(phrase("review.objection_gone"))
             overruled = posted.lifted(posted.sign_offs[index], act)
             return await save_plan(self.context, tx, caller, posted, overruled)

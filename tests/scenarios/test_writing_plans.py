@@ -77,7 +77,7 @@ async def test_a_drafted_plan_is_repaired_and_shown_to_its_author_first(team, mo
     assert "Ten minutes of downtime" in draft.text
     assert {"Post", "Edit", "Discard"} <= set(draft.controls)
     await team.restart()
-    assert (await team.alice.click(draft, "Edit")).form.values == FIELDS
+    assert (await team.alice.click(draft, "Edit")).form.values.items() >= FIELDS.items()
     await team.alice.click(draft, "Post")
     assert "Billing reads and writes only PostgreSQL." in team.messages()[0].text
 

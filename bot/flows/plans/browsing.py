@@ -37,9 +37,9 @@ async def turn_plan_list(request: Request, page: int = 0) -> None:
     found = await request.magi.plans.of_channel(
         request.caller, (number - 1) * PAGE_SIZE, PAGE_SIZE + 1
     )
-    await _show_page(
-        request, plan_list(found[:PAGE_SIZE], number, len(found) > PAGE_SIZE, request.words), page
-    )
+    more, viewer = len(found) > PAGE_SIZE, request.caller.person
+    card = plan_list(found[:PAGE_SIZE], viewer, number, more, request.words)
+    await _show_page(request, card, page)
 
 
 @routes.click("plan.open")

@@ -6,7 +6,7 @@ from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.plans.card import STATUS_WORDS
-from bot.views.plans.forms import task_form
+from bot.views.plans.forms import people_in, task_form
 from bot.views.words import brief
 from core.locales import phrase
 from core.method.plan import Status
@@ -19,9 +19,7 @@ async def open_task(request: Request, seq: int, revision: int, index: int) -> No
     posted = (await request.magi.plans.find(request.caller, seq, revision)).posted
     task = await request.magi.tasks.find(request.caller, seq, revision, index)
     action = Action.of("plan.task", seq, revision, index, task.status)
-    await request.interaction.open(
-        task_form(action, task, posted.progress.get(task.id), request.words)
-    )
+    await request.interaction.open(task_form(action, task, posted, request.words))
 
 
 @routes.submit("plan.task")
@@ -30,8 +28,10 @@ async def update_task(
 ) -> None:
     tasks, status = request.magi.tasks, Status(submitted.values["status"])
     task = (await tasks.find(request.caller, seq, revision, index)).but(status=Status(seen))
-    form = task_form(submitted.action, task, None, request.words)
+    posted = (await request.magi.plans.find(request.caller, seq)).posted
+    form = task_form(submitted.action, task, posted, request.words)
+    owners = people_in(submitted.values["owners"]) if "owners" in submitted.values else None
     async with form_errors(request, form, submitted, "evidence"):
-        await tasks.update(request.caller, seq, task, status, submitted.values["evidence"])
+        await tasks.update(request.caller, seq, task, status, submitted.values["evidence"], owners)
         now = phrase(STATUS_WORDS[status])
         await request.tell("method.task_updated", id=brief(task.id, 60), status=now)

@@ -15,7 +15,8 @@ from bot.views.plans.draft import (
     inline_problems,
     problem_report,
 )
-from bot.views.plans.forms import plan_form
+from bot.views.plans.forms import people_in, plan_form, reviewers_form
+from bot.views.plans.sign_off import reviewer_lines
 from core.locales import phrase
 from core.method.checking import Checked
 from core.method.plan_draft import Base, PlanDraft, Stage
@@ -72,7 +73,7 @@ async def _open_editor(request: Request, draft: PlanDraft) -> None:
     words = request.words
     if all(map(fits_field, draft.fields.values())):
         action = draft_action("plan.write", draft)
-        await request.interaction.open(plan_form(action, draft.fields, words))
+        await request.interaction.open(plan_form(action, draft, words))
         return
     upload = Button(words("method.upload"), draft_action("plan.upload", draft), Style.PRIMARY)
     await request.interaction.tell(Card(line(words("method.edit_by_file"))), _file_of(draft))
@@ -84,8 +85,10 @@ async def submit(
     request: Request, submitted: Submitted, key: str, seq: int = 0, revision: int = 0
 ) -> None:
     request.count_each_submit()  # that is how a person stands by a refused criterion
+    fields = dict(submitted.values)
+    reviewers = people_in(fields.pop("reviewers")) if "reviewers" in fields else None
     result = await request.magi.drafts.submit(
-        request.caller, key, submitted.values, base_of(seq, revision)
+        request.caller, key, fields, base_of(seq, revision), reviewers
     )
     if problems := result.checked.problems:
         inline = inline_problems(problems, request.words)
@@ -99,6 +102,19 @@ async def submit(
 async def post(request: Request, key: str, seq: int = 0, revision: int = 0) -> None:
     result = await request.magi.drafts.post(request.caller, key, base_of(seq, revision))
     await request.interaction.replace(_card_of(request, result))
+
+
+@routes.click("plan.draft-reviewers")
+async def open_reviewers(request: Request, key: str) -> None:
+    draft = await request.magi.drafts.find(request.caller, key)
+    action = draft_action("plan.draft-reviewers", draft)
+    await request.interaction.open(reviewers_form(action, draft.reviewers, request.words))
+
+
+@routes.submit("plan.draft-reviewers")
+async def pick_reviewers(request: Request, submitted: Submitted, key: str) -> None:
+    people = people_in(submitted.values["reviewers"])
+    await show_draft(request, await request.magi.drafts.ask(request.caller, key, people))
 
 
 @routes.click("plan.draft")
@@ -129,9 +145,15 @@ def _card_of(request: Request, result: CheckedDraft) -> Card:
     """What to tell the author. If the plan was not posted, that is their draft again."""
     words, refusal = request.words, result.refusal
     if posted := result.posted:
-        notice = words.notice(phrase("method.posted", plan=posted.id, number=posted.revision))
-        return replace(
-            notice, body=(line(words.of(posted.unreviewed)),) if posted.unreviewed else ()
+        pick = words.button("review.pick_reviewers", "plan.reviewers", posted.seq)
+        is_new = posted.revision == 1
+        return Card(
+            line(words("method.posted", plan=posted.id, number=posted.revision)),
+            (
+                *([line(words.of(posted.unreviewed))] if posted.unreviewed else ()),
+                *(reviewer_lines(posted, words) if is_new else ()),
+            ),
+            buttons=(pick,) if is_new and not posted.reviewers else (),
         )
     if isinstance(refusal, EditConflict):
         return conflict_card(result.draft, result.checked, refusal.base, refusal.current, words)

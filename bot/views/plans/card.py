@@ -1,21 +1,23 @@
 """The card of a posted plan."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from bot.chat.cards import PAGE_SIZE, Action, Button, Card, Menu, Part, Small, Style
 from bot.chat.text import Code, Line, Person, Strong, line
+from bot.views.plans.findings import finding_lines
+from bot.views.plans.sign_off import STATE_WORDS, names, sign_off_lines
 from bot.views.senders import sent_by
 from bot.views.votes import council
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, brief, dotted, labelled
 from core.council.decision import Decision
 from core.method.order import in_dependency_order
 from core.method.plan import Plan, Status, Task
 from core.method.progress import FINISHED, ready_tasks
-from core.method.review import PostedPlan, ReviewState, Revision
+from core.method.review import PostedPlan, Revision
 
 SHORT_PLAN = 8
 _NEXT_TASKS = 5
-_PEOPLE_NAMED = 10
 _NOTES_SHOWN = 3
 
 MARKS = {Status.PENDING: "○", Status.IN_PROGRESS: "◐", Status.COMPLETED: "●", Status.SKIPPED: "⊘"}
@@ -25,69 +27,72 @@ STATUS_WORDS = {
     Status.COMPLETED: "method.completed",
     Status.SKIPPED: "method.skipped",
 }
-STATE_WORDS = {
-    ReviewState.AWAITING: "method.awaiting_sign_off",
-    ReviewState.APPROVED: "method.signed_off",
-    ReviewState.CHANGES_REQUESTED: "method.changes_requested",
-    ReviewState.DONE: "review.done",
-    ReviewState.WITHDRAWN: "review.withdrawn",
-}
 
 
 def plan_card(posted: PostedPlan, revision: Revision, review: Decision | None) -> Card:
     words = Words(posted.language)
     plan = posted.with_progress(revision.plan)
     verdict = words("method.council", verdict=council.verdict_word(review, words)) if review else ""
+    headline = dotted(
+        Strong(posted.id),
+        words("method.revision", number=posted.revision),
+        Strong(words(STATE_WORDS[posted.state])),
+    )
+    standing = sign_off_lines(posted, review, words)
+    if posted.withdrawn:
+        return Card(
+            headline, (*standing, _goal(plan, words)), menus=(_more(posted, review, words),)
+        )
+    failure = review and review.decided_by_failure and council.verdict_meaning(review, words)
     return Card(
-        headline=dotted(
-            Strong(posted.id),
-            words("method.revision", number=posted.revision),
-            Strong(words(STATE_WORDS[posted.state])),
-            verdict,
-            council.verdict_meaning(review, words) if review and review.decided_by_failure else "",
-        ),
+        headline=dotted(headline, verdict, failure or None),
         body=(
-            *outline(plan, words),
-            Small(
-                sent_by(revision.via, revision.writer, words)
-                if revision.via
-                else words.line("method.written_by", person=Person(revision.writer))
-            ),
+            *standing,
+            *outline(plan, words, posted),
+            Small(_written_by(posted, revision, words)),
             *_waived(revision, words),
-            *_sign_offs(posted, words),
             *_review(posted, review, words),
         ),
         blocks=council.unit_blocks(review, words) if review else (),
         footer=council.figures(review) if review else (),
         buttons=_buttons(posted, review, words),
-        menus=(task_menu(posted, plan, _by_urgency(plan), words), _more(posted, review, words)),
+        menus=(
+            task_menu(posted, plan, _by_urgency(plan), words),
+            _review_menu(posted, words),
+            _more(posted, review, words),
+        ),
     )
 
 
-def outline(plan: Plan, words: Words) -> tuple[Part, ...]:
+def outline(plan: Plan, words: Words, posted: PostedPlan | None = None) -> tuple[Part, ...]:
     """Goal, choice, tasks and reversibility."""
     choice = plan.alternatives
+    reversible = words("method.reversible" if plan.reversible else "method.irreversible")
+    if posted and posted.irreversible_words:
+        named = words.listed(f"“{brief(each, 60)}”" for each in posted.irreversible_words)
+        reversible = words("review.not_reversible", words=named)
     return (
-        labelled(words("method.goal"), brief(plan.goal.statement, 300)),
+        _goal(plan, words),
         labelled(
             words("method.choice"), f"{brief(choice.chosen, 80)} — {brief(choice.reason, 160)}"
         ),
-        *_tasks(plan, words),
+        *_tasks(plan, posted.owners if posted else {}, words),
         dotted(
-            words("method.reversible" if plan.reversible else "method.irreversible"),
+            reversible,
             words("method.confidence", level=words(f"plan.confidence_{plan.confidence}")),
         ),
     )
 
 
-def labelled(label: str, text: str | Line) -> Line:
-    return line(Strong(label), "  ", text)
-
-
-def task_line(task: Task, words: Words) -> Line:
+def task_line(task: Task, owners: Mapping[str, Sequence[str]], words: Words) -> Line:
+    """An owner who was picked takes the place of the one that the plan names."""
     status = None if task.status is Status.PENDING else words(STATUS_WORDS[task.status])
     title = line(f"{MARKS[task.status]} ", Code(brief(task.id, 30)), " ", brief(task.title, 70))
-    return dotted(title, status)
+    if task.status in FINISHED:
+        return dotted(title, status)
+    owner = names(owners.get(task.id, ()), words) or brief(task.owner, 30)
+    due = task.due and words("review.due", date=brief(task.due, 20))
+    return dotted(title, status, owner, due)
 
 
 def task_menu(posted: PostedPlan, plan: Plan, tasks: list[Task], words: Words) -> Menu:
@@ -103,7 +108,11 @@ def task_menu(posted: PostedPlan, plan: Plan, tasks: list[Task], words: Words) -
     return Menu(words("method.update_task"), tuple(items))
 
 
-def _tasks(plan: Plan, words: Words) -> list[Part]:
+def _goal(plan: Plan, words: Words) -> Line:
+    return labelled(words("method.goal"), brief(plan.goal.statement, 300))
+
+
+def _tasks(plan: Plan, owners: Mapping[str, Sequence[str]], words: Words) -> list[Part]:
     counts = Counter(task.status for task in plan.tasks)
     progress = dotted(
         words("method.progress", done=counts[Status.COMPLETED], total=len(plan.tasks)),
@@ -117,7 +126,7 @@ def _tasks(plan: Plan, words: Words) -> list[Part]:
     if len(shown) > SHORT_PLAN:
         shown = [task for task in shown if task.status not in FINISHED][:_NEXT_TASKS]
     parts: list[Part] = [labelled(words("method.tasks"), progress)]
-    parts += (task_line(task, words) for task in shown)
+    parts += (task_line(task, owners, words) for task in shown)
     if hidden := len(plan.tasks) - len(shown):
         parts.append(Small(line(words("method.more_tasks", count=hidden))))
     if ready := ready_tasks(plan):
@@ -127,6 +136,16 @@ def _tasks(plan: Plan, words: Words) -> list[Part]:
 
 def _by_urgency(plan: Plan) -> list[Task]:
     return sorted(in_dependency_order(plan.tasks), key=lambda task: task.status in FINISHED)
+
+
+def _written_by(posted: PostedPlan, revision: Revision, words: Words) -> Line:
+    """A token's owner is named with it, and a token need not have one."""
+    writers = dict.fromkeys((*posted.writers, revision.writer))
+    by_hand = [each for each in writers if each and not (revision.via and each == revision.writer)]
+    return dotted(
+        words.line("method.written_by", person=names(by_hand, words)) if by_hand else None,
+        sent_by(revision.via, revision.writer, words) if revision.via else None,
+    )
 
 
 def _waived(revision: Revision, words: Words) -> list[Part]:
@@ -139,23 +158,6 @@ def _waived(revision: Revision, words: Words) -> list[Part]:
     return parts
 
 
-def _sign_offs(posted: PostedPlan, words: Words) -> list[Part]:
-    approvers = [each.person for each in posted.approvals]
-    objections = posted.objections
-    parts: list[Part] = []
-    if approvers:
-        hidden = len(approvers) - _PEOPLE_NAMED
-        names = dotted(*map(Person, approvers[:_PEOPLE_NAMED]), f"+{hidden}" if hidden > 0 else "")
-        parts.append(labelled(words("method.approved_by"), names))
-    parts += (
-        labelled(
-            words("method.changes_requested"), dotted(Person(each.person), brief(each.reason, 150))
-        )
-        for each in objections[-_NOTES_SHOWN:]
-    )
-    return parts
-
-
 def _review(posted: PostedPlan, review: Decision | None, words: Words) -> tuple[Part, ...]:
     if review is None:
         why = words.of(posted.unreviewed) if posted.unreviewed else words("method.review_cleared")
@@ -165,6 +167,7 @@ def _review(posted: PostedPlan, review: Decision | None, words: Words) -> tuple[
         labelled(words("method.review"), verdict),
         Small(dotted(review.id, council.tier_line(review, words))),
         *council.note_lines(review, words),
+        *finding_lines(review, words),
     )
 
 
@@ -184,13 +187,29 @@ def _buttons(posted: PostedPlan, review: Decision | None, words: Words) -> tuple
     return tuple(buttons)
 
 
-def _more(posted: PostedPlan, review: Decision | None, words: Words) -> Menu:
+def _review_menu(posted: PostedPlan, words: Words) -> Menu:
+    current = (posted.seq, posted.revision)
     items = (
-        words.button("method.all_tasks", "plan.tasks", posted.seq),
-        words.button("method.revise_by_file", "plan.revise-file", posted.seq, posted.revision),
-        words.button("method.revisions", "plan.revisions", posted.seq),
-        words.button("method.reasons", "vote.details", review.seq)
-        if review
-        else words.button("method.ask_review", "plan.review", posted.seq, posted.revision),
+        words.button("review.approve_with_note", "plan.note", *current),
+        words.button("review.pick_reviewers", "plan.reviewers", posted.seq),
+        *(
+            [words.button("review.overrule", "plan.overrule", *current)]
+            if posted.objections
+            else ()
+        ),
+        words.button("review.withdraw", "plan.withdraw", posted.seq),
     )
-    return Menu(words("common.more"), items, minor=True)
+    return Menu(words("review.menu"), items)
+
+
+def _more(posted: PostedPlan, review: Decision | None, words: Words) -> Menu:
+    current = (posted.seq, posted.revision)
+    items = [words.button("method.all_tasks", "plan.tasks", posted.seq)]
+    if not posted.withdrawn:
+        items.append(words.button("method.revise_by_file", "plan.revise-file", *current))
+    items.append(words.button("method.revisions", "plan.revisions", posted.seq))
+    if review:
+        items.append(words.button("method.reasons", "vote.details", review.seq))
+    elif not posted.withdrawn:
+        items.append(words.button("method.ask_review", "plan.review", *current))
+    return Menu(words("common.more"), tuple(items), minor=True)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from bot.chat.cards import Action, Button, Card, File, Part, Preformatted, Small, Style
 from bot.chat.text import Code, Line, Person, Strong, line
-from bot.views.plans.card import labelled, outline
+from bot.views.plans.card import outline
 from bot.views.plans.lists import change_lines
-from bot.views.words import DOT, Words, brief, dotted
+from bot.views.plans.sign_off import names
+from bot.views.words import DOT, Words, brief, dotted, labelled
 from core.method.changes import changes
 from core.method.checking import Checked
 from core.method.plan import Plan
@@ -48,10 +49,11 @@ def draft_card(draft: PlanDraft, checked: Checked, words: Words) -> Card:
     if checked.plan:
         return Card(
             dotted(Strong(words("method.draft_ready")), revises),
-            (*_preview(checked.plan, words), *_guesses(draft, words)),
+            (*_preview(checked.plan, words), *_guesses(draft, words), *_reviewers(draft, words)),
             buttons=(
                 button("method.post", "plan.post", Style.PRIMARY),
                 button("method.edit", "plan.edit"),
+                *([] if base else [button("review.pick_reviewers", "plan.draft-reviewers")]),
                 words.button("method.download", "plan.draft-file", draft.key),
                 discard,
             ),
@@ -156,3 +158,8 @@ def _guesses(draft: PlanDraft, words: Words) -> list[Part]:
         return []
     bullets = (line("• ", brief(guess, 100)) for guess in draft.guesses)
     return [line(Strong(words("method.guesses"))), *bullets]
+
+
+def _reviewers(draft: PlanDraft, words: Words) -> list[Part]:
+    people = names(draft.reviewers, words)
+    return [labelled(words("review.reviewers"), people)] if people else []

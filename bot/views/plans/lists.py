@@ -5,28 +5,38 @@ from collections.abc import Sequence
 from bot.chat.cards import PAGE_SIZE, Action, Button, Card, File, Menu, Part, Small
 from bot.chat.text import Code, Line, Person, Strong, Time, line
 from bot.views.paging import page_buttons
-from bot.views.plans.card import STATE_WORDS, STATUS_WORDS, task_line, task_menu
+from bot.views.plans.card import STATUS_WORDS, task_line, task_menu
+from bot.views.plans.sign_off import STATE_WORDS
+from bot.views.senders import token_named
 from bot.views.words import Words, brief, dotted
 from core.locales import Language, Phrase
 from core.method.order import in_dependency_order
+from core.method.plan import Task
 from core.method.progress import Progress
 from core.method.review import PostedPlan, Revision
-from core.method.sign_off import SignOff
+from core.method.sign_off import Act, SignOff
 from core.method.writing import to_markdown
 
 _CHANGES_SHOWN = 25
 
 
-def plan_list(plans: Sequence[PostedPlan], page: int, more: bool, words: Words) -> Card:
+def plan_list(
+    plans: Sequence[PostedPlan], viewer: str, page: int, more: bool, words: Words
+) -> Card:
     if not plans:
         return Card(line(words("method.no_plans")))
     items = (
         Button(brief(f"{plan.number} {plan.goal}", 70), Action.of("plan.open", plan.seq))
         for plan in plans
     )
+    body: list[Part] = [plan_entry(plan, words) for plan in plans]
+    if waiting := sum(viewer in plan.awaited for plan in plans):
+        if waiting < len(plans):
+            body.insert(waiting, line("\n", Strong(words("review.other_plans"))))
+        body.insert(0, line(Strong(words("review.waiting_for_you"))))
     return Card(
         headline=dotted(Strong(words("method.plans_here")), words("common.page", page=page)),
-        body=tuple(plan_entry(plan, words) for plan in plans),
+        body=tuple(body),
         buttons=page_buttons(words, "plan.list", page=page, more=more),
         menus=(Menu(words("method.open_plan"), tuple(items)),),
     )
@@ -46,15 +56,16 @@ def task_list(posted: PostedPlan, revision: Revision, page: int, words: Words) -
     last_page = (len(plan.tasks) - 1) // PAGE_SIZE + 1
     page = min(max(page, 1), last_page)
     tasks = in_dependency_order(plan.tasks)[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    rows = (
-        dotted(task_line(task, words), Person(progress.by), brief(progress.evidence, 50))
-        if (progress := posted.progress.get(task.id))
-        else task_line(task, words)
-        for task in tasks
-    )
+
+    def row(task: Task) -> Part:
+        title = task_line(task, posted.owners, words)
+        if progress := posted.progress.get(task.id):
+            return dotted(title, Person(progress.by), brief(progress.evidence, 50))
+        return title
+
     return Card(
         headline=dotted(Strong(posted.id), words("method.tasks"), words("common.page", page=page)),
-        body=tuple(rows),
+        body=tuple(map(row, tasks)),
         buttons=page_buttons(words, "plan.tasks", posted.seq, page=page, more=page < last_page),
         menus=(task_menu(posted, plan, tasks, words),),
     )
@@ -70,7 +81,7 @@ def revision_list(
         approvals = sum(each.approves for each in last_words.values())
         return dotted(
             Strong(words("method.revision", number=revision.number)),
-            Person(revision.writer),
+            _writer(revision, words),
             Time(revision.created_at),
             words("method.approvals", count=approvals),
         )
@@ -100,16 +111,21 @@ def change_lines(changes: Sequence[Phrase], words: Words, most: int = _CHANGES_S
 
 def revision_notice(revision: Revision, changes: Sequence[Phrase], words: Words) -> Card:
     return Card(
-        words.line("method.revised", person=Person(revision.writer), number=revision.number),
+        words.line("method.revised", person=_writer(revision, words), number=revision.number),
         tuple(change_lines(changes, words)),
     )
 
 
-def objection_notice(sign_off: SignOff, words: Words) -> Card:
-    headline = words.line(
-        "method.objected", person=Person(sign_off.person), number=sign_off.revision
-    )
+def sign_off_notice(sign_off: SignOff, words: Words) -> Card:
+    """The whole of a reason or note, which the card may have shortened."""
+    code = "review.approved_with_note" if sign_off.approves else "method.objected"
+    headline = words.line(code, person=Person(sign_off.person), number=sign_off.revision)
     return Card(headline, (line(sign_off.reason),))
+
+
+def overrule_notice(objector: str, act: Act, words: Words) -> Card:
+    headline = words.line("review.overruled_whom", admin=Person(act.by), person=Person(objector))
+    return Card(headline, (line(act.reason),))
 
 
 def progress_notice(task_id: str, progress: Progress, words: Words) -> Card:
@@ -120,3 +136,9 @@ def progress_notice(task_id: str, progress: Progress, words: Words) -> Card:
 
 def plan_file(revision: Revision, language: Language) -> File:
     return File("plan.md", to_markdown(revision.plan, language).encode())
+
+
+def _writer(revision: Revision, words: Words) -> Line:
+    if revision.via:
+        return token_named(revision.via, revision.writer, words)
+    return line(Person(revision.writer))

@@ -12,7 +12,6 @@ from core.council.report import tally_of, unanimity_of
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 
 _REASON_LENGTH = 220
-_FIXES_SHOWN = 2
 _WORDS_NAMED = 8
 _TRANSLATED_ROLES = {
     "scientist": "council.role_scientist",
@@ -143,8 +142,8 @@ def plain_tally(decision: Decision, words: Words) -> str:
     )
 
 
-def fix_line(fix: Fix, words: Words) -> Line:
-    flaw, change = (whole_sentences(text, _REASON_LENGTH) for text in (fix.flaw, fix.fix))
+def fix_line(fix: Fix, words: Words, length: int = _REASON_LENGTH) -> Line:
+    flaw, change = (whole_sentences(text, length) for text in (fix.flaw, fix.fix))
     return line(Code(fix.task), " ", words("advice.fix", flaw=flaw, fix=change))
 
 
@@ -189,8 +188,8 @@ def _gist(decision: Decision, unit: Unit, words: Words) -> tuple[Line, ...]:
         )
         return (gist,) if gist and _dissents(decision, opinion) and not leads else ()
     worries = brief(words.listed(opinion.worries), _REASON_LENGTH)
-    fixes = [fix_line(fix, words) for fix in opinion.fixes[:_FIXES_SHOWN]]
-    lines = (gist, *(fixes or [line(worries and words("council.worries", ids=worries))]))
+    named = worries and not opinion.fixes  # the plan's card lists the fixes, merged
+    lines = (gist, line(words("council.worries", ids=worries)) if named else ())
     return tuple(filter(None, lines))
 
 

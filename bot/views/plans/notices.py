@@ -1,0 +1,44 @@
+"""What one person is told about a plan. It has no controls, since it is read elsewhere."""
+
+from bot.chat.cards import Card, Part, Small
+from bot.chat.text import Code, Link, Person, Strong, line
+from bot.views.plans.lists import change_lines
+from bot.views.plans.sign_off import STATE_WORDS, approvals_missing
+from bot.views.senders import token_named
+from bot.views.words import Words, brief, dotted, labelled
+from core.method.changes import changes
+from core.method.notices import News, Notice
+from core.method.review import PostedPlan, Revision
+
+_CHANGES_SHOWN = 10
+_ABOUT_A_TEXT = (News.ASKED, News.REVISED_FOR_OBJECTOR, News.REVISED_FOR_APPROVER)
+
+
+def notice_card(
+    notice: Notice,
+    posted: PostedPlan,
+    revision: Revision,
+    previous: Revision | None,
+    url: str | None,
+) -> Card:
+    words, plan = Words(posted.language), revision.plan
+    by_token = revision.via and notice.by == revision.writer and notice.news in _ABOUT_A_TEXT
+    headline = words.line(
+        f"review.news_{notice.news}",
+        person=token_named(revision.via, notice.by, words) if by_token else Person(notice.by),
+        plan=Link(posted.id, url) if url else Strong(posted.id),
+        number=notice.revision,
+    )
+    body: list[Part] = [labelled(words("method.goal"), brief(plan.goal.statement, 200))]
+    if notice.text:
+        labels = {News.APPROVED: "review.note", News.REVISED_FOR_OBJECTOR: "review.your_objection"}
+        body.append(labelled(words(labels.get(notice.news, "review.reason")), notice.text))
+    if previous:
+        body += change_lines(changes(previous.plan, plan), words, _CHANGES_SHOWN)
+    if notice.news is News.TASK_READY:
+        task = next(task for task in plan.tasks if task.id == notice.about)
+        due = task.due and words("review.due", date=brief(task.due, 40))
+        body.append(dotted(line(Code(brief(task.id, 60)), " ", brief(task.title, 200)), due))
+        body.append(line(words("method.done_when", criterion=brief(task.done_when, 300))))
+    state = dotted(words(STATE_WORDS[posted.state]), approvals_missing(posted, words))
+    return Card(headline, (*body, Small(state)))
