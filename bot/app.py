@@ -1,8 +1,10 @@
 """The only place that wires things together."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
 from bot.chat.adapter import Adapter
@@ -19,9 +21,10 @@ from bot.settings import Settings
 from core.council.units import Unit
 from core.jobs.fairness import FairSlots
 from core.jobs.local import LocalQueue
-from core.jobs.queue import JobKind, Owner, Queue
+from core.jobs.queue import JobKind, Owner, Queue, Work
 from core.jobs.worker import RETRY_PAUSES, Handler, Worker
 from core.ledger.database import Ledger
+from core.ledger.jobs import Job
 from core.ledger.opening import open_ledger
 from core.ledger.outage import Outage, PatientLedger
 from core.llm.pool import Models
@@ -31,6 +34,8 @@ from core.records import TERMINAL
 from core.service.context import Context
 from core.service.foreground import ForegroundQueue
 from core.service.magi import JOBS, Magi
+
+log = logging.getLogger(__name__)
 
 _CALLS_PER_VOTE = len(Unit) + 1
 
@@ -80,6 +85,8 @@ class Bot:
     def __init__(self, settings: Settings, ledger: Ledger, models: Models) -> None:
         self.settings, self.catalogue = settings, catalogue(settings)
         self.chats: dict[str, Chat] = {}
+        self.unreached: dict[str, asyncio.Future[None]] = {}
+        """By platform, until it first answers. Cancelling one leaves its jobs to the next start."""
         self.outage = Outage(lambda: storage_outage(self._publishing))
         self.ledger = PatientLedger(ledger.database, self.outage)
         self.queue = self._queue()
@@ -110,11 +117,20 @@ class Bot:
         """Run the attached platforms' jobs, those left by an earlier process included."""
         handlers = {name: self._handler(job, self.magi.context) for name, job in JOBS.items()}
         for name, job in subscriber.JOBS.items():
-            handlers[name] = self._handler(job, self._publishing)
+            handler = self._handler(job, self._publishing)
+            handlers[name] = replace(handler, run=partial(self._once_reached, handler.run))
         embedded = self.models.shared.kind is ModelKind.EMBEDDED
         slots = FairSlots(1 if embedded else max(1, self.settings.max_calls // _CALLS_PER_VOTE))
         worker = Worker(self.ledger, handlers, slots, self.metrics, retry_pauses)
         await self.queue.start(worker.work, [*self.chats, TERMINAL.platform])
+
+    async def _once_reached(self, draw: Work, job: Job) -> None:
+        if job.platform not in self.chats:
+            log.warning("No card is drawn, since %s is not set up here", job.platform.title())
+            return
+        if reached := self.unreached.get(job.platform):
+            await asyncio.shield(reached)
+        await draw(job)
 
     def _handler(self, kind: JobKind[Owner], owner: Owner) -> Handler:
         return Handler(

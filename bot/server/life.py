@@ -3,13 +3,12 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 
 from bot.api.site import build_site
 from bot.app import Bot, open_bot
-from bot.chat.adapter import Adapter
 from bot.platforms import Platforms, check_setting_names
+from bot.server.connections import Connections
 from bot.server.listener import listening
 from bot.server.monitor import Monitor
 from bot.server.warming import warm_up
@@ -24,18 +23,18 @@ async def serve(settings: Settings, platforms: Platforms) -> None:
     stop = _stop_on_signals()
     async with AsyncExitStack() as running:
         # A race, so that a signal need not wait for a model to download.
-        starting = asyncio.create_task(_start(settings, platforms, running))
+        working = asyncio.create_task(_run(settings, platforms, running))
         stopping = asyncio.create_task(stop.wait())
-        await asyncio.wait((starting, stopping), return_when=asyncio.FIRST_COMPLETED)
-        starting.cancel()
+        running.callback(stopping.cancel)
+        await asyncio.wait((working, stopping), return_when=asyncio.FIRST_COMPLETED)
+        working.cancel()
         with suppress(asyncio.CancelledError):
-            await starting
-        await stopping
+            await working
     log.info("Stopped")
 
 
-async def _start(settings: Settings, platforms: Platforms, running: AsyncExitStack) -> None:
-    """Leave on `running` all that must be undone."""
+async def _run(settings: Settings, platforms: Platforms, running: AsyncExitStack) -> None:
+    """Run until cancelled or no platform is left. Leave on `running` all that must be undone."""
     if not (names := check_setting_names()).ok:
         log.warning("%s: %s %s", names.subject, names.detail, names.fix)
     bot = await running.enter_async_context(open_bot(settings))
@@ -48,26 +47,26 @@ async def _start(settings: Settings, platforms: Platforms, running: AsyncExitSta
     running.push_async_callback(bot.magi.context.watcher.stop)  # or streams would hold it open
     await bot.magi.start()
     warm_up(bot.magi.context.keywords)
-    for adapter in adapters:
-        running.push_async_callback(adapter.close)
-        bot.attach(adapter)
-        await adapter.start()
-    running.push_async_callback(_drain, bot, adapters, monitor)
+    connections = Connections(bot, adapters)
+    running.push_async_callback(connections.close)
+    await connections.open()
+    running.push_async_callback(_drain, bot, connections, monitor)
     await bot.start_jobs()
     await running.enter_async_context(housekeeping(bot.ledger, settings.retention_days))
     monitor.phase = "ok"
-    served = " and ".join(adapter.platform.title() for adapter in adapters) or "HTTP alone"
-    log.info("Ready on %s, with the model %s", served, bot.models.shared.name)
+    served = " and ".join(adapter.platform.title() for adapter in adapters if adapter.connected)
+    log.info("Ready on %s, with the model %s", served or "HTTP alone", bot.models.shared.name)
+    await connections.watch()
 
 
-async def _drain(bot: Bot, adapters: Sequence[Adapter], monitor: Monitor) -> None:
+async def _drain(bot: Bot, connections: Connections, monitor: Monitor) -> None:
     monitor.phase = "stopping"
     clock, seconds = asyncio.get_running_loop().time, bot.settings.drain_seconds
     deadline = clock() + seconds
     log.info("Stopping: work in hand has %g s, and the rest resumes at the next start", seconds)
     with suppress(TimeoutError):
         async with asyncio.timeout_at(deadline):
-            await asyncio.gather(*(adapter.drain() for adapter in adapters))
+            await connections.drain()
     await bot.queue.drain(max(0, deadline - clock()))
 
 

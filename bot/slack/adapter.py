@@ -143,7 +143,10 @@ class SlackAdapter:
     async def _receive(self, request: Request) -> Response:
         if self._app is None:
             return Response(status_code=503)
-        response = await AsyncSlackRequestHandler(self._app).handle(request)
+        try:
+            response = await AsyncSlackRequestHandler(self._app).handle(request)
+        except ValueError:  # Bolt parses the body before it checks the signature
+            return Response(status_code=400)
         if response.status_code == 401:
             log.warning(
                 "Refused a request to %s: check SLACK_SIGNING_SECRET and the clock", EVENTS_PATH

@@ -15,6 +15,7 @@ _KEY_FORMATS = (
     r"(?:AKIA|ASIA)[A-Z0-9]{16}\b|LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{32,}",  # AWS and others
     r"AIza[\w-]{30,}|GOCSPX-[\w-]{20,}|ya29\.[\w-]{20,}",  # Google
     r"(?:hf|gsk|r8|npm|sbp|shpat|shpss|do[opr]_v1|lin_api|ntn|secret|sk)_[A-Za-z0-9]{30,}",
+    r"magi_[0-9a-f]{48}",  # our own
     r"(?:xai|pplx|tvly)-[A-Za-z0-9]{30,}|dapi[0-9a-f]{32}",
     r"(?:pypi-AgE|nvapi-|dckr_pat_|hvs\.|glsa_)[\w-]{24,}|ATATT3[\w=-]{40,}",
     r"SG\.[\w-]{16,32}\.[\w-]{30,}|AGE-SECRET-KEY-1[A-Z0-9]{50,}",

@@ -45,7 +45,8 @@ class ProgramPlans(UseCases):
             ).but(via=caller.via)
             async with self.ledger.write() as tx:
                 state = await state_of(tx, await self._post(tx, caller, revision, earlier))
-            return (await self._status(state)).but(warnings=warnings_for(caller))
+            set_aside = (each.say(Language.EN) for each in checked.set_aside)
+            return (await self._status(state)).but(warnings=(*set_aside, *warnings_for(caller)))
 
         return await answer_once(self.ledger, caller, request, PlanStatus, submit)
 

@@ -53,9 +53,12 @@ class Quotas:
                     await counters.add(tx, undone.counter, -1, undone.period)
                 raise self._refusal(each)
 
-    async def charge_tokens(self, tx: Transaction, scope: Scope, tokens: int) -> None:
+    async def charge_tokens(
+        self, tx: Transaction, scope: Scope, tokens: int, via: str = ""
+    ) -> None:
+        """The operator's own use is not counted, but that of a token in their scope is."""
         tx.after_commit.append(partial(self.metrics.tokens.inc, tokens))
-        if self.settings.daily_token_budget and scope != TERMINAL:
+        if self.settings.daily_token_budget and (via or scope != TERMINAL):
             await counters.add(tx, _TOKENS, tokens, _period(_DAY)[0])
 
     def hourly_limit(self, caller: Caller) -> int:

@@ -74,7 +74,7 @@ async def _change(
         await context.events.emit(tx, DecisionChanged(after))
     if after.closed:
         spent = after.tokens - (before.tokens if before.closed else 0)
-        await context.quotas.charge_tokens(tx, after.scope, spent)
+        await context.quotas.charge_tokens(tx, after.scope, spent, after.via)
     if after.closed and not before.closed:
         await working_notes.remove(tx, RecordedPersonas, key)
         tx.after_commit.append(partial(context.metrics.count_decision, after))

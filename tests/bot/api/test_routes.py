@@ -106,6 +106,12 @@ async def test_bad_input_is_named(api):
     assert "limit" in (await ci.get("history?limit=0")).json()["error"]
 
 
+async def test_a_pasted_token_is_masked_and_its_sender_is_told(api):
+    ci = await api.program()
+    accepted = await ci.post("vote", json={"question": f"Share {ci.secret} with them?"})
+    assert ci.secret not in accepted.text and "rotate" in accepted.json()["warnings"][0]
+
+
 async def test_only_a_valid_token_from_no_other_site_writes(api):
     ci, vote = await api.program(), {"question": "Adopt a cat?"}
     for headers, status in (

@@ -2,16 +2,23 @@
 
 import asyncio
 import logging
+import re
 import socket
 
 import pytest
 
+from bot.app import open_magi
+from bot.chat.adapter import Unreachable
+from bot.discord.adapter import DiscordAdapter
 from bot.flows.catalogue import catalogue
 from bot.platforms import Platforms
 from bot.server import life
 from bot.settings import load_settings
+from bot.slack.adapter import SlackAdapter
 from core.findings import SetupError
 from core.llm.pool import Models
+from core.service.health import open_jobs
+from tests.rig.api import Api
 from tests.rig.discord.stage import TOKEN, DiscordStage
 from tests.rig.slack.stage import SlackStage
 from tests.rig.terminal import run_magi
@@ -87,3 +94,63 @@ async def test_the_model_loads_before_connecting_and_a_signal_cuts_it_short(
     monkeypatch.setattr(Models, "start", load_for_ever)
     await serve()
     assert not slack.slack.calls
+
+
+async def logged(caplog, text):
+    while text not in caplog.text:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+    return re.search(r"Listening on (\S+), port (\d+)", caplog.text).expand(r"http://\1:\2")
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+async def test_a_platform_that_is_down_stops_nothing_and_its_cards_wait(
+    slack, stop, monkeypatch, caplog, comes_back
+):
+    caplog.set_level(logging.INFO)
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    monkeypatch.setattr("bot.server.connections.RETRY_PAUSES", (0.01,))
+    back, start = asyncio.Event(), SlackAdapter.start
+
+    async def start_once_back(adapter):
+        if not back.is_set():
+            raise Unreachable("Slack did not answer.")
+        await start(adapter)
+
+    monkeypatch.setattr(SlackAdapter, "start", start_once_back)
+    channel = slack.slack.world.channel("general", "home")
+    scope = ("--platform", "slack", "--workspace", channel.team, "--channel", channel.id)
+    secret = (await run_magi("token", "create", "ci", *scope)).stdout.strip()
+    async with DiscordStage(), asyncio.TaskGroup() as tasks:
+        tasks.create_task(serve())
+        url = await logged(caplog, "Ready on Discord,")
+        async with Api(None, url).client(secret) as ci:
+            health = (await ci.get(f"{url}/healthz")).json()
+            assert (health["status"], health["slack"], health["discord"]) == ("degraded", 0, 1)
+            assert (await ci.vote())["state"] == "decided" and not slack.messages()
+            if comes_back:
+                back.set()
+                await logged(caplog, "Slack has answered")
+        stop.set()
+    assert len(slack.messages()) == comes_back
+    async with open_magi(load_settings()) as magi:
+        assert await open_jobs(magi.ledger) == (not comes_back)
+
+
+async def test_the_process_ends_when_its_last_platform_is_dead(slack, stop, monkeypatch, caplog):
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    caplog.set_level(logging.INFO)
+    slacks_end = asyncio.Future()
+
+    async def at_once(_):
+        return "Its token was reset."
+
+    monkeypatch.setattr(DiscordAdapter, "ended", at_once)
+    monkeypatch.setattr(SlackAdapter, "ended", lambda _: slacks_end)
+    async with DiscordStage():
+        serving = asyncio.create_task(serve())
+        await logged(caplog, "Ready on")
+        assert "Discord is lost for good. Its token was reset." in caplog.text
+        assert not serving.done()
+        slacks_end.set_result("The app was removed.")
+        with pytest.raises(SetupError, match=r"No platform is left.*The app was removed"):
+            await serving
