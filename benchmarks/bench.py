@@ -115,7 +115,9 @@ async def magi(prepare=None, **settings):
             if prepare:
                 await prepare(home, stage.slack.world)
             async with Server(stage, model, home, **settings) as server:
-                yield Bench(stage, model, server.pid)
+                bench = Bench(stage, model, server.pid)
+                bench.server = server
+                yield bench
                 assert " ERROR" not in server.log, server.log
 
 

@@ -7,8 +7,11 @@ from functools import partial
 from statistics import median
 from time import perf_counter
 
+import aiohttp
+
 from benchmarks.bench import MODEL_SECONDS, NO_LIMITS, ROOT, bare_script, magi
 from benchmarks.long_history import CHANNEL, RARE_WORD, fill
+from tests.scenarios.plans import JSON
 
 ROUNDS = 5
 HEAVY = {"slack_bolt", "slack_sdk", "discord", "sqlalchemy", "asyncpg", "openai", "xllamacpp"}
@@ -75,6 +78,36 @@ async def memory():
                 print(f"  after {votes:,} votes: {bench.megabytes:.0f} MB")
 
 
+async def waiters():
+    """Each client waits for a plan of its own, which is the most that the server has to read."""
+    async with magi(**NO_LIMITS) as bench:
+        secret = (await bench.server.run("token", "create", "ci")).stdout.strip()
+        alone = [await bench.vote() for _ in range(ROUNDS)]
+        async with aiohttp.ClientSession(
+            f"{bench.server.url}/magi/api/",
+            headers={"Authorization": f"Bearer {secret}"},
+            connector=aiohttp.TCPConnector(limit=0),
+        ) as client:
+            bench.pace(0, 0, 0, 0)
+            keys = []
+            for number in range(500):
+                plan = JSON | {"goal": JSON["goal"] | {"statement": f"Table {number} has moved"}}
+                keys.append((await (await client.post("plan", json={"plan": plan})).json())["key"])
+            await bench.server.settle()
+            bench.pace(1, *[MODEL_SECONDS] * 3)
+            waits = [asyncio.ensure_future(client.get(f"plan?id={key}&wait=200")) for key in keys]
+            await asyncio.sleep(5)
+            cpu, started = bench.cpu, perf_counter()
+            await asyncio.sleep(5)
+            share = (bench.cpu - cpu) / (perf_counter() - started)
+            beside = [await bench.vote() for _ in range(ROUNDS)]
+            assert not any(each.done() for each in waits)
+            print(f"One vote, alone: {spread(alone)}; with 500 waiting clients: {spread(beside)}")
+            print(f"  waiting takes {share:.1%} of a core; memory {bench.megabytes:.0f} MB")
+            for each in waits:
+                each.cancel()
+
+
 async def history():
     for size in (10_000, 100_000):
         async with magi(partial(fill, size), **NO_LIMITS) as bench:
@@ -107,7 +140,8 @@ def _run_magi(args):
 
 def main(names):
     known = {
-        each.__name__: each for each in (vote, early, hundred, thousand, memory, history, imports)
+        each.__name__: each
+        for each in (vote, early, hundred, thousand, memory, waiters, history, imports)
     }
     if not known.keys() >= set(names):
         sys.exit(f"Choose from: {', '.join(known)}")

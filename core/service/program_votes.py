@@ -49,13 +49,13 @@ class ProgramVotes(UseCases):
         return await answer_once(self.ledger, caller, request, VoteAccepted, start)
 
     async def result(self, caller: Caller, key: str, wait: float = 0) -> PublicDecision:
-        """A decision by its key or its number. With `wait`, as soon as it is no longer open."""
+        """A decision by its key or number. With `wait`, once it has ended and is summed up."""
         decision = await self._find(caller, key)
-        if wait and not decision.closed:
-            closed = await self.context.watcher.until(
-                caller, decisions.by_key, decision.key, _is_closed, min(wait, LONGEST_WAIT)
+        if wait and not decision.finished:
+            finished = await self.context.watcher.until(
+                caller, decisions.by_key, decision.key, _is_finished, min(wait, LONGEST_WAIT)
             )
-            decision = closed or await self._find(caller, key)
+            decision = finished or await self._find(caller, key)
         return public_decision(decision)
 
     async def history(
@@ -109,8 +109,8 @@ def _in(caller: Caller, decision: Decision | None) -> Decision:
     return decision
 
 
-def _is_closed(decision: Decision) -> bool:
-    return decision.closed
+def _is_finished(decision: Decision) -> bool:
+    return decision.finished
 
 
 async def _news(tx: Transaction, positions: Collection[_Position]) -> dict[_Position, _News]:

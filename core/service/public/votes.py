@@ -81,6 +81,10 @@ class PublicDecision(Answer):
     state: State
     """`open` until the vote has ended."""
     verdict: Verdict | None
+    choice: str | None
+    """The option that won, where there were options."""
+    advice: str | None
+    """The summing-up, which comes a moment after the verdict."""
     tally: Tally | None
     opinions: tuple[PublicOpinion, ...]
     elapsed_ms: int

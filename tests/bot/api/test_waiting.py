@@ -46,7 +46,7 @@ async def test_many_waiters_share_their_reads_and_are_woken_by_the_event(api, mo
     model.release()
 
     assert {each.state for each in await waits} == {"decided"}
-    assert len(reads) <= 6
+    assert len(reads) <= 10
 
 
 async def test_a_wait_hears_of_what_another_process_does(api, monkeypatch):
