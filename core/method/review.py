@@ -180,13 +180,14 @@ class PostedPlan(Scoped):
         was, tasks = {task.id: task for task in old.tasks}, revision.plan.tasks
         others = {task.id for task in tasks if is_another_task(task, was.get(task.id))}
         reset = others | {task.id for task in tasks if task.status != was.get(task.id, task).status}
+        moved = others | {task.id for task in tasks if task.owner != was.get(task.id, task).owner}
         return self.but(
             revision=revision.number,
             writers=(*self.writers, revision.writer),
             goal=revision.plan.goal.statement,
             objections_from=self.objections_from or self.revision,
             progress={key: value for key, value in self.progress.items() if key not in reset},
-            owners={key: value for key, value in self.owners.items() if key not in others},
+            owners={key: value for key, value in self.owners.items() if key not in moved},
         ).tracking(revision.plan)
 
     def advanced(self, plan: Plan, task_id: str, progress: Progress) -> Self:
