@@ -89,8 +89,7 @@ async def _recipients(publisher: CardPublisher, posted: PostedPlan, notice: Noti
     """A plan's text can reach only those who have a part in the plan already."""
     if not notice.typed_owner:
         return [notice.to]
-    named = owners_among(notice.typed_owner, await publisher.chat.names(posted.people))
-    return [person for person in named if person != notice.by]
+    return owners_among(notice.typed_owner, await publisher.chat.names(posted.people))
 
 
 def _step(notice: Notice) -> str:

@@ -43,10 +43,11 @@ class Notice(Record):
 def notices(before: PostedPlan | None, after: PostedPlan, plan: Plan, by: str) -> list[Notice]:
     """`plan` is the text of the current revision.
 
-    Nobody is told what they did themselves, and a token without an owner has nobody to tell.
+    Nobody is told what they did themselves, though an owner may hear that it freed their task.
+    A token without an owner has nobody to tell.
     """
-    found = (*_of_review(before, after), *_of_tasks(before, after, plan))
-    wanted = (each for each in found if each.typed_owner or each.to not in ("", by))
+    answers = (each for each in _of_review(before, after) if each.to not in ("", by))
+    wanted = (*answers, *_of_tasks(before, after, plan))
     return [each.but(by=by, revision=after.revision) for each in wanted]
 
 

@@ -87,7 +87,7 @@ async def _reviewed(
     context: Context, tx: Transaction, caller: Caller, posted: PostedPlan, revision: Revision
 ) -> PostedPlan:
     """People can still review what the council cannot. Only a new plan must wait for the quota."""
-    review = new_review(context, revision, caller, posted.language)
+    review = await new_review(context, revision, caller, posted.language)
     posted = posted.but(
         rules=(await preferences.of(tx, caller.scope)).approval_rules,
         critical=review.criticality is Tier.CRITICAL,

@@ -1,5 +1,7 @@
 """The council's review of a plan."""
 
+import asyncio
+
 from core.council import new_decisions
 from core.council.decision import Decision, ReviewedPlan
 from core.council.units import Tier, TierSource
@@ -27,7 +29,7 @@ class Reviews(UseCases):
             state = await locked_plan(tx, caller, seq, revision)
             posted, review = state.posted, state.review
             if review is None:
-                new = new_review(self.context, state.revision, caller, posted.language)
+                new = await new_review(self.context, state.revision, caller, posted.language)
             elif review.closed and review.failed_units:
                 new = new_decisions.retry(review, caller.person)
             else:
@@ -40,17 +42,18 @@ class Reviews(UseCases):
         plan = caller.mask_parsed(plan)
         revision = Revision(plan_key=new_key(), number=1, writer=caller.person, plan=plan)
         language = language_of(plan.goal.statement, caller.language)
-        review = new_review(self.context, revision, caller, language)
+        review = await new_review(self.context, revision, caller, language)
         return await Votes(self.context).start(caller, review)
 
 
-def new_review(
+async def new_review(
     context: Context, revision: Revision, caller: Caller, language: Language
 ) -> Decision:
     """A vote on exactly this revision. The plan sets the tier, so the clerk has no part."""
     plan, text = revision.plan, to_markdown(revision.plan)
     held_secret = holds_mask(text)
-    named = context.keywords.irreversible(*intended(plan)) if plan.reversible else ()
+    texts = intended(plan) if plan.reversible else ()
+    named = await asyncio.to_thread(context.keywords.irreversible, *texts)
     critical = held_secret or named or not plan.reversible
     goal = " ".join(plan.goal.statement.split())
     return Decision(

@@ -2,6 +2,7 @@
 
 from bot.chat.cards import Action
 from bot.chat.events import Submitted
+from bot.chat.forms import Form
 from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
@@ -58,19 +59,22 @@ async def request_changes(request: Request, submitted: Submitted, seq: int, revi
 
 @routes.click("plan.overrule")
 async def open_overrule(request: Request, seq: int, revision: int) -> None:
-    plan = await request.magi.sign_offs.require_overruler(request.caller, seq, revision)
-    action = Action.of("plan.overrule", seq, revision)
-    await request.interaction.open(overrule_form(action, plan, request.words))
+    await request.interaction.open(await _overrule_form(request, seq, revision))
 
 
 @routes.submit("plan.overrule")
 async def overrule(request: Request, submitted: Submitted, seq: int, revision: int) -> None:
-    plan = await request.magi.sign_offs.require_overruler(request.caller, seq, revision)
     index, reason = int(submitted.values["objection"]), submitted.values["reason"]
-    form = overrule_form(submitted.action, plan, request.words)
+    form = await _overrule_form(request, seq, revision)
     async with form_errors(request, form, submitted, "reason"):
-        await request.magi.sign_offs.overrule(request.caller, seq, revision, index, reason)
+        plan = await request.magi.sign_offs.overrule(request.caller, seq, revision, index, reason)
         await request.tell("review.you_overruled", plan=plan.number)
+
+
+async def _overrule_form(request: Request, seq: int, revision: int) -> Form:
+    plan = await request.magi.sign_offs.require_overruler(request.caller, seq, revision)
+    names = await request.chat.names([each.person for each in plan.objections])
+    return overrule_form(Action.of("plan.overrule", seq, revision), plan, names, request.words)
 
 
 async def _confirm(request: Request, plan: PostedPlan) -> None:

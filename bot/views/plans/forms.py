@@ -1,6 +1,6 @@
 """The forms around a plan."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.chat.cards import PAGE_SIZE, Action
 from bot.chat.forms import Choice, Field, Form
@@ -49,10 +49,12 @@ def note_form(action: Action, words: Words) -> Form:
     return Form(action, words("review.approve_with_note"), words("method.approve"), (field,))
 
 
-def overrule_form(action: Action, posted: PostedPlan, words: Words) -> Form:
+def overrule_form(
+    action: Action, posted: PostedPlan, names: Mapping[str, str], words: Words
+) -> Form:
     """An objection goes by its place among the sign-offs."""
     choices = tuple(
-        Choice(str(posted.sign_offs.index(each)), brief(each.reason, 70))
+        Choice(str(posted.sign_offs.index(each)), brief(f"{names[each.person]}: {each.reason}", 70))
         for each in posted.objections[:PAGE_SIZE]
     )
     only = choices[0].value if len(choices) == 1 else ""

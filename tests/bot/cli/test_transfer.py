@@ -15,6 +15,7 @@ from core.locales import Language, phrase
 from core.method.plan import Plan
 from core.method.plan_draft import Base, PlanDraft, Stage
 from core.method.review import PostedPlan, Revision
+from core.method.sign_off import ApprovalRules
 from core.records import Scope
 from tests.rig.terminal import run_magi
 from tests.scenarios.plans import JSON
@@ -95,6 +96,17 @@ async def test_the_whole_ledger_moves_without_loss_and_only_once(move_house):
     async with open_ledger(load_settings()) as ledger, ledger.write() as tx:
         assert await counters.next_number(tx, "decision", HERE) == 4
         assert await counters.next_number(tx, "plan", HERE) == 2
+
+
+async def test_a_channels_approval_rules_move_too(move_house):
+    rules = ApprovalRules(approvals=2, critical_approvals=2, approvers=("U1", "U2"))
+    async with open_ledger(load_settings()) as ledger, ledger.write() as tx:
+        await preferences.choose(tx, HERE, "approval_rules", rules.model_dump_json())
+    exported = await export()
+    move_house()
+    await load(exported)
+    async with open_ledger(load_settings()) as ledger, ledger.read() as tx:
+        assert (await preferences.of(tx, HERE)).approval_rules == rules
 
 
 async def test_an_export_that_lost_lines_or_opinions_is_refused(move_house):

@@ -12,6 +12,7 @@ from bot.app import open_magi
 from bot.flows.forms import StashedForm
 from bot.publishing.location import CardLocation
 from bot.publishing.personas import PersonaChangeNotice
+from bot.publishing.plan_notices import PlanNotices
 from bot.settings import Settings
 from bot.views.plans.card import plan_card
 from bot.views.votes.card import decision_card
@@ -32,7 +33,7 @@ RECORDS = {
     "manuscripts": PlanDraft,
     "persona_versions": PersonaVersion,
 }
-NOTES = {note.kind: note for note in (CardLocation, StashedForm, PersonaChangeNotice)}
+NOTES = {note.kind: note for note in (CardLocation, StashedForm, PersonaChangeNotice, PlanNotices)}
 
 
 @pytest.fixture(params=formats.FORMATS)
