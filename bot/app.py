@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
 from bot.chat.adapter import Adapter
@@ -92,7 +93,10 @@ class Bot:
         self.queue = self._queue()
         self.magi = Magi(context := Context(settings, self.ledger, models, self.queue))
         self.metrics, self.models = context.metrics, models
-        self._publishing = Publishing(context, self.chats, settings.language or Language.EN)
+        takeover = timedelta(seconds=settings.takeover_seconds) if settings.database_url else None
+        self._publishing = Publishing(
+            context, self.chats, settings.language or Language.EN, takeover
+        )
         context.events.subscribers.append(partial(subscriber.on_event, self._publishing))
         context.link_to_card = partial(link_to_card, self._publishing)
 

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from pydantic import AwareDatetime
+
 from bot.chat.ports import Interaction, Place, Posted, Reply
 from core.ledger import working_notes
 from core.ledger.database import Transaction
 from core.ledger.working_notes import WorkingNote
 from core.locales import Language
+from core.records import now
 from core.service.caller import Caller, Role
 
 
@@ -19,6 +22,8 @@ class CardLocation(WorkingNote):
     place: Place
     reply: Reply
     language: Language
+    created_at: AwareDatetime | None = None
+    """None if the first release stored it."""
     announced: bool = False
     posted: Posted | None = None
     thread: Place | None = None
@@ -45,7 +50,11 @@ class ChatCaller(Caller):
             self.announced or self.interaction.reply,
         )
         return CardLocation(
-            place=place, reply=reply, language=language, announced=bool(self.announced)
+            place=place,
+            reply=reply,
+            language=language,
+            announced=bool(self.announced),
+            created_at=now(),
         )
 
 
@@ -65,5 +74,8 @@ def location_for(caller: Caller, language: Language) -> CardLocation:
         return caller.location(language)
     place = Place(scope=caller.scope)
     return CardLocation(
-        place=place, reply=Reply(person=caller.person, place=place), language=language
+        place=place,
+        reply=Reply(person=caller.person, place=place),
+        language=language,
+        created_at=now(),
     )

@@ -3,7 +3,8 @@
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
 from bot.chat.cards import Card, File, Small
 from bot.chat.ports import Chat, MessageGone, Place, Undeliverable
@@ -13,6 +14,7 @@ from bot.views.words import Words, dotted
 from core.ledger import working_notes
 from core.ledger.database import STORAGE_ERRORS
 from core.locales import Language, Phrase, phrase
+from core.records import now
 from core.service.context import Context
 
 log = logging.getLogger(__name__)
@@ -24,6 +26,15 @@ class Publishing:
     chats: Mapping[str, Chat]
     """By platform."""
     language: Language
+    takeover: timedelta | None = None
+    """On replicas, how long one must be silent before another takes over its work."""
+    started: datetime = field(default_factory=now)
+
+    def may_be_resumed(self, location: CardLocation) -> bool:
+        """Whether another process may have posted for this card, and died before recording it."""
+        if location.created_at is None or location.created_at < self.started:
+            return True
+        return self.takeover is not None and now() - location.created_at > self.takeover
 
 
 @asynccontextmanager
@@ -72,7 +83,8 @@ class CardPublisher:
 
     async def reply(self, step: str, card: Card, title: str) -> None:
         async def post(key: str) -> None:
-            await self.chat.post(await self.thread(title), card, key=key)
+            resumed = self.app.may_be_resumed(self.location)
+            await self.chat.post(await self.thread(title), card, key=key, resumed=resumed)
 
         await self.once(step, post)
 
@@ -114,7 +126,10 @@ class CardPublisher:
         if location.posted:
             await self.chat.edit(location.posted, card, answering=answering)
             return
-        posted = await self.chat.post(location.place, card, key=self.key, answering=answering)
+        resumed = self.app.may_be_resumed(location)
+        posted = await self.chat.post(
+            location.place, card, key=self.key, answering=answering, resumed=resumed
+        )
         self.location = location.but(posted=posted)
         await self.save()
 

@@ -1,31 +1,54 @@
-"""The operator's persona files."""
+"""The operator's persona files. One that cannot be used gives way to the built-in text."""
 
 from pathlib import Path
 
 from core.council.personas import NAMES, Persona, Personas, PersonaSet, Source, built_in
-from core.locales import phrase
+from core.locales import Refusal, phrase
+
+MAX_BYTES = 50_000
 
 
 def load_personas(folder: Path | None, fallback: PersonaSet = PersonaSet.CLASSIC) -> Personas:
-    """Read the operator's files afresh, with a built-in text for each one that is missing."""
-    return {name: _load(name, folder, fallback) for name in NAMES}
+    """Read the files afresh."""
+    return {name: _load(folder, built_in(name, fallback)) for name in NAMES}
 
 
-def _load(name: str, folder: Path | None, fallback: PersonaSet) -> Persona:
-    default = built_in(name, fallback)
-    if folder is None:
-        return default
-    path = folder / f"{name}.md"
+def _load(folder: Path | None, default: Persona) -> Persona:
+    path, warning = folder, None
+    try:
+        if folder and (path := _file_of(folder, default.name)):
+            return Persona(default.name, _text_of(path), Source.FILE)
+    except Refusal as refusal:
+        warning = refusal.reason
+    except OSError as error:
+        file = path.name if path and path != folder else f"{default.name}.md"
+        warning = phrase("note.persona_unreadable", file=file, cause=error.strerror or "")
+    return Persona(default.name, default.text, Source.BUILT_IN, warning)
+
+
+def _file_of(folder: Path, name: str) -> Path | None:
+    """Letter case does not matter. Any other near miss, such as `casper.md.txt`, is named."""
+    wanted = f"{name}.md"
+    alike = sorted(path for path in folder.iterdir() if path.name.lower().startswith(name))
+    if same := [path for path in alike if path.name.lower() == wanted]:
+        return folder / wanted if folder / wanted in same else same[0]
+    if misses := [
+        path for path in alike if path.suffix.lower() in (".md", ".markdown", ".txt", "")
+    ]:
+        raise Refusal(phrase("note.persona_misnamed", file=misses[0].name, wanted=wanted))
+    return None
+
+
+def _text_of(path: Path) -> str:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise Refusal(phrase("note.persona_not_a_file", file=path.name))
+    if size > MAX_BYTES:
+        raise Refusal(phrase("note.persona_too_large", file=path.name, limit=MAX_BYTES // 1000))
     try:
         text = path.read_text("utf-8-sig").strip()
-    except FileNotFoundError:
-        return default
-    except OSError as error:
-        warning = phrase("note.persona_unreadable", file=path.name, cause=error.strerror or "")
     except UnicodeDecodeError:
-        warning = phrase("note.persona_not_utf8", file=path.name)
-    else:
-        if text:
-            return Persona(name, text, Source.FILE)
-        warning = phrase("note.persona_empty", file=path.name)
-    return Persona(name, default.text, Source.BUILT_IN, warning)
+        raise Refusal(phrase("note.persona_not_utf8", file=path.name)) from None
+    if not text:
+        raise Refusal(phrase("note.persona_empty", file=path.name))
+    return text

@@ -14,7 +14,6 @@ from core.service.settings import SpendingSettings
 
 _HOUR = 3600
 _DAY = 24 * _HOUR
-_TOKENS = "tokens"
 
 
 @dataclass(frozen=True)
@@ -58,8 +57,9 @@ class Quotas:
     ) -> None:
         """The operator's own use is not counted, but that of a token in their scope is."""
         tx.after_commit.append(partial(self.metrics.tokens.inc, tokens))
-        if self.settings.daily_token_budget and (via or scope != TERMINAL):
-            await counters.add(tx, _TOKENS, tokens, _period(_DAY)[0])
+        if via or scope != TERMINAL:
+            for counter, _ in self._budgets(scope).values():
+                await counters.add(tx, counter, tokens, _period(_DAY)[0])
 
     def hourly_limit(self, caller: Caller) -> int:
         own = self.settings.token_hourly_limit if caller.is_token else None
@@ -74,16 +74,29 @@ class Quotas:
             refusal = OverLimit(phrase(code, limit=limit, minutes=minutes), minutes)
             return _Allowance(name, counter, hour, limit, 1, refusal)
 
-        spent = OverLimit(phrase("bot.token_budget", hours=rest // 60, minutes=rest % 60), rest)
+        def daily(name: str, counter: str, limit: int) -> _Allowance:
+            code = "bot.token_budget" if name == "tokens" else "bot.workspace_budget"
+            refusal = OverLimit(phrase(code, hours=rest // 60, minutes=rest % 60), rest)
+            return _Allowance(name, counter, day, limit, 0, refusal)
+
         person, code = f"{workspace}/{caller.person}", "bot.person_limit"
         if caller.is_token:
             person, code = f"{workspace}/{caller.scope.channel}/{caller.via}", "token.limit"
         allowances = (
-            _Allowance("tokens", _TOKENS, day, limits.daily_token_budget, 0, spent),
+            *(daily(name, *budget) for name, budget in self._budgets(caller.scope).items()),
             hourly("person", person, self.hourly_limit(caller), code),
             hourly("workspace", workspace, limits.workspace_hourly_limit, "bot.workspace_limit"),
         )
         return [] if isinstance(caller, Operator) else [each for each in allowances if each.limit]
+
+    def _budgets(self, scope: Scope) -> dict[str, tuple[str, int]]:
+        """The counter and the limit of each token budget that is in force."""
+        own = f"tokens/{scope.platform}/{scope.workspace}"
+        budgets = {
+            "tokens": ("tokens", self.settings.daily_token_budget),
+            "workspace_tokens": (own, self.settings.workspace_daily_token_budget),
+        }
+        return {name: budget for name, budget in budgets.items() if budget[1]}
 
     def _refusal(self, allowance: _Allowance) -> OverLimit:
         self.metrics.limit_refusals.labels(allowance.name).inc()

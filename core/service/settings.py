@@ -35,6 +35,8 @@ class SpendingSettings(SettingsGroup):
 
     daily_token_budget: int = Field(0, ge=0)
     """Model tokens for all chat requests in a UTC day. 0 is no limit."""
+    workspace_daily_token_budget: int = Field(0, ge=0)
+    """The same for each workspace, so that one cannot use up everybody's."""
 
 
 class ServiceSettings(

@@ -1,5 +1,6 @@
 """Faults that one process can show. Crashes and signals are in tests/process."""
 
+import asyncio
 import math
 from contextlib import asynccontextmanager
 
@@ -213,3 +214,35 @@ async def test_a_placeholder_whose_token_expired_gives_way_to_one_card(team, mod
     await team.settle()
     assert [card.colours for card in team.messages()] == [APPROVED]
     assert team.stage.thinking() == []
+
+
+@pytest.mark.parametrize("posts", [1, 3], ids=["the card", "a reply"])
+async def test_a_post_that_was_not_recorded_is_found_after_a_restart(team, monkeypatch, posts):
+    chat, posted = team.bot.chats[team.platform], []
+    post = chat.post
+
+    async def post_and_freeze(*args, **options):
+        posted.append(await post(*args, **options))
+        return posted[-1] if len(posted) < posts else await asyncio.Future()
+
+    monkeypatch.setattr(chat, "post", post_and_freeze)
+    await team.alice.seat.command("magi", question=QUESTION)
+    await team.until(lambda: len(posted) == posts)
+    await team.restart()
+    await team.settle()
+    [card] = team.messages()
+    assert card.colours == APPROVED and len(card.thread) == 3
+
+
+async def test_a_forms_text_is_handed_back_when_the_ledger_fails_or_its_decision_is_gone(team):
+    card = await team.alice.magi(QUESTION)
+    form = (await team.bob.click(card, "Appeal")).form
+    async with unwritable_ledger(team):
+        await team.bob.seat.submit(form, change="Term has ended.")
+    assert "was not accepted" in team.bob.told.text and "Term has ended." in team.bob.told.text
+
+    form = (await team.bob.click(card, "Record decision")).form
+    await team.admin.command("magi clear")
+    await team.admin.click(team.admin.told, team.admin.told.controls[0])
+    await team.bob.submit(form, went_ahead="yes", why="The bus comes later.")
+    assert "The bus comes later." in team.bob.told.text

@@ -24,7 +24,7 @@ def test_only_a_missing_file_falls_back_silently(tmp_path):
     assert [each.warning and each.warning.code for each in personas.values()] == [
         "note.persona_empty",
         "note.persona_not_utf8",
-        "note.persona_unreadable",
+        "note.persona_not_a_file",
         None,
     ]
 

@@ -105,3 +105,11 @@ async def test_a_reset_does_not_undo_an_edit_that_its_admin_has_not_seen(magi):
             await attempt
     assert (await magi.personas.active(by("bob"))).personas["casper"].text == "An auditor."
     assert await magi.personas.reset(by("ada"), "casper", "channel", 2)
+
+
+@pytest.mark.parametrize("magi", [{"workspace_daily_token_budget": 1}], indirect=True)
+async def test_a_workspace_spends_only_its_own_budget(magi):
+    await decided(magi)
+    with pytest.raises(OverLimit, match="workspace_budget"):
+        await magi.votes.ask(by("bob"), QUESTION)
+    assert await magi.votes.ask(by("bob", CHANNEL.but(workspace="T2")), QUESTION)
