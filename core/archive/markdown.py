@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from core.archive.entries import Entry, PersonaEntry, PlanEntry
-from core.council.decision import Decision, TeamNote
+from core.council.decision import Decision
 from core.council.evidence import Evidence
 from core.council.opinion import Opinion
 from core.council.report import tally_of
+from core.council.team_notes import TeamNote
 from core.council.units import Stance, Tier
 from core.locales import Language, say
 from core.method.writing import to_markdown

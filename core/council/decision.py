@@ -11,7 +11,9 @@ from core.council.choices import Outcome, count_choice, lost_by_failure, with_st
 from core.council.evidence import Evidence
 from core.council.opinion import Opinion, WhyQuestion
 from core.council.personas import Personas
+from core.council.polls import Poll
 from core.council.tally import decided_by_failure, settled_verdict
+from core.council.team_notes import TeamNote, TurnedOut
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 from core.council.vote_input import ClerkResult, MessageKind, VoteInput
 from core.locales import Language, Phrase, phrase
@@ -64,16 +66,6 @@ class ReviewedPlan(Record):
     key: str
     revision: int
     task_ids: tuple[str, ...]
-
-
-class TeamNote(Record):
-    """What the team did with the advice. A later note supersedes an earlier one."""
-
-    went_ahead: bool
-    why: str
-    outcome: str = ""
-    by: str
-    at: AwareDatetime = Field(default_factory=now)
 
 
 class Decision(Scoped):
@@ -129,6 +121,7 @@ class Decision(Scoped):
     follow_ups: tuple[Link, ...] = Field((), alias="sequels")
     team_notes: tuple[TeamNote, ...] = ()
     why_questions: tuple[WhyQuestion, ...] = ()
+    poll: Poll | None = None
 
     @property
     def number(self) -> str:
@@ -146,6 +139,15 @@ class Decision(Scoped):
     def finished(self) -> bool:
         """Closed, and summed up if it is going to be."""
         return self.closed and not self.awaits_advice
+
+    @property
+    def hidden(self) -> bool:
+        """Whether the council's result is withheld. The record then reads as an open vote."""
+        return self.poll is not None and self.poll.blind and self.poll.is_open
+
+    @property
+    def turned_out(self) -> TurnedOut | None:
+        return self.team_notes[-1].turned_out if self.team_notes else None
 
     @property
     def stands_alone(self) -> bool:

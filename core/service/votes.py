@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from core.council import new_decisions
-from core.council.decision import Decision, State, TeamNote
+from core.council.decision import Decision, State
 from core.council.new_decisions import Asked
+from core.council.team_notes import TeamNote
 from core.ledger import decisions, preferences
 from core.ledger.database import Transaction
 from core.locales import phrase

@@ -4,7 +4,8 @@ import re
 from sqlalchemy import delete, select
 
 from bot.chat.cards import Action
-from core.council.decision import Decision, TeamNote
+from core.council.decision import Decision
+from core.council.team_notes import TeamNote
 from core.ledger import counters, decisions, tables
 from core.locales import phrase
 from core.records import new_key

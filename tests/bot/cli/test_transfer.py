@@ -6,8 +6,9 @@ import pytest
 
 from bot.settings import load_settings
 from core.council.active_personas import PersonaVersion
-from core.council.decision import Decision, Relation, State, TeamNote
+from core.council.decision import Decision, Relation, State
 from core.council.opinion import Opinion, ToolCall
+from core.council.team_notes import TeamNote
 from core.council.units import Stance, Unit, Verdict
 from core.ledger import counters, decisions, drafts, persona_versions, plans, preferences
 from core.ledger.opening import open_ledger

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from core.council.decision import TeamNote
+from core.council.team_notes import TeamNote
 from core.council.units import Verdict
 from core.ledger import counters, decisions, history
 from core.ledger.database import Duplicate
