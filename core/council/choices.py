@@ -1,7 +1,6 @@
 """Choosing among options: what may be offered, who sees which order, and who wins."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -11,6 +10,7 @@ from core.council.tally import Weights, verdict_of, weight_of
 from core.council.units import Stance, Tier, Unit, Verdict
 from core.locales import Refusal, phrase
 from core.prompts.writing import defused
+from core.text.folding import normalized
 
 FEWEST_OPTIONS, MOST_OPTIONS = 2, 6
 OPTION_LIMIT = 200
@@ -118,7 +118,7 @@ def _place(option: str, opinion: Opinion) -> int:
 
 
 def _folded(text: str) -> str:
-    flat = " ".join(unicodedata.normalize("NFKC", defused(text)).casefold().split())
+    flat = " ".join(normalized(defused(text)).casefold().split())
     return flat.strip(_DECORATION) or flat
 
 
