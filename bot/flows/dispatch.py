@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from bot.chat.cards import Card, File, Preformatted
 from bot.chat.events import (
@@ -27,6 +28,7 @@ from bot.flows.request import Request
 from bot.flows.routes import run_action
 from core.locales import Phrase, Refusal, phrase
 from core.service.errors import STORAGE_ERRORS, Duplicate
+from core.text.long import in_thread_if_long
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +37,7 @@ _PICKED = re.compile(r"[a-z_]{0,12}")
 
 
 async def dispatch(request: Request, event: Event) -> None:
-    event = _masked(request, event)
+    event = await in_thread_if_long(partial(_masked, request, event), repr(event))
     caller = request.caller
     if isinstance(event, Submitted) and event.form_id:
         # A double click is two deliveries, and one request.

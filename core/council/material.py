@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from core.council.evidence import Evidence, Read
 from core.council.vote_input import VoteInput
@@ -50,9 +51,11 @@ def language_demand(vote_input: VoteInput) -> str:
 def found_in(vote_input: VoteInput, quotes: Iterable[str]) -> tuple[str, ...]:
     """The quotes that stand in the material, whatever their case, spaces and quote marks."""
     texts = (vote_input.question, vote_input.context, vote_input.brief)
-    sources = [_bare(text) for text in (*texts, *(each.text for each in vote_input.evidence))]
+    sources = (*texts, *(each.text for each in vote_input.evidence))
     bare = {quote: _bare(quote).strip(".。") for quote in quotes}
-    return tuple(q for q, words in bare.items() if words and any(words in s for s in sources))
+    return tuple(
+        q for q, words in bare.items() if words and any(words in _bare(s) for s in sources)
+    )
 
 
 def _quoted_evidence(evidence: Evidence) -> str:
@@ -60,5 +63,6 @@ def _quoted_evidence(evidence: Evidence) -> str:
     return quoted("evidence", joined(f"[{evidence.name}]{_EXTENT[evidence.read]}", text))
 
 
+@lru_cache(maxsize=32)  # each quote of each unit is looked for in the same long texts
 def _bare(text: str) -> str:
     return _SPACE_AND_QUOTE_MARKS.sub("", normalized(defused(text)).casefold())

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 
 from core.council import new_decisions
 from core.council.decision import Decision, State
@@ -21,6 +22,7 @@ from core.service.images import store_images
 from core.service.material import Material
 from core.service.personas import active_personas
 from core.service.vote_start import fitted, start_vote
+from core.text.long import in_thread_if_long
 
 Build = Callable[[Transaction], Awaitable[Decision]]
 
@@ -35,12 +37,10 @@ class Votes(UseCases):
         terminal: bool = False,
         insisted: bool = False,
     ) -> Decision:
-        question, context, label = map(caller.mask, (asked.question, asked.context, asked.label))
-        asked = replace(asked, question=question, context=context, label=label)
-        asked = replace(asked, options=tuple(map(caller.mask, asked.options)))
-        caller.answer_in_language_of(question)
-        new = new_decisions.propose(
-            asked, caller.scope, caller.person, self.context.keywords, caller.language
+        caller.answer_in_language_of(asked.question[: new_decisions.QUESTION_LIMIT])
+        new_decisions.check_lengths(asked)
+        new = await in_thread_if_long(
+            partial(self._propose, caller, asked), asked.question, asked.context
         )
         new = new.but(terminal=terminal, insisted=insisted)
         return await self.start(caller, new, material or Material())
@@ -128,6 +128,14 @@ class Votes(UseCases):
             await self.events.emit(
                 tx, DecisionChanged(await numbered_decision(tx, caller, seq, *State))
             )
+
+    def _propose(self, caller: Caller, asked: Asked) -> Decision:
+        question, context, label = map(caller.mask, (asked.question, asked.context, asked.label))
+        options = tuple(map(caller.mask, asked.options))
+        asked = replace(asked, question=question, context=context, label=label, options=options)
+        return new_decisions.propose(
+            asked, caller.scope, caller.person, self.context.keywords, caller.language
+        )
 
     async def _follow(
         self,
