@@ -64,11 +64,6 @@ async def delivered(tx: Transaction, delivery: str) -> Decision | None:
     return await tx.record(Decision, _BODY.filter_by(delivery=delivery))
 
 
-async def has_delivery(tx: Transaction, delivery: str) -> bool:
-    query = select(decisions.c.key).where(decisions.c.delivery == delivery)
-    return (await tx.execute(query)).first() is not None
-
-
 async def numbered(tx: Transaction, scope: Scope, seq: int) -> Decision | None:
     query = _BODY.where(in_scope(decisions, scope), decisions.c.seq == seq)
     return await tx.record(Decision, query)

@@ -7,7 +7,7 @@ from core.council.decision import Decision
 from core.ledger import decisions, history
 from core.ledger.database import Transaction
 from core.ledger.history import Selection
-from core.locales import phrase
+from core.locales import Language, phrase
 from core.records import Scope
 from core.service.caller import Caller
 from core.service.context import UseCases
@@ -39,12 +39,21 @@ class ProgramVotes(UseCases):
         async def start() -> VoteAccepted:
             try:
                 decision = await Votes(self.context).ask(
-                    caller, request.asked, terminal=request.terminal, insisted=request.force
+                    caller,
+                    request.asked,
+                    request.material,
+                    terminal=request.terminal,
+                    insisted=request.force,
                 )
             except Duplicate:
                 async with self.ledger.read() as tx:
                     decision = _in(caller, await decisions.delivered(tx, caller.idempotency_key))
-            return VoteAccepted.of(decision).but(warnings=warnings_for(caller))
+            unread = (
+                f"{each.extent.say(Language.EN)}: {each.why.say(Language.EN)}"
+                for each in decision.evidence
+                if each.why
+            )
+            return VoteAccepted.of(decision).but(warnings=(*unread, *warnings_for(caller)))
 
         return await answer_once(self.ledger, caller, request, VoteAccepted, start)
 

@@ -173,7 +173,7 @@ class Votes(UseCases):
             try:
                 await self.context.quotas.check(tx, caller)
             except OverLimit:
-                if await decisions.has_delivery(tx, key):
+                if await decisions.delivered(tx, key):
                     raise Duplicate from None
                 raise
         await caller.acknowledge()

@@ -2,16 +2,37 @@
 
 from typing import Literal, Self
 
-from pydantic import AwareDatetime, ConfigDict, Field
+from pydantic import AwareDatetime, Base64Bytes, ConfigDict, Field, model_validator
 
 from core.council.decision import Decision, State
 from core.council.new_decisions import CONTEXT_LIMIT, LABEL_LIMIT, QUESTION_LIMIT, Asked
 from core.council.opinion import Fingerprint
 from core.council.report import Tally, decision_json
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
+from core.service.material import Material, Upload
 from core.service.public.base import Answer, Request, Text
 
 _QUESTION_SHOWN = 120
+_MOST_FILES = 50
+
+
+class AttachedFile(Request):
+    """Give either `text` or `base64`."""
+
+    name: Text = Field(min_length=1, max_length=255)
+    text: Text | None = None
+    base64: Base64Bytes | None = None
+    """For a PDF, an image or any other file that is not text."""
+
+    @model_validator(mode="after")
+    def _one_content(self) -> Self:
+        if (self.text is None) == (self.base64 is None):
+            raise ValueError("give either text or base64")
+        return self
+
+    @property
+    def upload(self) -> Upload:
+        return Upload.of(self.name, self.base64 or (self.text or "").encode())
 
 
 class VoteRequest(Request):
@@ -25,6 +46,8 @@ class VoteRequest(Request):
     """A short tag for the record."""
     options: tuple[Text, ...] = ()
     """To choose among, in place of yes or no."""
+    files: tuple[AttachedFile, ...] = Field((), max_length=_MOST_FILES)
+    """For the units to read, the most important first."""
     terminal: bool = False
     """Show only the board on the card."""
     force: bool = False
@@ -33,6 +56,10 @@ class VoteRequest(Request):
     @property
     def asked(self) -> Asked:
         return Asked(self.question, self.context, self.label, self.criticality, self.options)
+
+    @property
+    def material(self) -> Material:
+        return Material([each.upload for each in self.files])
 
 
 class VoteAccepted(Answer):

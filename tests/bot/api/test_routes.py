@@ -28,6 +28,18 @@ async def test_a_vote_is_accepted_awaited_listed_and_cleared(api):
     assert (await ci.post("vote", json={"question": "Again?"})).json()["displayId"].endswith("0002")
 
 
+async def test_a_vote_takes_options_and_files_and_says_what_was_not_read(api, model):
+    ci = await api.program()
+    files = [{"name": "notes.md", "text": "Zebras bite."}, {"name": "a.bin", "base64": "AAECAw=="}]
+    vote = {"question": "Which pet?", "options": ["Cat", "Zebra"], "files": files}
+    (warning,) = (await ci.post("vote", json=vote)).json()["warnings"]
+    decision = await ci.read("result", id=1, wait=30)
+
+    assert "a.bin" in warning and "Zebras bite." in str(model.requests("casper"))
+    assert decision["options"] == ["Cat", "Zebra"]
+    assert [each["read"] for each in decision["evidence"]] == ["whole", "no"]
+
+
 async def test_another_channels_records_are_not_found(api):
     ci, other = await api.program(), await api.program(scope=ELSEWHERE, admin=True)
     vote, plan = await ci.vote(), (await ci.post("plan", json={"text": PLAN})).json()

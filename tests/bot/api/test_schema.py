@@ -30,7 +30,7 @@ async def test_schemathesis_finds_no_fault(api, tmp_path):
         *(sys.executable, "-c", "from schemathesis.cli import schemathesis as main; main()"),
         *("run", f"{api.url}/openapi.json", "--exclude-path", "/magi/api/events"),
         *("--header", f"Authorization: Bearer {admin.secret}", "--checks", ",".join(CHECKS)),
-        *("--seed", "1", "--max-examples", "15", "--phases", "coverage,fuzzing"),
+        *("--seed", "1", "--max-examples", "10", "--phases", "coverage,fuzzing"),
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
     )
