@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.chat.cards import Action
 from bot.chat.commands import Command
 from core.locales import Phrase
-from core.service.material import Upload
+from core.service.upload import Upload
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ import typer
 from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from core.council.units import Tier
 from core.documents import MAX_FILE_BYTES
-from core.service.material import Material, Upload
+from core.service.material import Material
+from core.service.upload import Upload
 
 
 def ask(

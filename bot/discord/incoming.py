@@ -12,7 +12,7 @@ from bot.discord.manifest import context_menus, names_of, slash_commands
 from bot.discord.names import readable, with_names
 from bot.discord.payloads import action_of
 from bot.discord.said import said_of, upload_of
-from core.service.material import Upload
+from core.service.upload import Upload
 
 Json = Mapping[str, Any]
 

@@ -12,7 +12,7 @@ from bot.discord.marks import unmarked
 from bot.discord.names import readable
 from bot.discord.payloads import action_of
 from core.locales import Refusal, phrase
-from core.service.material import Upload
+from core.service.upload import Upload
 
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 

@@ -12,7 +12,7 @@ from bot.slack.api import Api, Json, SlackError
 from bot.slack.markup import as_read, mentioned_in
 from bot.slack.people import People
 from bot.slack.words import attachments_of, words_of
-from core.service.material import Upload
+from core.service.upload import Upload
 
 _WRITTEN = (None, "file_share", "thread_broadcast", "me_message", "bot_message")
 _SNIPPET_SUFFIXES = {"markdown": ".md", "json": ".json", "csv": ".csv"}

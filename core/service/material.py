@@ -1,34 +1,14 @@
 """What an entrance hands in beside a question, before any of it is read."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 from pydantic import ConfigDict
 
 from core.council.evidence import Evidence
 from core.prompts.prompt import Image
 from core.records import Record
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file that has not been fetched yet. `read` raises Refusal if it cannot be."""
-
-    name: str
-    size: int
-    read: Callable[[], Awaitable[bytes]]
-    media_type: str = ""
-    """As the platform gives it, such as `image/png`, without parameters. It may be empty."""
-    author: str | None = None
-    """Who shared it, if that is not the caller."""
-
-    @classmethod
-    def of(cls, name: str, data: bytes) -> Self:
-        async def read() -> bytes:
-            return data
-
-        return cls(name, len(data), read)
+from core.service.upload import Upload
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from core.method.checking import decode, is_our_notation
 from core.method.limits import limit_bytes
 from core.records import new_key
 from core.service.drafts import CheckedDraft
-from core.service.material import Upload
+from core.service.upload import Upload
 
 routes = Routes()
 

@@ -19,8 +19,9 @@ from core.council.evidence import Evidence
 from core.council.new_decisions import CONTEXT_LIMIT, QUESTION_LIMIT
 from core.locales import Refusal, phrase
 from core.service.files import read_files
-from core.service.material import Material, ReadFiles, Remark, Upload
+from core.service.material import Material, ReadFiles, Remark
 from core.service.stash import Stashed
+from core.service.upload import Upload
 
 log = logging.getLogger(__name__)
 

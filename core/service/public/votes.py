@@ -9,8 +9,9 @@ from core.council.new_decisions import CONTEXT_LIMIT, LABEL_LIMIT, QUESTION_LIMI
 from core.council.opinion import Fingerprint
 from core.council.report import Tally, decision_json
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
-from core.service.material import Material, Upload
+from core.service.material import Material
 from core.service.public.base import Answer, Request, Text
+from core.service.upload import Upload
 
 _QUESTION_SHOWN = 120
 _MOST_FILES = 50
