@@ -9,4 +9,4 @@ def test_the_generated_files_are_up_to_date():
 
 
 def test_the_settings_page_leaves_no_group_out():
-    assert set((*Settings.__bases__[1:], *ServiceSettings.__bases__)) <= set(GROUPS.values())
+    assert {*Settings.__bases__[1:], *ServiceSettings.__bases__} <= set(GROUPS.values())
