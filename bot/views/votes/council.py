@@ -137,10 +137,8 @@ def note_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
 
 
 def plain_tally(decision: Decision, words: Words) -> str:
-    tally = tally_of(decision)
-    return (
-        words("council.for_against", **tally.model_dump()) if tally and _has_tally(decision) else ""
-    )
+    tally = tally_of(decision) if _has_tally(decision) else None
+    return words("council.for_against", **tally.model_dump()) if tally else ""
 
 
 def fix_line(fix: Fix, words: Words) -> Line:
@@ -164,11 +162,7 @@ def _choice_stance(decision: Decision, opinion: Opinion, words: Words) -> str:
     if not decision.closed:
         return words("choice.ranked")
     first = opinion.ranking[0]
-    wish = (
-        words("choice.prefers", option=first)
-        if opinion.acceptable
-        else words("choice.accepts_none")
-    )
+    wish = words("choice.prefers" if opinion.acceptable else "choice.accepts_none", option=first)
     if decision.choice is None:
         return wish
     stance = words("choice.accepts" if opinion.stance is Stance.APPROVE else "choice.refuses")
@@ -184,9 +178,8 @@ def _gist(decision: Decision, unit: Unit, words: Words) -> tuple[Line, ...]:
         return (line(whole_sentences(words.of(opinion.error), 400)),)
     gist = line(whole_sentences(opinion.gist, _REASON_LENGTH))
     if decision.plan is None:
-        leads = not (decision.advice or decision.awaits_advice) and opinion is deciding_opinion(
-            decision
-        )
+        summed_up = decision.advice or decision.awaits_advice
+        leads = not summed_up and opinion is deciding_opinion(decision)
         return (gist,) if gist and _dissents(decision, opinion) and not leads else ()
     worries = brief(words.listed(opinion.worries), _REASON_LENGTH)
     fixes = [fix_line(fix, words) for fix in opinion.fixes[:_FIXES_SHOWN]]
@@ -195,7 +188,7 @@ def _gist(decision: Decision, unit: Unit, words: Words) -> tuple[Line, ...]:
 
 
 def _dissents(decision: Decision, opinion: Opinion) -> bool:
-    """Whether the unit stands alone, among those that voted."""
+    """Whether the unit's first option lost, or it stands alone among those that voted."""
     if decision.state is not State.DECIDED:
         return False
     if decision.options and opinion.ranking[:1] != (decision.choice,):

@@ -11,9 +11,16 @@ if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
 _SENTENCE_END = re.compile(
-    r"(?<=[。！？\n])|(?<=[^\d\s][.!?])(?=\s+[^a-z\s])|(?<=\d\d\.)(?=\s+[A-Z])"
+    r"""
+    (?<=[。！？\n]) (?![」』”）*])
+    | (?: (?<=[^\d\s][.!?]) | (?<=\d\d\.) | (?<=[.!?]["”)]) | (?<=[.!?]\*\*) )
+      (?<!\b[A-Za-z]\.) (?<!\b[A-Z][a-z]\.) (?<!\bvs\.) (?<!\bMrs\.)  # U.S., Dr., No. 12
+      (?=\s+[^a-z\s])
+    """,
+    re.VERBOSE,
 )
 _ADDRESS = re.compile(r"((?:\b[a-z][a-z0-9+]{1,15}://|\bwww\.)[!-~]*[\w/])", re.I | re.A)
+_BOLD_MARK = re.compile(r"\*{2,3}")
 _ITALICS = re.compile(r"(?<![\w*])\*(?=[^\s*])([^*]+)(?<=\S)\*(?![\w*])")
 
 
@@ -26,7 +33,8 @@ def shortened(text: str, limit: int) -> str:
     kept = ""
     for sentence in sentences(text):
         if kept and len(kept) + len(sentence) > limit:
-            return f"{kept.rstrip()} […]"
+            unclosed_bold = "**" * (kept.count("**") % 2)
+            return f"{kept.rstrip()}{unclosed_bold} […]"
         if len(sentence) > 2 * limit:
             return brief(sentence, limit)
         kept += sentence
@@ -80,14 +88,14 @@ def _block(node: "SyntaxTreeNode", indent: str) -> Line:
 
 def _inline(node: "SyntaxTreeNode", *, strong: bool) -> Iterator[Span]:
     leaves = [each for each in node.walk() if not each.children]
-    marks = sum(each.content.count("**") for each in leaves if each.type == "text")
+    marks = sum(len(_BOLD_MARK.findall(each.content)) for each in leaves if each.type == "text")
     for leaf in leaves:
         if leaf.type == "code_inline":
             yield Code(leaf.content)
         elif leaf.type.endswith("break"):
             yield Text("\n")
         elif leaf.type == "text":
-            runs = [leaf.content] if marks % 2 else leaf.content.split("**")
+            runs = [leaf.content] if marks % 2 else _BOLD_MARK.split(leaf.content)
             for index, run in enumerate(runs):
                 strong ^= index > 0
                 yield from unlinked(_ITALICS.sub(r"\1", run), strong=strong)

@@ -77,6 +77,7 @@ def test_new_facts_are_offered_as_an_appeal(new_facts):
     ("markdown", "spans"),
     [
         ("**先别上线。**理由如下", (Strong("先别上线。"), Text("理由如下"))),
+        ("***Stop***", (Strong("Stop"),)),
         ("2*3*4 is *not* __init__", (Text("2*3*4 is not __init__"),)),
         ("[here](https://a.example)<@U1>", (Text("here"), Text("<@U1>"))),
         ("见https://a.example/x。", (Text("见"), Code("https://a.example/x"), Text("。"))),
@@ -97,6 +98,9 @@ def test_lists_keep_their_numbers_and_their_depth():
     ("text", "kept"),
     [
         ("Pay $1.50 now. Then wait for it.", "Pay $1.50 now. […]"),
+        ("Ask Dr. Lee about No. 12 first. Go.", "Ask Dr. Lee about No. 12 first. […]"),
+        ('He said "stop now." Then we left.', 'He said "stop now." […]'),
+        ("**Do not ship. Wait a week.** Then go.", "**Do not ship.** […]"),
         ("Use e.g. tea, and drink it. More.", "Use e.g. tea, and drink it. […]"),
         ("先备份全部的数据。然后再删除所有旧的表格和文件。", "先备份全部的数据。 […]"),
     ],
