@@ -23,6 +23,7 @@ from core.council.units import Unit
 from core.jobs.fairness import FairSlots
 from core.jobs.local import LocalQueue
 from core.jobs.queue import JobKind, Owner, Queue, Work
+from core.jobs.scheduler import Scheduler
 from core.jobs.worker import RETRY_PAUSES, Handler, Worker
 from core.ledger.database import Ledger
 from core.ledger.jobs import Job
@@ -77,6 +78,7 @@ async def open_bot(settings: Settings) -> AsyncIterator["Bot"]:
         try:
             yield bot
         finally:
+            await bot.scheduler.stop()
             await bot.magi.context.watcher.stop()
 
 
@@ -91,6 +93,7 @@ class Bot:
         self.outage = Outage(lambda: storage_outage(self._publishing))
         self.ledger = PatientLedger(ledger.database, self.outage)
         self.queue = self._queue()
+        self.scheduler = Scheduler(self.ledger, self.queue)
         self.magi = Magi(context := Context(settings, self.ledger, models, self.queue))
         self.metrics, self.models = context.metrics, models
         takeover = timedelta(seconds=settings.takeover_seconds) if settings.database_url else None
@@ -126,7 +129,9 @@ class Bot:
         embedded = self.models.shared.kind is ModelKind.EMBEDDED
         slots = FairSlots(1 if embedded else max(1, self.settings.max_calls // _CALLS_PER_VOTE))
         worker = Worker(self.ledger, handlers, slots, self.metrics, retry_pauses)
-        await self.queue.start(worker.work, [*self.chats, TERMINAL.platform])
+        platforms = [*self.chats, TERMINAL.platform]
+        await self.queue.start(worker.work, platforms)
+        self.scheduler.start(platforms)
 
     async def _once_reached(self, draw: Work, job: Job) -> None:
         if job.platform not in self.chats:

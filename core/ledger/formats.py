@@ -6,7 +6,7 @@ from sqlalchemy import Connection, inspect, text
 
 from core.findings import SetupError
 
-FORMATS = ("0001",)
+FORMATS = ("0001", "0002")
 """Every version, oldest first. Each has a migration of that revision."""
 
 STORED_FORMAT = "SELECT version_num FROM alembic_version"

@@ -134,6 +134,25 @@ jobs = Table(
     _number("failures"),
 )
 
+scheduled_jobs = Table(
+    "scheduled_jobs",
+    metadata,
+    _key("kind"),
+    _key("subject"),
+    _text("platform"),
+    _text("workspace"),
+    _seconds("due_at"),
+    Index("scheduled_jobs_by_time", "due_at"),
+)
+
+team_votes = Table(
+    "team_votes",
+    metadata,
+    _key("decision_key"),
+    _key("voter"),
+    Column("body", Text),
+)
+
 working_notes = Table(
     "working_notes",
     metadata,

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from datetime import datetime
 from typing import ClassVar
 
 from core.abilities.toolbox import Toolbox
@@ -9,7 +10,7 @@ from core.council.ability import Ability
 from core.council.keywords import Keywords
 from core.council.units import Unit
 from core.jobs.queue import Requests
-from core.ledger import working_notes
+from core.ledger import jobs, working_notes
 from core.ledger.database import Ledger, Transaction
 from core.ledger.jobs import Job
 from core.ledger.working_notes import WorkingNote
@@ -60,6 +61,12 @@ class Context:
     async def request(self, tx: Transaction, kind: str, subject: str, scope: Scope) -> None:
         """Have a job run after this transaction commits."""
         await self.queue.request(tx, Job(kind, subject, scope.platform, scope.workspace))
+
+    async def schedule(
+        self, tx: Transaction, kind: str, subject: str, scope: Scope, at: datetime
+    ) -> None:
+        """Have a server run a job at that time, or as soon afterwards as one is up."""
+        await jobs.schedule(tx, Job(kind, subject, scope.platform, scope.workspace), at)
 
 
 class UseCases:

@@ -36,7 +36,7 @@ RECORDS = {
 NOTES = {note.kind: note for note in (CardLocation, StashedForm, PersonaChangeNotice, PlanNotices)}
 
 
-@pytest.fixture(params=formats.FORMATS)
+@pytest.fixture(params=sorted(each.stem for each in Path(__file__).parent.glob("stored/????.sql")))
 async def stored(request, settings):
     """Puts the format's ledger in the database, and returns its rows by table."""
     dump = (Path(__file__).parent / "stored" / f"{request.param}.sql").read_text("utf-8")
