@@ -3,15 +3,17 @@
 import asyncio
 import json
 import sys
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from bot.cli.errors import FAILED, fail
 from bot.cli.screen import harmless, print_json, warn
 from bot.cli.session import operator
-from core.documents import MAX_FILE_BYTES, kind_of, text_of
+from core.documents import MAX_FILE_BYTES, kind_of, read_document
 from core.locales import Language, Refusal, language_of, verbatim
 from core.method import writing
 from core.method.checking import (
@@ -26,10 +28,18 @@ from core.method.plan import Plan, RawPlan, plan_schema
 from core.method.plan_draft import Stage
 from core.method.problems import Rule, problem
 from core.method.report import Group, Report, report_of
-from core.service.plan_sources import first_stage, read_plan, write_with_model
+from core.service.plan_sources import (
+    first_stage,
+    read_plan,
+    require_gaps,
+    suggest_with_model,
+    write_with_model,
+)
 
 if TYPE_CHECKING:
-    from core.conversations.drafting import Drafted
+    from core.llm.model import Model
+
+T = TypeVar("T")
 
 app = typer.Typer(help="Check, render and draft plans.", no_args_is_help=True)
 
@@ -37,6 +47,7 @@ DRAFT_FILE = Path(".method/plan.md")
 _STDIN = "-"
 
 File = Annotated[str, typer.Argument(help="A plan in Markdown, JSON, PDF or Word, or - for stdin.")]
+Force = Annotated[bool, typer.Option("--force", help=f"Replace {DRAFT_FILE}.")]
 Headings = Annotated[Language, typer.Option(help="The language of the headings and labels.")]
 
 
@@ -81,25 +92,41 @@ def draft(
     source: Annotated[
         str | None, typer.Option("--from", metavar="FILE", help="A document to turn into a plan.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help=f"Replace {DRAFT_FILE}.")] = False,
+    force: Force = False,
 ) -> None:
     """Have the model write .method/plan.md. Exits with 1 if the draft still has problems."""
     if (task is None) == (source is None):
         raise typer.BadParameter("Give either TASK or --from FILE.")
-    if DRAFT_FILE.exists() and not force:
-        fail(f"{DRAFT_FILE} already holds a plan. Move it, or pass --force to replace it.")
+    _require_room(force=force)
     with operator() as caller:
         text = caller.mask(task if task is not None and task != _STDIN else _read(source or _STDIN))
     stage = first_stage(text, is_document=source is not None)
     if stage is Stage.WRITING:
         _import(source or _STDIN, text, replace=force)
         return
-    drafted = asyncio.run(_ask_model(stage, text))
+    drafted = asyncio.run(_ask_model(text, partial(write_with_model, stage, text)))
+    for remark in drafted.remarks:
+        warn(remark.say(Language.EN))
     for guess in drafted.guesses:
         warn(f"Guessed: {guess}")
     markdown = writing.to_markdown(drafted.checked.raw, _language(drafted.checked.raw))
     _save(markdown, replace=force)
     _clean_plan(str(DRAFT_FILE), check_text(markdown))
+
+
+@app.command()
+def suggest(file: File, force: Force = False) -> None:
+    """Write .method/plan.md with the model's marked suggestions for the parts that a plan lacks."""
+    _require_room(force=force)
+    text = _read(file)
+    checked = _masked_check(text)
+    require_gaps(checked)
+    suggested = asyncio.run(_ask_model(text, partial(suggest_with_model, checked)))
+    for remark in suggested.remarks:
+        warn(remark.say(Language.EN))
+    _save(suggested.text, replace=force)
+    warn(f"Parts that the model suggested: {len(suggested.suggestions)}. A comment marks each.")
+    _clean_plan(str(DRAFT_FILE), check_text(suggested.text))
 
 
 @app.command()
@@ -119,6 +146,11 @@ def valid_plan(file: str) -> Plan:
     return _clean_plan(file, _masked_check(_read(file)))
 
 
+def _require_room(*, force: bool) -> None:
+    if DRAFT_FILE.exists() and not force:
+        fail(f"{DRAFT_FILE} already holds a plan. Move it, or pass --force to replace it.")
+
+
 def _masked_check(text: str) -> Checked:
     with operator() as caller:
         return read_plan(caller, text)
@@ -131,7 +163,7 @@ def _import(file: str, text: str, *, replace: bool) -> None:
     if checked.plan is None:
         _save(join_fields(split_fields(text, language), language), replace=replace)
         fail(_described(file, _reports(checked)))
-    _save(writing.to_markdown(checked.plan, language), replace=replace)
+    _save(writing.to_markdown(_clean_plan(file, checked), language), replace=replace)
 
 
 def _language(draft: RawPlan) -> Language:
@@ -147,7 +179,7 @@ def _clean_plan(file: str, checked: Checked) -> Plan:
     return checked.plan
 
 
-async def _ask_model(stage: Stage, text: str) -> "Drafted":
+async def _ask_model(text: str, write: Callable[[Language, "Model"], Awaitable[T]]) -> T:
     from bot.settings import load_settings
     from core.llm.pool import Models
 
@@ -155,7 +187,7 @@ async def _ask_model(stage: Stage, text: str) -> "Drafted":
     language = language_of(text, settings.language or Language.EN)
     async with Models(settings) as models:
         warn(f"Drafting with {models.shared.name}…")
-        return await write_with_model(stage, text, language, models.shared)
+        return await write(language, models.shared)
 
 
 def _read(file: str) -> str:
@@ -165,7 +197,10 @@ def _read(file: str) -> str:
     try:
         with Path(file).open("rb") as stream:
             if kind_of(file) in ("pdf", "word"):
-                return text_of(file, stream.read(MAX_FILE_BYTES + 1))
+                text, left_out = read_document(file, stream.read(MAX_FILE_BYTES + 1))
+                if left_out:
+                    warn(left_out.say(Language.EN))
+                return text
             return decode(stream.read(enough_to_refuse))
     except OSError as error:
         raise Refusal(verbatim(f"Cannot read {file}: {error.strerror}.")) from error

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from core.locales import Phrase, phrase
-from core.method.plan import Plan
+from core.method.plan import Plan, RawPlan
 from core.method.problems import quote
+
+_Either = Plan | RawPlan
 
 _CONFIDENCE = {
     "high": "plan.confidence_high",
@@ -13,14 +15,14 @@ _CONFIDENCE = {
 }
 
 
-def changes(old: Plan, new: Plan) -> list[Phrase]:
+def changes(old: _Either, new: _Either) -> list[Phrase]:
     """List the differences, in the plan's own order. The list is empty only for equal plans."""
     found = [*_framing(old, new), *_choice(old, new), *_work(old, new), *_assessment(old, new)]
     found += _extras(old, new)
     return found or ([phrase("plan.changed_order")] if old != new else [])
 
 
-def _framing(old: Plan, new: Plan) -> Iterator[Phrase]:
+def _framing(old: _Either, new: _Either) -> Iterator[Phrase]:
     if old.goal.statement != new.goal.statement:
         yield phrase("plan.changed_goal", text=quote(new.goal.statement))
     before, after = (dict.fromkeys(plan.goal.non_goals) for plan in (old, new))
@@ -29,7 +31,7 @@ def _framing(old: Plan, new: Plan) -> Iterator[Phrase]:
     yield from _compared("plan.part_constraint", *kinds)
 
 
-def _choice(old: Plan, new: Plan) -> Iterator[Phrase]:
+def _choice(old: _Either, new: _Either) -> Iterator[Phrase]:
     before, after = old.alternatives, new.alternatives
     options = ({option.name: option for option in each.options} for each in (before, after))
     yield from _compared("plan.part_option", *options)
@@ -39,7 +41,7 @@ def _choice(old: Plan, new: Plan) -> Iterator[Phrase]:
         yield phrase("plan.changed_reason", text=quote(after.reason))
 
 
-def _work(old: Plan, new: Plan) -> Iterator[Phrase]:
+def _work(old: _Either, new: _Either) -> Iterator[Phrase]:
     titles = ({task.id: task.title for task in plan.tasks} for plan in (old, new))
     yield from _added_and_removed_tasks(*titles)
     before = {task.id: task for task in old.tasks}
@@ -72,14 +74,14 @@ def _added_and_removed_tasks(old: Mapping[str, str], new: Mapping[str, str]) -> 
     return _compared("plan.part_task", removed, added)
 
 
-def _checks(plan: Plan) -> dict[str, set[tuple[str, str]]]:
+def _checks(plan: _Either) -> dict[str, set[tuple[str, str]]]:
     checks: dict[str, set[tuple[str, str]]] = {}
     for entry in plan.verification:
         checks.setdefault(entry.check, set()).add((entry.task, entry.expected))
     return checks
 
 
-def _assessment(old: Plan, new: Plan) -> Iterator[Phrase]:
+def _assessment(old: _Either, new: _Either) -> Iterator[Phrase]:
     if old.reversible != new.reversible:
         yield phrase("plan.now_reversible" if new.reversible else "plan.now_irreversible")
     if old.confidence != new.confidence:
@@ -87,7 +89,7 @@ def _assessment(old: Plan, new: Plan) -> Iterator[Phrase]:
         yield phrase("plan.changed_confidence", old=before, new=after)
 
 
-def _extras(old: Plan, new: Plan) -> Iterator[Phrase]:
+def _extras(old: _Either, new: _Either) -> Iterator[Phrase]:
     for part, before, after in (
         ("plan.part_background", old.background, new.background),
         ("plan.part_rollback", old.rollback, new.rollback),

@@ -5,7 +5,7 @@ from itertools import chain
 
 from core.locales import Language, Phrase, Refusal, phrase
 from core.method.limits import MAX_PROBLEMS, limit_bytes, limit_size, limit_tasks
-from core.method.notation import fields, json_reader, markdown_reader, outline
+from core.method.notation import bulk, fields, json_reader, markdown_reader, outline
 from core.method.notation.reading import Reading
 from core.method.plan import Plan, RawPlan
 from core.method.problems import (
@@ -136,7 +136,10 @@ def _plan_text(text: str) -> str:
     limit_size(text)
     if "\0" in text:
         raise Refusal(phrase("plan.not_utf8"))
-    return outline.unfenced(text.removeprefix("\ufeff"))
+    text = outline.unfenced(text.removeprefix("\ufeff"))
+    if not json_reader.is_json(text):
+        bulk.refuse_junk(text)
+    return text
 
 
 def _check(reading: Reading, waived: Collection[str]) -> Checked:

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from core.method.text import normalized
+from core.text.folding import normalized
 
 _LONGEST = 40
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)([/.-])(\d\d?)(\2\d\d(?:\d\d)?)?(?![\d/-]|\.\d)")

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
+from core.locales import Phrase, phrase
 from core.method.plan import (
     RawAlternatives,
     RawGoal,
@@ -12,10 +14,15 @@ from core.method.plan import (
     RawVerification,
     Status,
 )
-from core.method.text import folded, new_id, normalized
+from core.method.problems import quote
+from core.method.text import folded, new_id
+from core.text.folding import normalized
 
 _SHARE = 0.6
 """How many of a text's words must be in the document. The rest allows for rewording."""
+
+_MAPPED_SHARE = 0.5
+_RANGES_NAMED = 12
 
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _TERM = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W\d_{_UNSPACED}]{{3,}})|(\d+)")
@@ -63,6 +70,24 @@ def grounded(raw: RawPlan, document: str) -> RawPlan:
         verification=_verification(raw.verification, lost, source),
         reversible=raw.reversible if source.mentions(_UNDOING) else None,
         confidence=raw.confidence if source.mentions(_CERTAINTY) else "",
+    )
+
+
+def unmapped(raw: RawPlan, document: str) -> Phrase | None:
+    """Name the lines of a document whose words are mostly missing from the plan made of it."""
+    held = _terms(raw.model_dump_json(exclude_defaults=True))
+    lines = document.splitlines()
+    said = [(n, terms) for n, line in enumerate(lines, 1) if (terms := _terms(line))]
+    runs = groupby(said, lambda each: len(each[1] & held) < _MAPPED_SHARE * len(each[1]))
+    missing = [[number for number, _ in run] for is_missing, run in runs if is_missing]
+    if not missing:
+        return None
+    ranges = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in missing]
+    return phrase(
+        "suggest.not_mapped",
+        count=sum(map(len, missing)),
+        lines=", ".join(ranges[:_RANGES_NAMED] + ["…"] * (len(ranges) > _RANGES_NAMED)),
+        text=quote(lines[max(missing, key=len)[0] - 1]),
     )
 
 

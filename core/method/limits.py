@@ -7,6 +7,8 @@ MAX_TASKS = 200
 MAX_DEPTH = 20
 MAX_NAME = 400
 MAX_PROSE = 4000
+MANY_LINES = 5000
+"""Only a text that looks like a whole plan may have more, since each line takes time to read."""
 MAX_PROBLEMS = 2000
 """More than the longest plan has with every field blank. Beyond it, listing only costs time."""
 

@@ -119,7 +119,7 @@ EXTRAS = frozenset(
     for name, field in part.model_fields.items()
     if field.exclude_if
 )
-"""The JSON names of the optional parts, which a model is not asked to write."""
+"""The JSON names of the optional parts, which a model writes only where it is asked to."""
 
 
 def plan_schema() -> dict[str, Any]:

@@ -31,6 +31,10 @@ class Revision(Record):
     created_at: AwareDatetime = Field(default_factory=now)
     plan: Plan
     waived: tuple[WaivedCriterion, ...] = Field((), alias="kept")
+    suggested: int = 0
+    """How many parts the model proposed."""
+    accepted: int = 0
+    """How many of those the writer left unchanged."""
 
 
 class ReviewState(StrEnum):

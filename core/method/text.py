@@ -1,19 +1,12 @@
 """Comparing what people type."""
 
 import re
-import unicodedata
-from typing import Literal
+
+from core.text.folding import normalized
 
 _UNSEEN = re.compile(r"[\s\x00-\x1f\x7f\xad\u200b-\u200f\u2060\u3164\ufe0f\ufeff]+")
 _ID_WORD = re.compile(r"[a-z0-9]+")
 _ID_WORDS = 4
-_SLICE = 256
-
-
-def normalized(text: str, form: Literal["NFKC", "NFKD"] = "NFKC") -> str:
-    """Normalise in slices, since a run of combining marks costs the square of its length."""
-    slices = (text[start : start + _SLICE] for start in range(0, len(text), _SLICE))
-    return text if text.isascii() else "".join(unicodedata.normalize(form, each) for each in slices)
 
 
 def folded(text: str) -> str:

@@ -6,15 +6,16 @@ the stored draft is still the one that was checked.
 
 import asyncio
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.ledger import drafts
 from core.ledger.database import Transaction
-from core.locales import Refusal, phrase
+from core.locales import Phrase, Refusal, phrase
 from core.method.checking import Checked, split_fields
 from core.method.plan_draft import Base, PlanDraft, Stage
 from core.method.review import PostedPlan, Revision, WaivedCriterion
+from core.method.suggestions import unchanged
 from core.method.writing import to_fields
 from core.records import new_key
 from core.service import posting
@@ -23,8 +24,10 @@ from core.service.context import UseCases
 from core.service.draft_run import DRAFT
 from core.service.errors import Conflict, Duplicate, Forbidden, NotFound
 from core.service.events import DraftChanged
-from core.service.plan_sources import first_stage
+from core.service.plan_sources import first_stage, require_gaps
 from core.service.plans import Plans, picked
+
+_OF_THE_LAST_TRY = ("suggest.failed", "suggest.left_blank")
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Drafts(UseCases):
     async def of_plan(self, caller: Caller, base: Base) -> CheckedDraft:
         """The caller's unfinished revision of a plan, or else a new one."""
         state = await Plans(self.context).find(caller, base.seq, base.revision)
-        fields = to_fields(state.revision.plan, caller.language)
+        fields = await asyncio.to_thread(to_fields, state.revision.plan, caller.language)
         begun = (d for d in await self.unfinished(caller) if d.base and d.base.seq == base.seq)
         draft = next(begun, blank_draft(caller).but(base=base, fields=fields))
         result = await self.check(caller, draft)
@@ -105,9 +108,11 @@ class Drafts(UseCases):
         key: str | None = None,
         base: Base | None = None,
         mentioned: bool = False,
+        unread: Sequence[Phrase] = (),
     ) -> CheckedDraft | None:
         """Make a draft of a task or a document, in place of whatever the key held.
 
+        `unread` names the files and pages that came with it and are not in the text.
         Returns None where the model is to write it.
         """
         key = key or _key_of_request(caller)
@@ -116,12 +121,40 @@ class Drafts(UseCases):
         caller.answer_in_language_of(text)
         stage = await asyncio.to_thread(first_stage, text, is_document=is_document)
         draft = draft.but(stage=stage, source=text, mentioned=mentioned, language=caller.language)
+        draft = draft.but(remarks=tuple(unread))
         if stage is Stage.WRITING:
             return await self._read(caller, draft)
         async with self.ledger.write() as tx:
             await _lock_unposted(tx, caller, draft.key)
             await self._ask_model(tx, caller, draft)
         return None
+
+    async def suggest(self, caller: Caller, key: str) -> None:
+        """Have the model propose what the draft lacks. The author gets the result in private."""
+        stored = _require_open(await self._stored(caller, key))
+        if stored.awaits_model:
+            return
+        require_gaps(await asyncio.to_thread(stored.check))
+        remarks = tuple(each for each in stored.remarks if each.code not in _OF_THE_LAST_TRY)
+        async with self.ledger.write() as tx:
+            if await _lock_once(tx, caller, key) != stored:
+                raise Conflict(phrase("method.draft_changed"))
+            draft = stored.but(stage=Stage.SUGGESTING, mentioned=False, remarks=remarks)
+            await self._ask_model(tx, caller, draft)
+
+    async def apply_fixes(self, caller: Caller, base: Base) -> None:
+        """Have the model draft a revision from the council's findings. Nothing is posted."""
+        state = await Plans(self.context).find(caller, base.seq, base.revision)
+        opinions = state.review.opinions if state.review else ()
+        findings = [f"{x.task}: {x.flaw} Fix: {x.fix}" for each in opinions for x in each.fixes]
+        if not findings:
+            raise NotFound(phrase("suggest.no_fixes"))
+        fields = await asyncio.to_thread(to_fields, state.revision.plan, caller.language)
+        draft = await self._based(caller, blank_draft(caller, _key_of_request(caller)), base)
+        draft = draft.but(stage=Stage.FIXING, fields=fields, source="\n".join(findings))
+        async with self.ledger.write() as tx:
+            await _lock_unposted(tx, caller, draft.key)
+            await self._ask_model(tx, caller, draft)
 
     async def retry(self, caller: Caller, key: str) -> CheckedDraft | None:
         """Ask the model again, if it failed. Otherwise return the draft as it is."""
@@ -163,6 +196,8 @@ class Drafts(UseCases):
         revision = Revision(
             plan_key=new_key(), number=1, writer=caller.person, plan=checked.plan, waived=waived
         )
+        accepted = len(unchanged(draft.suggestions, checked.plan)) if draft.suggestions else 0
+        revision = revision.but(suggested=len(draft.suggestions), accepted=accepted)
         try:
             posted = await posting.post(
                 self.context, tx, caller, revision, draft.base, draft.reviewers
@@ -178,9 +213,8 @@ class Drafts(UseCases):
         """A document takes the place of earlier uploads of the same plan."""
         fields = await asyncio.to_thread(split_fields, draft.source, draft.language)
         draft = draft.written(fields, draft.language).but(source=draft.source)
-        earlier = await asyncio.to_thread(draft.superseded, await self.unfinished(caller))
-        refused = (*draft.refused, *(criterion for each in earlier for criterion in each.refused))
-        result = await asyncio.to_thread(_judged, caller, draft.but(refused=refused))
+        draft, earlier = await asyncio.to_thread(draft.after, await self.unfinished(caller))
+        result = await asyncio.to_thread(_judged, caller, draft)
         async with self.ledger.write() as tx:
             await _lock_unposted(tx, caller, draft.key)
             await drafts.save(tx, result.draft)

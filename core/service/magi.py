@@ -22,6 +22,7 @@ from core.service.program_votes import ProgramVotes
 from core.service.reviews import Reviews
 from core.service.sign_off import SignOffs
 from core.service.stash import Stash
+from core.service.suggestions import Suggestions
 from core.service.tasks import Tasks
 from core.service.tokens import Tokens
 from core.service.transfer import Transfer
@@ -44,6 +45,7 @@ class Magi(UseCases):
         self.history, self.transfer = History(context), Transfer(context)
         self.personas, self.channels = Personas(context), Channels(context)
         self.drafts, self.plans, self.reviews = Drafts(context), Plans(context), Reviews(context)
+        self.suggestions = Suggestions(context)
         self.sign_offs, self.tasks, self.stash = SignOffs(context), Tasks(context), Stash(context)
         self.rules = Rules(context)
         self.tokens, self.program_council = Tokens(context), ProgramCouncil(context)

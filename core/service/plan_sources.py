@@ -1,11 +1,13 @@
 """What is done with a text that is to become a plan. None of this needs the ledger."""
 
 from core.conversations.drafting import Drafted, draft_plan, map_document
+from core.conversations.suggesting import Suggested, suggest
 from core.council.new_decisions import CONTEXT_LIMIT
 from core.llm.model import Model
 from core.locales import Language, Refusal, phrase
 from core.method.checking import Checked, check_text, is_our_notation
 from core.method.plan_draft import Stage
+from core.method.suggestions import why_no_suggestions
 from core.service.caller import Caller
 
 
@@ -22,6 +24,18 @@ def first_stage(text: str, *, is_document: bool) -> Stage:
     if not is_document and len(text) > CONTEXT_LIMIT:
         raise Refusal(phrase("method.task_too_long", length=len(text), limit=CONTEXT_LIMIT))
     return Stage.MAPPING if is_document else Stage.DRAFTING
+
+
+def require_gaps(checked: Checked) -> None:
+    if reason := why_no_suggestions(checked):
+        raise Refusal(reason)
+
+
+async def suggest_with_model(checked: Checked, language: Language, model: Model) -> Suggested:
+    """The draft is written anew, so what its reader set aside is named once more."""
+    require_gaps(checked)
+    suggested = await suggest(checked.raw, language, model)
+    return suggested.but(remarks=(*checked.set_aside, *suggested.remarks))
 
 
 async def write_with_model(stage: Stage, text: str, language: Language, model: Model) -> Drafted:

@@ -43,3 +43,24 @@ async def post_file(member, plan):
 
 def files_in(seen_messages):
     return [content.decode() for seen in seen_messages for content in seen.files.values()]
+
+
+def task_list(tasks):
+    """A list as Kiro writes it, which has none of the other parts of a plan."""
+    items = (f"- [ ] {n}. Build part {n}\n  - Write part_{n}.py\n" for n in range(1, tasks + 1))
+    return "# Implementation Plan\n\n" + "\n".join(items)
+
+
+def suggestions_for(schema):
+    """A reply that passes the rules, for each part that a prompt asks about."""
+    reply = {
+        key: part.get("enum", [f"The test for {key} exits with code 0"])[0]
+        for key, part in schema["properties"].items()
+    }
+    names = {f"alternatives.options.{n}.name": name for n, name in enumerate(["Build", "Buy"])}
+    fixed = names | {"alternatives.chosen": "Build"}
+    return {key: fixed.get(key, text) for key, text in reply.items()}
+
+
+def suggester(body):
+    return suggestions_for(body["response_format"]["json_schema"]["schema"])

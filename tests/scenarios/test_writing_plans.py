@@ -141,7 +141,8 @@ async def test_another_document_is_mapped_and_the_author_is_asked_for_the_gaps(t
 
 async def test_files_that_cannot_be_read_are_refused_with_the_cause(team):
     for file, cause in (
-        (("plan.pdf", b"%PDF"), "is not a .md, .txt or .json"),
+        (("plan.xlsx", b"PK"), "is not a .md, .txt, .json, .pdf or .docx"),
+        (("plan.pdf", b"%PDF"), "damaged"),
         (("plan.md", b"x" * 256_001), "256 kB"),
         (("plan.md", MARKDOWN.encode("utf-16")), "UTF-8"),
     ):

@@ -1,5 +1,7 @@
 """`/method`, and the ways to a draft other than the form: a task, a file or a message."""
 
+import asyncio
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from bot.chat.commands import Command, MessageAction, Option
@@ -9,16 +11,18 @@ from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.plans.draft import draft_action
 from bot.views.plans.forms import file_form
-from core.locales import Refusal, phrase
+from core.documents import kind_of, limit_file, read_document
+from core.locales import Phrase, Refusal, phrase
 from core.method.checking import decode, is_our_notation
 from core.method.limits import limit_bytes
+from core.method.plan_draft import Base
 from core.records import new_key
 from core.service.drafts import CheckedDraft
 from core.service.upload import Upload
 
 routes = Routes()
 
-_SUFFIXES = (".md", ".markdown", ".txt", ".json")
+_SUFFIXES = (".md", ".markdown", ".txt", ".json", ".pdf", ".docx", "")  # a snippet has none
 _OPTIONS = (
     Option("task", "command.task", positional=True),
     Option("file", "command.plan_file", "file"),
@@ -33,10 +37,11 @@ async def method(request: Request, invoked: Invoked) -> None:
     task = invoked.options.get("task", "").strip()
     if invoked.uploads and task:
         raise Refusal(phrase("method.task_or_file"))
-    if invoked.uploads or task:
-        text = await _text_of(request, invoked.uploads[0]) if invoked.uploads else task
+    if invoked.uploads:
+        await _show(request, await _begin_with_file(request, invoked.uploads))
+    elif task:
         await _show(
-            request, await request.magi.drafts.begin(request.caller, text, is_document=not task)
+            request, await request.magi.drafts.begin(request.caller, task, is_document=False)
         )
     else:
         await start_writing(request)
@@ -72,23 +77,38 @@ async def upload(
     if not submitted.uploads:
         raise Refusal(phrase("method.no_file"))
     request.count_each_submit()
-    text, base = await _text_of(request, submitted.uploads[0]), base_of(seq, revision)
     await _show(
-        request,
-        await request.magi.drafts.begin(request.caller, text, is_document=True, key=key, base=base),
+        request, await _begin_with_file(request, submitted.uploads, key, base_of(seq, revision))
     )
 
 
 @routes.message_action(MessageAction("plan", "command.as_plan", "command.as_plan_description"))
 async def review_message(request: Request, message: Said) -> None:
-    text = await _document_in(request, message)
-    await _show(request, await request.magi.drafts.begin(request.caller, text, is_document=True))
+    text, unread = await _document_in(request, message)
+    await _show(
+        request,
+        await request.magi.drafts.begin(request.caller, text, is_document=True, unread=unread),
+    )
 
 
 async def draft_in_thread(request: Request, message: Said) -> None:
     """Answer a mention with a public card that leads its author to the draft."""
-    text, is_document = await _document_in(request, message), bool(message.uploads)
-    await request.magi.drafts.begin(request.caller, text, is_document=is_document, mentioned=True)
+    text, unread = await _document_in(request, message)
+    await request.magi.drafts.begin(
+        request.caller, text, is_document=bool(message.uploads), mentioned=True, unread=unread
+    )
+
+
+@routes.click("plan.suggest")
+async def suggest(request: Request, key: str) -> None:
+    await request.magi.drafts.suggest(request.caller, key)
+    await request.tell("suggest.working")
+
+
+@routes.click("plan.apply-fixes")
+async def apply_fixes(request: Request, seq: int, revision: int) -> None:
+    await request.magi.drafts.apply_fixes(request.caller, Base(seq=seq, revision=revision))
+    await request.tell("method.drafting")
 
 
 @routes.click("plan.redraft")
@@ -100,21 +120,44 @@ async def _show(request: Request, result: CheckedDraft | None) -> None:
     await (show_draft(request, result) if result else request.tell("method.drafting"))
 
 
-async def _document_in(request: Request, message: Said) -> str:
+async def _begin_with_file(
+    request: Request, uploads: Sequence[Upload], key: str | None = None, base: Base | None = None
+) -> CheckedDraft | None:
+    text, unread = await _first_document(uploads)
+    return await request.magi.drafts.begin(
+        request.caller, text, is_document=True, key=key, base=base, unread=unread
+    )
+
+
+async def _document_in(request: Request, message: Said) -> tuple[str, list[Phrase]]:
     """The attached document. A message's own text counts only if it has none, or is a plan."""
-    upload = next((each for each in message.uploads if _is_document(each)), None)
-    if upload is None and (not message.uploads or is_our_notation(message.text)):
-        return message.text
-    return await _text_of(request, upload or message.uploads[0], message)
+    uploads = message.uploads
+    if not any(map(_is_document, uploads)) and (
+        not uploads or await asyncio.to_thread(is_our_notation, message.text)
+    ):
+        return message.text, _not_read(uploads)
+    text, unread = await _first_document(uploads)
+    return await asyncio.to_thread(request.mask, text, message), unread
+
+
+async def _first_document(uploads: Sequence[Upload]) -> tuple[str, list[Phrase]]:
+    """Its text, and what names the pages and the other files that are not in it."""
+    upload = next(filter(_is_document, uploads), None)
+    if upload is None:
+        raise Refusal(phrase("method.wrong_file", name=uploads[0].name[:100]))
+    unread = _not_read([each for each in uploads if each is not upload])
+    if kind_of(upload.name) == "text":
+        limit_bytes(upload.size)
+        return decode(await upload.read()), unread
+    limit_file(upload.name, upload.size)
+    text, left_out = await asyncio.to_thread(read_document, upload.name, await upload.read())
+    return text, [left_out, *unread] if left_out else unread
 
 
 def _is_document(upload: Upload) -> bool:
     return PurePath(upload.name).suffix.lower() in _SUFFIXES
 
 
-async def _text_of(request: Request, upload: Upload, message: Said | None = None) -> str:
-    if not _is_document(upload):
-        raise Refusal(phrase("method.wrong_file", name=upload.name[:100]))
-    limit_bytes(upload.size)
-    text = decode(await upload.read())
-    return request.mask(text, message) if message else text
+def _not_read(uploads: Sequence[Upload]) -> list[Phrase]:
+    names = ", ".join(each.name[:40] for each in uploads)
+    return [phrase("suggest.files_not_read", names=names)] if uploads else []

@@ -1,8 +1,9 @@
 """Writing a plan in the form, and the buttons on a draft."""
 
+import asyncio
 from dataclasses import replace
 
-from bot.chat.cards import Button, Card, File, Style
+from bot.chat.cards import Button, Card, Style
 from bot.chat.events import Submitted
 from bot.chat.forms import fits_field
 from bot.chat.text import line
@@ -12,10 +13,10 @@ from bot.views.plans.draft import (
     conflict_card,
     draft_action,
     draft_card,
-    inline_problems,
-    problem_report,
+    draft_file,
 )
 from bot.views.plans.forms import people_in, plan_form, reviewers_form
+from bot.views.plans.report import inline_problems, is_told_in_full, problem_report, set_aside_lines
 from bot.views.plans.sign_off import reviewer_lines
 from core.locales import phrase
 from core.method.checking import Checked
@@ -76,7 +77,8 @@ async def _open_editor(request: Request, draft: PlanDraft) -> None:
         await request.interaction.open(plan_form(action, draft, words))
         return
     upload = Button(words("method.upload"), draft_action("plan.upload", draft), Style.PRIMARY)
-    await request.interaction.tell(Card(line(words("method.edit_by_file"))), _file_of(draft))
+    file = await asyncio.to_thread(draft_file, draft)
+    await request.interaction.tell(Card(line(words("method.edit_by_file"))), file)
     await request.interaction.tell(words.notice(phrase("method.upload_when_ready"), upload))
 
 
@@ -90,8 +92,8 @@ async def submit(
     result = await request.magi.drafts.submit(
         request.caller, key, fields, base_of(seq, revision), reviewers
     )
-    if problems := result.checked.problems:
-        inline = inline_problems(problems, request.words)
+    if result.checked.problems:
+        inline = inline_problems(result.checked, request.words)
         await request.interaction.refuse(inline, _card_of(request, result))
         await _tell_all_problems(request, result.checked)
     else:
@@ -125,7 +127,7 @@ async def open_draft(request: Request, key: str) -> None:
 
 @routes.click("plan.draft-file")
 async def download(request: Request, key: str) -> None:
-    file = _file_of(await request.magi.drafts.find(request.caller, key))
+    file = await asyncio.to_thread(draft_file, await request.magi.drafts.find(request.caller, key))
     await request.interaction.tell(request.words.notice(phrase("method.your_draft")), file)
 
 
@@ -137,7 +139,7 @@ async def discard(request: Request, key: str) -> None:
 
 async def show_draft(request: Request, result: CheckedDraft) -> None:
     await request.interaction.tell(_card_of(request, result))
-    if result.draft.stage is Stage.WRITING:
+    if result.draft.stage is Stage.WRITING and not is_told_in_full(result.checked):
         await _tell_all_problems(request, result.checked)
 
 
@@ -151,6 +153,7 @@ def _card_of(request: Request, result: CheckedDraft) -> Card:
             line(words("method.posted", plan=posted.id, number=posted.revision)),
             (
                 *([line(words.of(posted.unreviewed))] if posted.unreviewed else ()),
+                *set_aside_lines(result.draft, result.checked, words),
                 *(reviewer_lines(posted, words) if is_new else ()),
             ),
             buttons=(pick,) if is_new and not posted.reviewers else (),
@@ -168,7 +171,3 @@ async def _tell_all_problems(request: Request, checked: Checked) -> None:
     if report := problem_report(checked.problems, request.words):
         notice = request.words.notice(phrase("method.all_problems", count=len(checked.problems)))
         await request.interaction.tell(notice, report)
-
-
-def _file_of(draft: PlanDraft) -> File:
-    return File("plan.md", draft.as_text().encode())

@@ -50,6 +50,7 @@ def plan_card(posted: PostedPlan, revision: Revision, review: Decision | None) -
             *standing,
             *outline(plan, words, posted),
             Small(_written_by(posted, revision, words)),
+            *_suggested(revision, words),
             *_waived(revision, words),
             *_review(posted, review, words),
         ),
@@ -148,6 +149,11 @@ def _written_by(posted: PostedPlan, revision: Revision, words: Words) -> Line:
     )
 
 
+def _suggested(revision: Revision, words: Words) -> list[Part]:
+    said = words("suggest.accepted", count=revision.suggested, accepted=revision.accepted)
+    return [Small(line(said))] if revision.suggested else []
+
+
 def _waived(revision: Revision, words: Words) -> list[Part]:
     parts: list[Part] = [
         Small(words.line("method.kept", person=Person(waived.by), text=brief(waived.text, 80)))
@@ -178,6 +184,8 @@ def _buttons(posted: PostedPlan, review: Decision | None, words: Words) -> tuple
         words.button("method.request_changes", "plan.object", *current),
         words.button("method.revise", "plan.revise", *current),
     ]
+    if review and review.closed and any(opinion.fixes for opinion in review.opinions):
+        buttons.append(words.button("suggest.apply_fixes", "plan.apply-fixes", *current))
     if posted.objections:
         buttons.append(words.button("review.lift", "plan.lift", *current))
     if review and not review.closed:

@@ -1,24 +1,25 @@
 """What an author sees of a plan that is not posted yet."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from bot.chat.cards import Action, Button, Card, File, Part, Preformatted, Small, Style
-from bot.chat.text import Code, Line, Person, Strong, line
+from bot.chat.text import Person, Strong, line
 from bot.views.plans.card import outline
 from bot.views.plans.lists import change_lines
+from bot.views.plans.report import report_lines, set_aside_lines
 from bot.views.plans.sign_off import names
 from bot.views.words import DOT, Words, brief, dotted, labelled
+from core.method import suggestions
 from core.method.changes import changes
 from core.method.checking import Checked
 from core.method.plan import Plan
 from core.method.plan_draft import PlanDraft
-from core.method.problems import Problem
 from core.method.review import Revision
 from core.method.writing import to_markdown
 from core.records import number_of
 
-_PROBLEMS_SHOWN = 10
+_LISTED = 12
+_LISTED_BESIDE_PROBLEMS = 3
 _PREVIEW_LENGTH = 3500
 
 
@@ -46,32 +47,44 @@ def draft_card(draft: PlanDraft, checked: Checked, words: Words) -> Card:
         )
     base = draft.base
     revises = words("method.revises", number=number_of(base.seq)) if base else ""
+    download = words.button("method.download", "plan.draft-file", draft.key)
+    suggested = suggestions.unchanged(draft.suggestions, checked.raw) if draft.suggestions else []
     if checked.plan:
+        is_edited = bool(suggested or draft.changes)
         return Card(
             dotted(Strong(words("method.draft_ready")), revises),
-            (*_preview(checked.plan, words), *_guesses(draft, words), *_reviewers(draft, words)),
+            (
+                *(outline if is_edited else _preview)(checked.plan, words),
+                *set_aside_lines(draft, checked, words),
+                *_by_the_model(draft, suggested, _LISTED, words),
+                *_reviewers(draft, words),
+            ),
             buttons=(
-                button("method.post", "plan.post", Style.PRIMARY),
+                button(
+                    "suggest.accept" if suggested else "method.post", "plan.post", Style.PRIMARY
+                ),
                 button("method.edit", "plan.edit"),
                 *([] if base else [button("review.pick_reviewers", "plan.draft-reviewers")]),
-                words.button("method.download", "plan.draft-file", draft.key),
+                download,
                 discard,
             ),
         )
-    goal = checked.raw.goal.statement
+    suggest = words.button("suggest.button", "plan.suggest", draft.key, style=Style.PRIMARY)
+    first = [] if suggestions.why_no_suggestions(checked) else [suggest]
+    fix = button("common.fix", "plan.edit", Style.PLAIN if first else Style.PRIMARY)
     return Card(
         dotted(Strong(words("method.draft_has_problems", count=len(checked.problems))), revises),
         (
-            *([labelled(words("method.goal"), brief(goal, 200))] if goal else []),
-            *_problem_lines(draft, checked.problems, words),
-            *_guesses(draft, words),
+            *report_lines(draft, checked, words),
+            *_by_the_model(draft, suggested, _LISTED_BESIDE_PROBLEMS, words),
         ),
-        buttons=(
-            button("common.fix", "plan.edit", Style.PRIMARY),
-            words.button("method.download", "plan.draft-file", draft.key),
-            discard,
-        ),
+        buttons=(*first, fix, download, discard),
     )
+
+
+def draft_file(draft: PlanDraft) -> File:
+    """Writing it reads the draft again, so call this in a thread."""
+    return File("plan.md", draft.as_text().encode())
 
 
 def conflict_card(
@@ -90,30 +103,6 @@ def conflict_card(
     )
 
 
-def inline_problems(problems: Sequence[Problem], words: Words) -> dict[str, str]:
-    """Each field's problems as one text."""
-    texts: dict[str, list[str]] = {}
-    for each in problems[:_PROBLEMS_SHOWN]:
-        text = f"{_where(each, words)}: {brief(words.of(each.message), 200)}"
-        texts.setdefault(each.field, []).append(text)
-    for name in {each.field for each in problems[:_PROBLEMS_SHOWN] if each.criterion is not None}:
-        texts[name].append(words("method.may_keep"))
-    for name, count in Counter(each.field for each in problems[_PROBLEMS_SHOWN:]).items():
-        texts.setdefault(name, []).append(words("method.more_problems", count=count))
-    return {name: "\n".join(lines) for name, lines in texts.items()}
-
-
-def problem_report(problems: Sequence[Problem], words: Words) -> File | None:
-    """All the problems as a file, if there are too many for a card."""
-    if len(problems) <= _PROBLEMS_SHOWN:
-        return None
-    lines = (
-        f"{words(f'method.field_{each.field}')}, {_where(each, words)}: {words.of(each.message)}\n"
-        for each in problems
-    )
-    return File("problems.txt", "".join(lines).encode())
-
-
 def thread_card(draft: PlanDraft, words: Words) -> Card:
     """The public sign of a draft, which only its author can open."""
     author = Person(draft.author)
@@ -126,38 +115,31 @@ def thread_card(draft: PlanDraft, words: Words) -> Card:
 
 def _preview(plan: Plan, words: Words) -> tuple[Part, ...]:
     """The whole text where it fits, since the author is about to put their name to it."""
+    if len(plan.model_dump_json()) > 3 * _PREVIEW_LENGTH:  # not worth the time to write it
+        return outline(plan, words)
     text = to_markdown(plan, words.language)
     return (Preformatted(text),) if len(text) <= _PREVIEW_LENGTH else outline(plan, words)
 
 
-def _problem_lines(draft: PlanDraft, problems: Sequence[Problem], words: Words) -> list[Part]:
-    parts: list[Part] = [_problem_line(each, words) for each in problems[:_PROBLEMS_SHOWN]]
-    if len(problems) > _PROBLEMS_SHOWN:
-        parts.append(line(words("method.more_problems", count=len(problems) - _PROBLEMS_SHOWN)))
-    if any(each.criterion in draft.refused for each in problems):
-        parts.append(Small(line(words("method.may_keep"))))
+def _by_the_model(
+    draft: PlanDraft, suggested: Sequence[suggestions.Part], most: int, words: Words
+) -> list[Part]:
+    parts: list[Part] = []
+    if draft.changes:
+        parts += (line(Strong(words("suggest.changed"))), *change_lines(draft.changes, words, most))
+    if suggested:
+        parts.append(line(Strong(words("suggest.suggested", count=len(suggested)))))
+        parts += (
+            line("• ", dotted(Strong(words.of(x.label)), brief(x.about, 40), brief(x.text, 130)))
+            for x in suggested[:most]
+        )
+        if len(suggested) > most:
+            parts.append(Small(line(words("suggest.more", count=len(suggested) - most))))
+    if draft.guesses:
+        guesses = [brief(guess, 100) for guess in draft.guesses]
+        bullets = [*guesses[: most - 1], DOT.join(guesses[most - 1 :])]
+        parts += (line(Strong(words("method.guesses"))), *(line("• ", x) for x in bullets if x))
     return parts
-
-
-def _problem_line(problem: Problem, words: Words) -> Line:
-    return dotted(
-        Strong(words(f"method.field_{problem.field}")),
-        words("method.line", number=problem.line) if problem.line else None,
-        Code(brief(problem.path, 50)) if problem.path else None,
-        brief(words.of(problem.message), 200),
-    )
-
-
-def _where(problem: Problem, words: Words) -> str:
-    at_line = words("method.line", number=problem.line) if problem.line else ""
-    return DOT.join(filter(None, (at_line, problem.path)))
-
-
-def _guesses(draft: PlanDraft, words: Words) -> list[Part]:
-    if not draft.guesses:
-        return []
-    bullets = (line("• ", brief(guess, 100)) for guess in draft.guesses)
-    return [line(Strong(words("method.guesses"))), *bullets]
 
 
 def _reviewers(draft: PlanDraft, words: Words) -> list[Part]:

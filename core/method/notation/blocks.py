@@ -12,7 +12,7 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from core.method.notation import front_matter, markup, words
+from core.method.notation import bulk, front_matter, markup, words
 from core.method.notation.lines import Kind, Line, labelled, parse_line
 from core.method.notation.tables import is_header
 from core.method.problems import FormField
@@ -23,6 +23,14 @@ _NOTATION = (words.KINDS, words.OPTION_LABELS, words.VERIFICATION_LABELS, words.
 
 def lines_of(text: str, field: FormField, *, is_file: bool) -> list[Line]:
     raws = text.splitlines()
+    numbers = bulk.worth_reading(raws)
+    lines = _lines([raws[number - 1] for number in numbers], field, is_file=is_file)
+    if len(numbers) == len(raws):
+        return lines
+    return [line._replace(number=numbers[line.number - 1]) for line in lines]
+
+
+def _lines(raws: list[str], field: FormField, *, is_file: bool) -> list[Line]:
     source = markup.from_wiki(raws)
     padded = list(markup.with_pipe_tables(source))
     blocks: dict[int, Line] = {}

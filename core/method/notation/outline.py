@@ -90,8 +90,9 @@ class _Outline:
         has_todos = any(line.kind is Kind.TODO for line in lines)
         self._tasks_start = len(lines) if has_todos else self._closing_to_dos()
         self._has_checks = any(tag_of(x, words.VERIFICATION_LABELS) for x in self._lines)
+        self._has_criteria = "done_when" in self._labels
         # Tasks are looked for elsewhere only if the plan has none that are plainly its tasks.
-        self._seeks_tasks = is_file and not ("tasks" in named and "done_when" in self._labels)
+        self._seeks_tasks = is_file and not ("tasks" in named and self._has_criteria)
         self._has_task_list = "tasks" in named or any(map(task_lists.is_task_item, self._lines))
         self._open("aside" if self._has_goal else SECTIONS[field][0], None)
 
@@ -182,6 +183,8 @@ class _Outline:
             return True
         if heading.section == "non_goals" and self._section == "scope":
             return True
+        if self._is_non_goal(line, heading):
+            return False
         if self._is_blank and (self._head or not (self._has_goal or self._is_file)):
             return False
         below = self._headings.get(index + 1)
@@ -195,6 +198,12 @@ class _Outline:
         if self._head and line.indent > self._head.indent:
             return False
         return not line.bullet or self._is_styled(line)
+
+    def _is_non_goal(self, line: Line, heading: Heading) -> bool:
+        """In the notation, a list of non-goals needs no bullets, and one may start with `Risk:`."""
+        is_notation = not self._is_file or self._has_criteria
+        is_optional = heading.section in _OPTIONAL and bool(heading.rest)
+        return self._section == "non_goals" and is_notation and is_optional
 
     def _is_styled(self, line: Line) -> bool:
         """Whether the line looks like the heading of the section that it would end."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from core.method.observable.vocabulary import Kind, Term, terms_of
-from core.method.text import normalized
+from core.text.folding import normalized
 
 _LINK = re.compile(r"(?:https?://|www\.)[!-;=?-~]+")
 _BLANK_TO_FILL = re.compile(r"(?<!\w)<[^\W\d][^<>=\s]*(?: [^<>=\s]+)+>")  # "<a commit hash>"

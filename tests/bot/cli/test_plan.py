@@ -12,6 +12,7 @@ from tests.core.method.samples import MARKDOWN, MARKDOWN_FILE, markdown, plan_js
 from tests.core.test_documents import docx, paragraph, pdf
 from tests.rig.model import LoopbackModel
 from tests.rig.terminal import run_magi
+from tests.scenarios.plans import suggester, task_list
 
 
 @pytest.fixture(autouse=True)
@@ -168,3 +169,12 @@ async def test_a_piped_plan_is_read_by_code_and_a_piped_task_has_a_limit(model):
     assert result.exit_code == 0 and DRAFT_FILE.read_text() == MARKDOWN
     long = await run_magi("plan", "draft", "-", "--force", input="Move billing. " * 2000)
     assert long.exit_code == 1 and "20000" in long.stderr and model.requests("plan") == []
+
+
+async def test_suggest_saves_a_marked_plan_and_asks_nothing_for_a_whole_one(model):
+    model.answers(suggestions=suggester)
+    assert (await asyncio.to_thread(plan, "suggest", "good.md")).exit_code == 1
+    assert model.requests("suggestions") == []
+    result = await asyncio.to_thread(plan, "suggest", "-", stdin=task_list(2))
+    assert result.exit_code == 0 and "suggested: 20" in result.stderr
+    assert "<!-- suggested by the model -->" in DRAFT_FILE.read_text()

@@ -6,9 +6,11 @@ import pytest
 from core.conversations.drafting import draft_plan, map_document
 from core.llm.model import ModelError
 from core.locales import Language, Refusal, verbatim
+from core.method.fixing import with_fixes
 from core.method.grounding import grounded
 from core.method.plan import RawPlan
 from core.prompts.prompt import Answer, ModelKind
+from core.records import now
 from tests.core.method.samples import MARKDOWN, PLAN, faults, plan_json
 from tests.rig.model import strict_problems
 
@@ -161,3 +163,31 @@ def test_a_file_name_is_kept_only_if_the_document_has_it():
     task = {"title": "Export the users", "artifacts": ["users_dump.sql", "export.sql"]}
     kept = grounded(RawPlan(tasks=[task]), "Export the users with export.sql into a dump.")
     assert kept.tasks[0].artifacts == ("export.sql",)
+
+
+async def test_only_the_embedded_model_is_told_to_be_short():
+    hosted, small = ScriptedModel(plan_json()), ScriptedModel(plan_json(), kind=ModelKind.EMBEDDED)
+    await raw(hosted)
+    await raw(small)
+    [long], [short] = hosted.prompts, small.prompts
+    assert str(now().date()) in long.messages[0].content and "rollback" in long.schema["properties"]
+    assert "3 to 5" in short.messages[0].content and "3 to 5" not in long.messages[0].content
+
+
+async def test_a_long_document_is_mapped_in_parts_and_the_rest_is_named():
+    titles = ("Export invoices", "Notify customers", "Archive ledgers")
+    filler = "\n" + "." * 2000
+    document = "\n".join(f"# {title}{filler}" for title in titles)
+    replies = ({"tasks": [{"id": "step", "title": title}]} for title in titles[:2])
+    model = ScriptedModel(*replies, ModelError(verbatim("Down.")), kind=ModelKind.EMBEDDED)
+    drafted = await map_document(document, Language.EN, model)
+    assert [task.id for task in drafted.checked.raw.tasks] == ["step", "step-2"]
+    missing, why = (each.say(Language.EN) for each in drafted.remarks)
+    assert "Line 5" in missing and "Archive ledgers" in missing and why == "Down."
+
+
+def test_fixes_change_only_what_they_name():
+    reply = {"tasks": [{"id": "switch", "doneWhen": "0 errors"}], "removeTasks": ["copy"]}
+    [task] = with_fixes(PLAN, reply).tasks
+    assert task == RawPlan.of(PLAN).tasks[1].but(done_when="0 errors", depends_on=())
+    assert with_fixes(PLAN, {}) == RawPlan.of(PLAN)

@@ -6,7 +6,7 @@ import pytest
 
 from core.method.checking import check_fields, check_text, is_our_notation, split_fields
 from core.method.dates import is_ambiguous, tidy_date
-from core.method.prompts import drafting_prompt
+from core.method.prompts import short_drafting_prompt
 from core.method.text import folded
 from core.method.writing import to_markdown
 from tests.core.method.samples import MARKDOWN, PLAN, faults, markdown
@@ -167,4 +167,4 @@ def test_combining_marks_are_sorted_only_among_their_neighbours():
 
 def test_a_plan_without_optional_parts_does_not_mention_them():
     assert "notes" not in PLAN.model_dump_json() + to_markdown(check_text(MARKDOWN).plan).lower()
-    assert "owner" not in str(drafting_prompt("Move billing", "en").schema)
+    assert "owner" not in str(short_drafting_prompt("Move billing", "en").schema)

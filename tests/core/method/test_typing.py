@@ -131,3 +131,11 @@ def test_what_editors_add_is_ignored(text):
 def test_the_labels_of_the_form_are_headings(language):
     parts = (f"## {say(language, f'method.field_{name}')}\n{FORM[name]}" for name in FORM_FIELDS)
     assert check_text("\n".join(parts)).plan == plan()
+
+
+@pytest.mark.parametrize(
+    "text", ["Risk: of other teams", "Rollback: of old data", "风险：别的团队"]
+)
+def test_a_non_goal_may_start_like_an_optional_section(text):
+    from_list = MARKDOWN.replace("## Non-goals\n", f"Non-goals:\nReports\n{text}\n")
+    assert check_text(from_list).plan.goal.non_goals == ("Reports", text, *PLAN.goal.non_goals)
