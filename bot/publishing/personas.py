@@ -3,11 +3,10 @@
 from typing import ClassVar
 
 from bot.chat.cards import Card
-from bot.chat.text import Person
 from bot.publishing.location import CardLocation, location_for
 from bot.publishing.publisher import Publishing, apologise, publisher_for
 from bot.views.personas.editing import change_card
-from bot.views.senders import token_named
+from bot.views.senders import writer_named
 from bot.views.words import Words
 from core.council.active_personas import Change
 from core.council.personas import Source
@@ -36,7 +35,7 @@ class PersonaChangeNotice(WorkingNote):
     @property
     def card(self) -> Card:
         words = Words(self.language)
-        by = token_named(self.via, self.person, words) if self.via else (Person(self.person),)
+        by = writer_named(self.person, self.via, words)
         return change_card(self.change, self.subject, self.reach, by, words)
 
 

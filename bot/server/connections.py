@@ -79,6 +79,8 @@ class Connections:
         log.info("%s has answered", name)
 
     async def _stop_trying(self) -> None:
-        for unfinished in (*self._tasks, *self._bot.unreached.values()):
-            unfinished.cancel()
+        for task in self._tasks:
+            task.cancel()
+        for reached in self._bot.unreached.values():
+            reached.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

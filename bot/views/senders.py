@@ -12,3 +12,7 @@ def token_named(name: str, owner: str, words: Words) -> Line:
 
 def sent_by(name: str, owner: str, words: Words) -> Line:
     return words.line("token.sent_by", token=token_named(name, owner, words))
+
+
+def writer_named(person: str, via: str, words: Words) -> Line:
+    return token_named(via, person, words) if via else (Person(person),)

@@ -26,6 +26,8 @@ class PersonaVersion(Scoped):
     text: str
     """Empty for a reset, after which the next wider source applies again."""
     author: str
+    via: str = ""
+    """The name of the token that sent it, whose owner is the author."""
     created_at: AwareDatetime = Field(default_factory=now)
 
     @property

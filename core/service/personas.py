@@ -153,7 +153,7 @@ class Personas(UseCases):
                     tx,
                     PersonaVersion(
                         **place, name=name, number=number, text=new, author=caller.person
-                    ),
+                    ).but(via=caller.via),
                 )
             await self.events.emit(tx, PersonaChanged(change, name, Source(reach), caller))
         return True

@@ -117,6 +117,8 @@ class Watcher:
                     await self._look(due)
                 except STORAGE_ERRORS as error:
                     log.warning("The ledger cannot be read (%s); waits go on", type(error).__name__)
+                except Exception:
+                    log.exception("Could not read what is waited for")
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(next_round):
                     await self._news.wait()

@@ -76,6 +76,8 @@ async def test_a_token_with_no_owner_is_named_and_survives_a_closed_channel(team
     await root.post("persona", json={"unit": "casper", "text": "Doubt everything."})
     await team.settle()
     assert "root (a token)" in team.messages()[-1].headline
+    await team.alice.click(team.messages()[-1], "Personas")
+    assert "root (a token)" in team.alice.told.text
 
     team.stage.forbid("posts")
     assert (await root.vote())["state"] == "decided"

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from bot.chat.cards import Action, Button, Card, Menu, Part, Preformatted, Small, Style
-from bot.chat.text import Code, Line, Person, Strong, Time, line
+from bot.chat.text import Code, Line, Strong, Time, line
 from bot.views.paging import page_buttons
+from bot.views.senders import writer_named
 from bot.views.votes.council import role_word
 from bot.views.words import Words, brief, dotted
 from core.council.active_personas import ActivePersonas, Edits, PersonaVersion
@@ -92,7 +93,11 @@ def version_list(
 ) -> Card:
     rows = (
         line(
-            dotted(Strong(_version_name(each, words)), Person(each.author), Time(each.created_at)),
+            dotted(
+                Strong(_version_name(each, words)),
+                writer_named(each.author, each.via, words),
+                Time(each.created_at),
+            ),
             "\n",
             brief(each.text, 70) or words("persona.was_reset"),
         )
@@ -162,7 +167,7 @@ def text_parts(text: str, limit: int, where_the_rest_is: str) -> list[Part]:
 
 
 def _edited_by(version: PersonaVersion, words: Words) -> Small:
-    person, time = Person(version.author), Time(version.created_at)
+    person, time = writer_named(version.author, version.via, words), Time(version.created_at)
     return Small(words.line("persona.edited_by", person=person, time=time))
 
 
