@@ -9,7 +9,7 @@ from bot.chat.adapter import Adapter
 from bot.chat.commands import Catalogue
 from bot.chat.ports import Dispatch
 from bot.discord.settings import DiscordSettings
-from bot.settings import Settings, load, unknown_variables
+from bot.settings import RemoteSettings, Settings, load, unknown_variables
 from bot.slack.settings import SlackSettings
 from core.findings import Finding
 from core.locales import Language
@@ -23,7 +23,7 @@ HOW_TO_CONNECT = (
 
 def check_setting_names() -> Finding:
     """A misspelt limit or allow-list is silently off."""
-    if unknown := unknown_variables(Settings, SlackSettings, DiscordSettings):
+    if unknown := unknown_variables(Settings, RemoteSettings, SlackSettings, DiscordSettings):
         return Finding("Settings", f"Not known: {', '.join(unknown)}.", "Correct or remove them.")
     return Finding("Settings", "All are valid.")
 

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Literal, TypeVar
 
 from dotenv import dotenv_values
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_core import ErrorDetails
 
 from core.findings import SetupError
@@ -46,6 +46,17 @@ class ServerSettings(SettingsGroup):
 
     retention_days: int = Field(0, ge=0, le=36500)
     """Delete decisions, plans and drafts after this many days. 0 keeps them."""
+
+
+class RemoteSettings(SettingsGroup):
+    """For the manual and the check of names. `bot.client.address` reads them, and quicker."""
+
+    url: str | None = None
+    """The address of a `magi serve` that commands, `magi mcp` and `magi gate` call in place of a
+    ledger and a model of their own."""
+
+    token: SecretStr | None = None
+    """A token of that server."""
 
 
 class Settings(ServiceSettings, ChatSettings, ServerSettings):

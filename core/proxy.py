@@ -1,16 +1,11 @@
 """Which proxy reaches an address. Models, Slack and Discord all follow this one rule."""
 
-import asyncio
 import os
 from collections.abc import Mapping
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
-from typing import Any
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
-import aiohttp
-import aiohttp_socks
-from aiohttp.connector import Connection
 from dotenv import dotenv_values
 from yarl import URL
 
@@ -23,17 +18,11 @@ _SCHEMES = {
     **dict.fromkeys(("socks4", "socks4a"), "socks4"),
 }
 _SOCKS_PORT = 1080
-_SOCKS_ERRORS = (
-    aiohttp_socks.ProxyError,
-    aiohttp_socks.ProxyConnectionError,
-    aiohttp_socks.ProxyTimeoutError,
-    asyncio.IncompleteReadError,
-)
 
 
 def proxy_for(url: str) -> str | None:
     """The proxy for this address, or None to go directly. Raises SetupError if it is malformed."""
-    proxy = _choose(URL(url), proxy_variables())
+    proxy = choose_proxy(URL(url), proxy_variables())
     return str(proxy) if proxy else None
 
 
@@ -47,47 +36,7 @@ def proxy_variables() -> dict[str, str]:
     }
 
 
-class ProxyConnector(aiohttp.TCPConnector):
-    """Sends each request and WebSocket of an aiohttp session where `proxy_for` says.
-
-    It overrules any `proxy=` that a library passes. The options are those of TCPConnector.
-    """
-
-    def __init__(self, **options: Any) -> None:
-        self._socks: dict[URL, aiohttp.TCPConnector] = {}
-        self._options = options
-        self._variables = proxy_variables()
-        super().__init__(**options)
-
-    async def connect(self, req: aiohttp.ClientRequest, *args: Any, **kwargs: Any) -> Connection:
-        proxy = _choose(req.url, self._variables)
-        if proxy is None or not proxy.scheme.startswith("socks"):
-            _use_http_proxy(req, proxy)
-            return await super().connect(req, *args, **kwargs)
-        _use_http_proxy(req, None)
-        if proxy not in self._socks:
-            self._socks[proxy] = aiohttp_socks.ProxyConnector.from_url(
-                str(proxy), rdns=True, **self._options
-            )
-        try:
-            return await self._socks[proxy].connect(req, *args, **kwargs)
-        except _SOCKS_ERRORS as error:  # which no user of aiohttp expects
-            cause = OSError(0, f"SOCKS proxy: {error}")
-            raise aiohttp.ClientProxyConnectionError(req.connection_key, cause) from error
-
-    async def close(self, **options: Any) -> None:
-        for connector in self._socks.values():
-            await connector.close(**options)
-        await super().close(**options)
-
-
-def _use_http_proxy(request: aiohttp.ClientRequest, proxy: URL | None) -> None:
-    """The password goes apart from the address, which errors quote."""
-    login = aiohttp.BasicAuth.from_url(proxy, encoding="utf-8") if proxy else None
-    request.update_proxy(proxy.with_user(None) if proxy else None, login, None)
-
-
-def _choose(url: URL, variables: Mapping[str, str]) -> URL | None:
+def choose_proxy(url: URL, variables: Mapping[str, str]) -> URL | None:
     own = "https_proxy" if url.scheme in ("https", "wss") else "http_proxy"
     name = own if variables.get(own) else "all_proxy"
     if not variables.get(name) or _is_direct(url, variables.get("no_proxy", "")):

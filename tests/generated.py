@@ -8,7 +8,7 @@ from pydantic_core import PydanticUndefined
 from bot.discord.manifest import command_list
 from bot.discord.settings import DiscordSettings
 from bot.flows.catalogue import catalogue
-from bot.settings import ChatSettings, ServerSettings, variable_name
+from bot.settings import ChatSettings, RemoteSettings, ServerSettings, variable_name
 from bot.slack.manifest import manifest
 from bot.slack.settings import SlackSettings
 from core.abilities.settings import AbilitySettings
@@ -31,6 +31,7 @@ GROUPS = {
     "Spending": SpendingSettings,
     "The ledger": LedgerSettings,
     "The server": ServerSettings,
+    "Calling a server": RemoteSettings,
 }
 
 _INTRODUCTION = """\

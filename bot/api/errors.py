@@ -66,7 +66,7 @@ async def _refused(_: Request, refusal: Refusal) -> JSONResponse:
         case OverLimit():
             return failure(status, error, {"Retry-After": str(60 * refusal.minutes_left)})
         case PlanRefused():
-            return failure(status, error, problems=[p.model_dump() for p in refusal.problems])
+            return failure(status, **refusal.failure.model_dump())
     return failure(status, error)
 
 

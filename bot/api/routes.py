@@ -21,6 +21,8 @@ from core.service.public.votes import (
     PublicDecision,
     VoteAccepted,
     VoteRequest,
+    WhyAccepted,
+    WhyRequest,
 )
 
 router = APIRouter(
@@ -41,9 +43,21 @@ async def vote(magi: Service, caller: Writer, request: VoteRequest) -> VoteAccep
 
 
 @router.get("/result")
-async def result(magi: Service, caller: Reader, key: Key, wait: Wait = 0) -> PublicDecision:
+async def result(
+    magi: Service,
+    caller: Reader,
+    key: Key,
+    wait: Wait = 0,
+    why: Annotated[int | None, Query(ge=0, description="Wait for this question's answers.")] = None,
+) -> PublicDecision:
     """A decision, by its key or number. With `wait`, it answers as soon as the vote has ended."""
-    return await magi.program_votes.result(caller, key, wait)
+    return await magi.program_votes.result(caller, key, wait, why)
+
+
+@router.post("/why", status_code=202)
+async def ask_why(magi: Service, caller: Writer, request: WhyRequest) -> WhyAccepted:
+    """Ask the units about their votes. `result` has the answers, in `whyQuestions`."""
+    return await magi.program_votes.why(caller, request)
 
 
 @router.get("/history")

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import WRONG_USAGE, fail, require_utf8
-from core.council.units import Tier
+from bot.cli.errors import NOT_APPROVED, WRONG_USAGE, fail, require_utf8
+from bot.client.address import server_address
+from core.council.units import Tier, Verdict
 from core.documents import MAX_FILE_BYTES
 from core.service.material import Material
 from core.service.upload import Upload
@@ -29,6 +30,9 @@ def ask(
     terminal: Annotated[bool, typer.Option("--terminal", help="Show only the board.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Vote even if the clerk objects.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the decision as JSON.")] = False,
+    require_approval: Annotated[
+        bool, typer.Option("--require-approval", help="Exit with 3 if the verdict is not APPROVE.")
+    ] = False,
 ) -> None:
     """Put a question to the three units, and watch them vote."""
     if critical and normal:
@@ -36,20 +40,25 @@ def ask(
     tier = Tier.CRITICAL if critical else Tier.NORMAL if normal else None
 
     require_utf8(question, context, label, *(options or ()))
-    from bot.cli.voting import vote
+    from bot.cli.voting import vote, vote_on_server
     from core.council.new_decisions import Asked
 
     asked = Asked(question, context, label, tier, tuple(options or ()))
-    material = Material([_upload(path) for path in files or ()])
-    vote(
-        lambda magi, caller: magi.votes.ask(
-            caller, asked, material, terminal=terminal, insisted=force
-        ),
-        as_json=as_json,
-    )
+    contents = [_read(path) for path in files or ()]
+    if server_address():
+        decision = vote_on_server(asked, contents, terminal=terminal, force=force, as_json=as_json)
+    else:
+        material = Material([Upload.of(*each) for each in contents])
+        decision = vote(
+            lambda magi, caller: magi.votes.ask(
+                caller, asked, material, terminal=terminal, insisted=force
+            ),
+            as_json=as_json,
+        )
+    if require_approval and decision.verdict is not Verdict.APPROVE:
+        raise typer.Exit(NOT_APPROVED)
 
 
-def _upload(path: Path) -> Upload:
+def _read(path: Path) -> tuple[str, bytes]:
     with path.open("rb") as file:
-        name = path.name.encode(errors="replace").decode()
-        return Upload.of(name, file.read(MAX_FILE_BYTES + 1))
+        return path.name.encode(errors="replace").decode(), file.read(MAX_FILE_BYTES + 1)

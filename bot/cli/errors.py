@@ -7,11 +7,14 @@ import typer
 from typer.core import TyperGroup
 
 from bot.cli.screen import warn
+from bot.client.interface import Refused
 from core.findings import SetupError
 from core.locales import Language, Refusal
 
 FAILED = 1
 WRONG_USAGE = 2
+NOT_APPROVED = 3
+STILL_WAITING = 4
 
 
 def fail(message: str, code: int = FAILED) -> NoReturn:
@@ -42,7 +45,7 @@ class ExplainingGroup(TyperGroup):
             fail(str(error), WRONG_USAGE)
         except Refusal as refusal:
             fail(refusal.reason.say(Language.EN))
-        except OSError as error:
+        except (Refused, OSError) as error:
             fail(str(error))
         except _database_errors() as error:
             fail(f"The ledger failed: {getattr(error, 'orig', error)}")

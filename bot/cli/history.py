@@ -1,24 +1,25 @@
 """`magi history`, `magi show` and `magi clear`: past decisions of one workspace."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli.errors import WRONG_USAGE, fail, require_utf8
-from bot.cli.screen import console, print_json, warn
+from bot.cli.screen import console, harmless, print_json, warn
 from bot.cli.screen import show as show_cards
-from bot.cli.session import call
+from bot.cli.session import call, connect
+from bot.cli.sign_off import print_status
+from bot.client.address import server_address
+from bot.client.interface import Client, Json, Refused
 from core.council.decision import Decision
-from core.council.history import SEARCH_LIMIT, Page
-from core.council.report import decision_json
+from core.council.history import SEARCH_LIMIT
+from core.council.report import decision_from_json
+from core.locales import Language
 from core.records import TERMINAL, number_of
-from core.service.caller import Operator
-
-if TYPE_CHECKING:
-    from core.service.magi import Magi
 
 _NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)?(\d{1,9})", re.IGNORECASE)
+_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]{7,}")
 
 Workspace = Annotated[
     str,
@@ -34,6 +35,7 @@ def history(
 ) -> None:
     """List past decisions, newest first."""
     from bot.chat.cards import Card
+    from bot.settings import ChatSettings, load
     from bot.views.history import entry
     from bot.views.words import Words
 
@@ -41,47 +43,63 @@ def history(
         fail(f"--search takes up to {SEARCH_LIMIT} characters.", WRONG_USAGE)
     require_utf8(search)
 
-    async def find(magi: "Magi", caller: Operator) -> tuple[Page, Words]:
-        await _enter(magi, caller, workspace)
-        return await magi.history.page(caller, search, limit), Words(caller.language)
-
-    page, words = call(find)
+    page = connect(lambda client: client.history(limit, search), workspace=workspace)
     if as_json:
-        for decision in page.decisions:
-            print_json(decision_json(decision))
+        for decision in page["items"]:
+            print_json(decision)
     else:
-        show_cards(*(Card(entry(decision, words, 200)) for decision in page.decisions))
-    if not page.decisions:
+        words = Words(load(ChatSettings).language or Language.EN)
+        show_cards(*(Card(entry(decision_from_json(each), words, 200)) for each in page["items"]))
+    if not page["items"]:
         warn("No decision holds those words." if search else "There are no decisions.")
-    elif page.has_older and not as_json:
+    elif page["hasOlder"] and not as_json:
         warn("There are older ones: raise --limit.")
 
 
 def show(
-    number: Annotated[str, typer.Argument(help="Such as 7 or No.0007.")],
+    number: Annotated[
+        str, typer.Argument(help="Such as 7 or No.0007, or the key of a decision or a plan.")
+    ],
     workspace: Workspace = TERMINAL.workspace,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the decision as JSON.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False,
 ) -> None:
-    """Show one decision with its full opinions."""
-    seq = seq_of(number)
-    from bot.cli.vote_screens import in_full
-    from bot.views.history import background
-    from core.service.errors import NotFound
+    """Show one decision with its full opinions, or one plan with its sign-offs."""
+    key = number if _KEY.fullmatch(number) and not _NUMBER.fullmatch(number) else ""
+    seq = 0 if key else seq_of(number)
 
-    async def find(magi: "Magi", caller: Operator) -> Decision:
-        await _enter(magi, caller, workspace)
-        return await magi.history.show(caller, seq)
+    async def find(client: Client) -> Json:
+        try:
+            return await client.result(key or str(seq))
+        except Refused as refused:
+            if not key or refused.status != 404:
+                raise
+        return await client.plan_status(key)
 
     try:
-        decision = call(find)
-    except NotFound:
-        fail(f"There is no decision {number_of(seq)} in the workspace {workspace}.")
+        found = connect(find, workspace=workspace, key=key)
+    except Refused as refused:
+        if refused.status != 404:
+            raise
+        if key:
+            fail("No decision or plan has that key.")
+        place = "the token's channel" if server_address() else f"the workspace {workspace}"
+        fail(f"There is no decision {number_of(seq)} in {place}.")
     if as_json:
-        print_json(decision_json(decision))
+        print_json(found)
+    elif "approvals" in found:
+        print(harmless(found["text"]))
+        print_status(found)
     else:
-        console().print(in_full(decision.but(terminal=False)))
-        print()
-        show_cards(background(decision))
+        _print_decision(decision_from_json(found))
+
+
+def _print_decision(decision: Decision) -> None:
+    from bot.cli.vote_screens import in_full
+    from bot.views.history import background
+
+    console().print(in_full(decision.but(terminal=False)))
+    print()
+    show_cards(background(decision))
 
 
 def seq_of(number: str) -> int:
@@ -103,11 +121,3 @@ def clear(yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = Fals
         question = f"Delete the terminal's decisions ({clearing.count}) for good?"
         typer.confirm(question, abort=True, err=True)
     warn(f"Deleted decisions: {call(lambda magi, caller: magi.history.clear(caller, clearing))}.")
-
-
-async def _enter(magi: "Magi", caller: Operator, workspace: str) -> None:
-    known = await magi.history.workspaces(caller)
-    if workspace not in known and workspace != TERMINAL.workspace:
-        others = f" It has: {', '.join(list(known)[:20])}." if known else ""
-        fail(f"The ledger has no decisions of the workspace {workspace}.{others}")
-    caller.scope = known.get(workspace, TERMINAL)

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import (
+    agents,
     ask,
     brief,
     doctor,
@@ -20,6 +21,7 @@ from bot.cli import (
     plan,
     review,
     serve,
+    sign_off,
     tier,
     tokens,
     transfer,
@@ -49,9 +51,13 @@ app.add_typer(persona.app, name="persona")
 app.add_typer(manifest.app, name="manifest")
 app.add_typer(tokens.app, name="token")
 app.command()(serve.serve)
+app.command()(agents.mcp)
+app.command()(agents.gate)
 app.command()(doctor.doctor)
 app.command("eval")(evaluate.evaluate)
 plan.app.command()(review.review)
+plan.app.command()(sign_off.submit)
+plan.app.command()(sign_off.status)
 app.add_typer(plan.app, name="plan")
 
 

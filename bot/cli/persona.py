@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import fail
 from bot.cli.screen import print_json, warn
 from bot.cli.screen import show as show_cards
 from bot.cli.session import call
 from core.council.active_personas import ActivePersonas
-from core.council.personas import NAMES, PersonaSet, built_in
+from core.council.personas import PersonaSet
 from core.service.caller import Operator
 
 if TYPE_CHECKING:
@@ -59,15 +58,15 @@ def export(
 ) -> None:
     """Write the built-in texts as files. Votes and `magi eval` read them from MAGI_PERSONAS_DIR."""
     from bot.settings import load_settings
+    from core.service.persona_files import export_personas
 
-    configured = load_settings().personas_dir
-    folder = folder or configured or Path("magi-personas")
-    paths = {name: folder / f"{name}.md" for name in NAMES}
-    if not force and (taken := [path.name for path in paths.values() if path.exists()]):
-        fail(f"{folder} already has {', '.join(taken)}. Nothing was written; --force overwrites.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, path in paths.items():
-        path.write_text(f"{built_in(name, persona_set).text}\n", "utf-8")
-        print(path)
+    configured, folder = load_settings().personas_dir, folder or default_folder()
+    print(*export_personas(folder, persona_set, force), sep="\n")
     if configured is None or configured.resolve() != folder.resolve():
         warn(f"To vote with these files, set MAGI_PERSONAS_DIR={folder.resolve()}")
+
+
+def default_folder() -> Path:
+    from bot.settings import load_settings
+
+    return load_settings().personas_dir or Path("magi-personas")

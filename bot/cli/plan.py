@@ -99,7 +99,9 @@ def draft(
         raise typer.BadParameter("Give either TASK or --from FILE.")
     _require_room(force=force)
     with operator() as caller:
-        text = caller.mask(task if task is not None and task != _STDIN else _read(source or _STDIN))
+        text = caller.mask(
+            task if task is not None and task != _STDIN else read_file(source or _STDIN)
+        )
     stage = first_stage(text, is_document=source is not None)
     if stage is Stage.WRITING:
         _import(source or _STDIN, text, replace=force)
@@ -143,7 +145,7 @@ def schema() -> None:
 
 def valid_plan(file: str) -> Plan:
     """Return the file's plan, or print its problems and exit."""
-    return _clean_plan(file, _masked_check(_read(file)))
+    return _clean_plan(file, _masked_check(read_file(file)))
 
 
 def _require_room(*, force: bool) -> None:
@@ -190,7 +192,7 @@ async def _ask_model(text: str, write: Callable[[Language, "Model"], Awaitable[T
         return await write(language, models.shared)
 
 
-def _read(file: str) -> str:
+def read_file(file: str) -> str:
     enough_to_refuse = MAX_BYTES + 1
     if file == _STDIN:
         return decode(sys.stdin.buffer.read(enough_to_refuse))
@@ -224,7 +226,7 @@ def _save(markdown: str, *, replace: bool) -> None:
 def _checked(file: str) -> Checked:
     """A file that is refused whole is one more problem, so that the other files get checked."""
     try:
-        return _masked_check(_read(file))
+        return _masked_check(read_file(file))
     except Refusal as refusal:
         unreadable = problem("", Rule.UNREADABLE, refusal.reason)
         return Checked(raw=RawPlan(), problems=(unreadable,), plan=None)

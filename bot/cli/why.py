@@ -1,20 +1,15 @@
 """`magi why`: a question to the units about a vote."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from bot.cli.history import seq_of
 from bot.cli.screen import print_json, show
-from bot.cli.session import call
-from core.council.decision import Decision
-from core.council.report import why_json
+from bot.cli.session import connect
+from core.council.report import decision_from_json, why_json
 from core.council.units import Unit, unit_named
-from core.service.caller import Operator
-
-if TYPE_CHECKING:
-    from core.service.magi import Magi
 
 
 def why(
@@ -25,19 +20,16 @@ def why(
 ) -> None:
     """Ask the units why they voted as they did. It changes no vote."""
     from bot.views.votes.why import why_card
+    from core.council.new_decisions import Asked, check_lengths
 
     seq, asked = seq_of(number), unit_named(unit)
     require_utf8(question)
     if unit and asked is None:
         fail(f"--unit is one of {', '.join(each.slug for each in Unit)}.", WRONG_USAGE)
 
-    async def run(magi: "Magi", caller: Operator) -> tuple[Decision, int]:
-        decision = await magi.why.ask(caller, seq, question, asked)
-        await magi.start()
-        answered = await magi.foreground.explain(decision.key)
-        return answered or fail(f"{decision.id} has been cleared."), len(decision.why_questions) - 1
-
-    decision, index = call(run)
+    check_lengths(Asked(question))
+    fields, index = connect(lambda client: client.why(seq, question, asked))
+    decision = decision_from_json(fields)
     answered = decision.why_questions[index]
     if as_json:
         print_json(why_json(decision, answered))

@@ -11,7 +11,7 @@ from bot.chat.adapter import Unreachable
 from bot.discord.manifest import invite_link
 from bot.discord.settings import DiscordSettings
 from core.findings import Finding, SetupError
-from core.proxy import ProxyConnector
+from core.proxy_connector import ProxyConnector
 
 REFUSED_TOKEN = Finding(
     "Discord login",

@@ -16,7 +16,7 @@ from yarl import URL
 from bot.slack.settings import SlackSettings
 from core.findings import Loggable
 from core.locales import Refusal, phrase
-from core.proxy import ProxyConnector
+from core.proxy_connector import ProxyConnector
 
 Json = dict[str, Any]
 Request = Callable[[AsyncWebClient], Awaitable[AsyncSlackResponse]]

@@ -7,7 +7,7 @@ from pydantic import Field
 from core.council.decision import Decision, State
 from core.council.opinion import WhyQuestion
 from core.council.units import Unit
-from core.locales import Phrase, phrase
+from core.locales import Phrase, phrase, verbatim
 from core.records import Record
 
 _STATED_TALLY = "transfer.tally_alone"
@@ -73,6 +73,15 @@ def decision_json(decision: Decision) -> dict[str, Any]:
         "notes": [note.say(decision.language) for note in decision.notes],
         "noteCodes": record["notes"],
     }
+
+
+def decision_from_json(fields: dict[str, Any]) -> Decision:
+    """Undo `decision_json`, all but the texts of the evidence."""
+    opinions = [each | {"error": each["errorCode"]} for each in fields["opinions"]]
+    evidence = [x | {"why": x["why"] and verbatim(x["why"])} for x in fields["evidence"]]
+    return Decision.model_validate(
+        fields | {"opinions": opinions, "evidence": evidence, "notes": fields["noteCodes"]}
+    )
 
 
 def why_json(decision: Decision, question: WhyQuestion) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from core.archive import markdown
 from core.archive.entries import HIGHEST_NUMBER, closing_line, json_line
 from core.council.decision import Decision
 from core.council.history import SEARCH_LIMIT, Clearing, Page
-from core.ledger import counters, history, plans
+from core.ledger import counters, decisions, history, plans
 from core.ledger.history import Selection
 from core.locales import Refusal, phrase
 from core.method.review import PostedPlan
@@ -58,6 +58,12 @@ class History(UseCases):
     async def workspaces(self, _: Operator) -> dict[str, Scope]:
         async with self.ledger.read() as tx:
             return {each.workspace: each for each in await counters.last_numbers(tx, "decision")}
+
+    async def scope_of(self, _: Operator, key: str) -> Scope | None:
+        """The channel of the decision or the plan that has this key."""
+        async with self.ledger.read() as tx:
+            record = await decisions.get(tx, key) or await plans.get(tx, key)
+        return record.scope if record else None
 
     async def export(self, caller: Caller, *, readable: bool) -> tuple[bytes, int]:
         """The decisions as Markdown or JSON Lines, and how many they are."""

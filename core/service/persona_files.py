@@ -52,3 +52,16 @@ def _text_of(path: Path) -> str:
     if not text:
         raise Refusal(phrase("note.persona_empty", file=path.name))
     return text
+
+
+def export_personas(folder: Path, persona_set: PersonaSet, force: bool) -> list[Path]:
+    """Write a built-in set as files to edit."""
+    paths = {name: folder / f"{name}.md" for name in NAMES}
+    if not force and (taken := ", ".join(path.name for path in paths.values() if path.exists())):
+        raise FileExistsError(
+            f"{folder} already has {taken}. Nothing was written; --force overwrites."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, path in paths.items():
+        path.write_text(f"{built_in(name, persona_set).text}\n", "utf-8")
+    return list(paths.values())

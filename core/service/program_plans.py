@@ -2,15 +2,19 @@
 
 import asyncio
 from collections.abc import Collection
+from typing import ClassVar
 
-from core.ledger import plans
+from core.ledger import plans, working_notes
 from core.ledger.database import Transaction
+from core.ledger.working_notes import WorkingNote
 from core.locales import Language, Refusal, phrase
 from core.method.checking import Checked, check_text
 from core.method.limits import limit_size
 from core.method.plan import Plan
 from core.method.plan_draft import Base
+from core.method.report import report_of
 from core.method.review import PostedPlan, Revision, WaivedCriterion
+from core.method.writing import to_markdown
 from core.records import new_key
 from core.service import posting
 from core.service.caller import Caller
@@ -25,7 +29,15 @@ from core.service.public.plans import (
     PlanStatus,
     awaits_people,
 )
-from core.service.repeats import answer_once
+from core.service.repeats import answer_once, digest
+
+
+class _SessionPlan(WorkingNote):
+    """The plan that a program's conversation sent last."""
+
+    kind: ClassVar[str] = "session_plan"
+
+    plan_key: str
 
 
 class ProgramPlans(UseCases):
@@ -36,15 +48,21 @@ class ProgramPlans(UseCases):
         """
 
         async def submit() -> PlanStatus:
-            earlier = await self._find(caller, request.key) if request.key else None
+            earlier = await self._earlier(caller, request)
             waived_by = {each.text: each.by for each in earlier.revision.waived} if earlier else {}
             plan, checked = await asyncio.to_thread(_checked, caller, request, waived_by)
+            if earlier and not request.key and _is_next_plan(earlier.posted, plan):
+                earlier = None
+                plan, checked = await asyncio.to_thread(_checked, caller, request, ())
             waived = tuple(WaivedCriterion(**dict(w), by=waived_by[w.text]) for w in checked.waived)
             revision = Revision(
                 plan_key=new_key(), number=1, writer=caller.person, plan=plan, waived=waived
             ).but(via=caller.via)
             async with self.ledger.write() as tx:
                 state = await state_of(tx, await self._post(tx, caller, revision, earlier))
+                if request.session:
+                    note = _SessionPlan(plan_key=state.posted.key)
+                    await working_notes.put(tx, _session_key(caller, request.session), note)
             set_aside = (each.say(Language.EN) for each in checked.set_aside)
             return (await self._status(state)).but(warnings=(*set_aside, *warnings_for(caller)))
 
@@ -59,6 +77,16 @@ class ProgramPlans(UseCases):
             )
             state = await self._find(caller, key)
         return await self._status(state)
+
+    async def _earlier(self, caller: Caller, request: PlanRequest) -> PlanState | None:
+        if request.key:
+            return await self._find(caller, request.key)
+        if not request.session:
+            return None
+        async with self.ledger.read() as tx:
+            note = await working_notes.get(tx, _SessionPlan, _session_key(caller, request.session))
+            posted = await plans.get(tx, note.plan_key) if note else None
+            return await state_of(tx, posted) if posted and not posted.withdrawn else None
 
     async def _post(
         self, tx: Transaction, caller: Caller, revision: Revision, earlier: PlanState | None
@@ -88,7 +116,17 @@ class ProgramPlans(UseCases):
 
     async def _status(self, state: PlanState) -> PlanStatus:
         url = await self.context.link_to_card(state.posted.key)
-        return PlanStatus.of(state.posted, state.review, url)
+        text = to_markdown(state.revision.plan, state.posted.language)
+        return PlanStatus.of(state.posted, state.review, url, text)
+
+
+def _session_key(caller: Caller, session: str) -> str:
+    return digest(caller.scope, caller.person, caller.via, session)
+
+
+def _is_next_plan(earlier: PostedPlan, plan: Plan) -> bool:
+    """A conversation that has had its sign-off may go on to other work."""
+    return earlier.signed_off and earlier.goal != plan.goal.statement
 
 
 def _is_answered(posted: PostedPlan) -> bool:
@@ -101,9 +139,11 @@ def _checked(caller: Caller, request: PlanRequest, waived: Collection[str]) -> t
         checked = caller.mask_parsed(check_text(caller.mask(document), waived))
     except Refusal as refusal:
         whole = PlanProblem(path="", rule="unreadable", message=refusal.reason.say(Language.EN))
-        raise PlanRefused(refusal.reason, [whole]) from None
+        raise PlanRefused(refusal.reason, [whole], [refusal.reason]) from None
     if checked.plan is None:
         found = (each if request.text else each.but(line=None) for each in checked.problems)
         reason = phrase("api.plan_refused", count=len(checked.problems))
-        raise PlanRefused(reason, list(map(PlanProblem.of, found)))
+        report = report_of(checked)
+        summary = [*(group.message for group in report.groups), *filter(None, [report.more])]
+        raise PlanRefused(reason, list(map(PlanProblem.of, found)), summary)
     return checked.plan, checked

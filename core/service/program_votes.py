@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Collection
+from contextlib import suppress
 
 from core.council.decision import Decision
 from core.ledger import decisions, history
@@ -22,10 +23,13 @@ from core.service.public.votes import (
     PublicDecision,
     VoteAccepted,
     VoteRequest,
+    WhyAccepted,
+    WhyRequest,
     public_decision,
 )
 from core.service.repeats import answer_once
 from core.service.votes import Votes
+from core.service.why import Why
 
 _REPLAYED = 5
 """The latest votes that a new stream begins with."""
@@ -57,15 +61,36 @@ class ProgramVotes(UseCases):
 
         return await answer_once(self.ledger, caller, request, VoteAccepted, start)
 
-    async def result(self, caller: Caller, key: str, wait: float = 0) -> PublicDecision:
-        """A decision by its key or number. With `wait`, once it has ended and is summed up."""
+    async def result(
+        self, caller: Caller, key: str, wait: float = 0, why: int | None = None
+    ) -> PublicDecision:
+        """A decision by its key or number. With `wait`, once it has ended and is summed up.
+
+        With `why` too, once the question with that index has been answered.
+        """
+
+        def is_ready(decision: Decision) -> bool:
+            asked = () if why is None else decision.why_questions[why : why + 1]
+            return decision.finished and all(each.explanations for each in asked)
+
         decision = await self._find(caller, key)
-        if wait and not decision.finished:
-            finished = await self.context.watcher.until(
-                caller, decisions.by_key, decision.key, _is_finished, min(wait, LONGEST_WAIT)
+        if wait and not is_ready(decision):
+            ready = await self.context.watcher.until(
+                caller, decisions.by_key, decision.key, is_ready, min(wait, LONGEST_WAIT)
             )
-            decision = finished or await self._find(caller, key)
+            decision = ready or await self._find(caller, key)
         return public_decision(decision)
+
+    async def why(self, caller: Caller, request: WhyRequest) -> WhyAccepted:
+        async def ask() -> WhyAccepted:
+            seq = (await self._find(caller, request.id)).seq
+            with suppress(Duplicate):
+                await Why(self.context).ask(caller, seq, request.question, request.unit)
+            decision, text = await self._find(caller, request.id), caller.required(request.question)
+            index = max(n for n, each in enumerate(decision.why_questions) if each.text == text)
+            return WhyAccepted(id=decision.key, index=index, warnings=warnings_for(caller))
+
+        return await answer_once(self.ledger, caller, request, WhyAccepted, ask)
 
     async def history(
         self, caller: Caller, limit: int = 20, search: str = "", before: int | None = None
@@ -103,10 +128,8 @@ class ProgramVotes(UseCases):
     async def _find(self, caller: Caller, key: str) -> Decision:
         async with self.ledger.read() as tx:
             decision = await decisions.get(tx, key)
-            if re.fullmatch("[0-9]{1,9}", key) and not (
-                decision and decision.scope == caller.scope
-            ):
-                decision = await decisions.numbered(tx, caller.scope, int(key))
+        if re.fullmatch("[0-9]{1,9}", key) and not (decision and decision.scope == caller.scope):
+            return await History(self.context).show(caller, int(key))
         decision = _in(caller, decision)
         await self.access.require_member_or(decision.asker, caller)
         return decision
@@ -116,10 +139,6 @@ def _in(caller: Caller, decision: Decision | None) -> Decision:
     if decision is None or decision.scope != caller.scope:
         raise NotFound(phrase("api.no_decision"))
     return decision
-
-
-def _is_finished(decision: Decision) -> bool:
-    return decision.finished
 
 
 async def _news(tx: Transaction, positions: Collection[_Position]) -> dict[_Position, _News]:

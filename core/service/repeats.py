@@ -38,9 +38,9 @@ async def answer_once(
     """
     if caller.chosen_key is None:
         return await carry_out()
-    key = _digest(caller.scope, caller.person, caller.credential, caller.chosen_key)
-    claim = FirstAnswer(request=_digest(kind.__name__, request and request.model_dump_json()))
-    caller.idempotency_key = _digest(key, claim.request)
+    key = digest(caller.scope, caller.person, caller.credential, caller.chosen_key)
+    claim = FirstAnswer(request=digest(kind.__name__, request and request.model_dump_json()))
+    caller.idempotency_key = digest(key, claim.request)
 
     async with ledger.write() as tx:
         if (first := await _locked(tx, key)) is None:
@@ -68,5 +68,5 @@ async def _locked(tx: Transaction, key: str) -> FirstAnswer | None:
     return await working_notes.get(tx, FirstAnswer, key)
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

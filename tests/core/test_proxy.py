@@ -6,7 +6,8 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from core.findings import SetupError
-from core.proxy import ProxyConnector, proxy_for
+from core.proxy import proxy_for
+from core.proxy_connector import ProxyConnector
 from tests.rig.proxy import LoopbackProxy
 
 PROXY = "http://proxy.test:3128"

@@ -1,14 +1,16 @@
 """Plans, as programs see them."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, Self
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from core.council.decision import Decision
 from core.locales import Language, Phrase, Refusal
 from core.method.problems import Problem
 from core.method.review import PostedPlan, ReviewState
+from core.method.writing import template
 from core.service.public.base import Answer, Failure, Request, Text, storable
 from core.service.public.votes import PublicDecision, public_decision
 
@@ -22,6 +24,8 @@ class PlanRequest(Request):
     """The plan as a document. `magi plan template` shows one."""
     key: Text | None = None
     """The key of the plan that this one revises."""
+    session: Text | None = Field(None, max_length=255)
+    """In place of `key`: any name for a conversation, whose next try revises its plan."""
 
     @model_validator(mode="after")
     def _one_notation(self) -> Self:
@@ -49,17 +53,28 @@ class PlanProblem(Answer):
         return cls(path=problem.path, rule=problem.rule, message=message, line=problem.line)
 
 
-class PlanRefused(Refusal):
-    def __init__(self, reason: Phrase, problems: list[PlanProblem]) -> None:
-        super().__init__(reason)
-        self.problems = problems
-
-
 class PlanFailure(Failure):
     model_config = ConfigDict(json_schema_serialization_defaults_required=False)
 
     problems: tuple[PlanProblem, ...] = ()
-    """Left out where the request is at fault, and not the plan."""
+    """Left out, like the next two, where the request is at fault and not the plan."""
+    summary: tuple[str, ...] = ()
+    """Each kind of problem once."""
+    template: str = ""
+    """A small valid plan."""
+
+
+class PlanRefused(Refusal):
+    def __init__(
+        self, reason: Phrase, problems: Sequence[PlanProblem], summary: Sequence[Phrase]
+    ) -> None:
+        super().__init__(reason)
+        self.failure = PlanFailure(
+            error=reason.say(Language.EN),
+            problems=tuple(problems),
+            summary=tuple(each.say(Language.EN) for each in summary),
+            template=template(Language.EN),
+        )
 
 
 class Approval(Answer):
@@ -88,10 +103,12 @@ class PlanStatus(Answer):
     """The council's review of this revision. It advises; only people sign off."""
     url: str | None
     """The plan's card, once it has been posted."""
+    text: str
+    """This revision, as Markdown."""
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, posted: PostedPlan, review: Decision | None, url: str | None) -> Self:
+    def of(cls, posted: PostedPlan, review: Decision | None, url: str | None, text: str) -> Self:
         return cls(
             key=posted.key,
             id=posted.id,
@@ -106,6 +123,7 @@ class PlanStatus(Answer):
             ),
             council=public_decision(review) if review else None,
             url=url,
+            text=text,
         )
 
 

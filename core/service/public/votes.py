@@ -81,6 +81,21 @@ class VoteAccepted(Answer):
         return cls.model_validate(dict(decision) | identity | {"started_at": decision.created_at})
 
 
+class WhyRequest(Request):
+    id: Text = Field(min_length=1)
+    """The decision's key or number."""
+    question: Text = Field(min_length=1, max_length=QUESTION_LIMIT)
+    unit: Unit | None = None
+    """Left out, every unit that voted answers."""
+
+
+class WhyAccepted(Answer):
+    id: str
+    index: int
+    """The question's place in the decision's `whyQuestions`."""
+    warnings: tuple[str, ...] = ()
+
+
 class PublicOpinion(Answer):
     """One unit's vote. It has the other fields of `magi show --json` too."""
 
