@@ -120,7 +120,7 @@ def draft(
 def suggest(file: File, force: Force = False) -> None:
     """Write .method/plan.md with the model's marked suggestions for the parts that a plan lacks."""
     _require_room(force=force)
-    text = _read(file)
+    text = read_file(file)
     checked = _masked_check(text)
     require_gaps(checked)
     suggested = asyncio.run(_ask_model(text, partial(suggest_with_model, checked)))
