@@ -36,9 +36,8 @@ async def _draw(app: Publishing, key: str) -> None:
             result = None if draft.awaits_model else "result"
             await publisher.show(thread_card(draft, words), result)
         elif draft.is_open and not draft.awaits_model:
-            await publisher.tell_once(
-                "result", draft_card(draft, await asyncio.to_thread(draft.check), words)
-            )
+            card = await asyncio.to_thread(lambda: draft_card(draft, draft.check(), words))
+            await publisher.tell_once("result", card)
 
 
 async def _point_to_draft(app: Publishing, key: str) -> None:

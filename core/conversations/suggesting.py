@@ -43,12 +43,12 @@ class Suggested(Record):
 
 async def suggest(raw: RawPlan, language: Language, model: Model) -> Suggested:
     """Raises NoDraft if the model proposed nothing that passes the rules."""
-    raw = with_blanks(raw)
+    raw = await asyncio.to_thread(with_blanks, raw)
     asking = _Asking(raw, model)
     await asking.run()
     if not asking.found:
         raise NoDraft(asking.failure, asking.tokens)
-    left = len(gaps(raw)) - len(asking.found)
+    left = len(await asyncio.to_thread(asking.missing))
     return Suggested(
         fields=await asyncio.to_thread(marked_fields, raw, asking.found, language),
         suggestions=tuple(asking.found),
@@ -69,7 +69,7 @@ class _Asking:
         """What is missing or refused after a round is asked for again, in smaller lots."""
         size = _AT_ONCE_EMBEDDED if self._model.kind is ModelKind.EMBEDDED else _AT_ONCE
         for _ in range(_ROUNDS):
-            missing = gaps(filled(self._raw, self.found))[:_MOST_PARTS]
+            missing = (await asyncio.to_thread(self.missing))[:_MOST_PARTS]
             try:
                 for start in range(0, len(missing), size):
                     await self._ask(missing[start : start + size])
@@ -80,6 +80,9 @@ class _Asking:
                 self._refused = await asyncio.to_thread(faults, self._raw, self.found)
                 self.found = [each for each in self.found if each.path not in self._refused]
             size //= 2
+
+    def missing(self) -> list[Part]:
+        return gaps(filled(self._raw, self.found))
 
     async def _ask(self, parts: Sequence[Part]) -> None:
         prompt = await asyncio.to_thread(self._prompt, parts)

@@ -10,7 +10,6 @@ from core.method.checking import Checked
 from core.method.notation.words import NOTHING
 from core.method.plan import (
     WHOLE_PLAN,
-    Plan,
     RawConstraint,
     RawOption,
     RawPlan,
@@ -63,7 +62,7 @@ class Part(Record):
 
     @property
     def name(self) -> str:
-        return _INDEX.sub("", self.path).rpartition(".")[2]
+        return _name(self.path)
 
     @property
     def key(self) -> str:
@@ -84,7 +83,7 @@ def why_no_suggestions(checked: Checked) -> Phrase | None:
         return phrase("suggest.mend_first", problem=unread.message)
     if not (any(map(is_gap, checked.problems)) and gaps(with_blanks(checked.raw))):
         return phrase("suggest.nothing_missing")
-    if not any(part.text for part in _parts(checked.raw)) and not checked.raw.notes:
+    if not any(text for _, _, text in _texts(checked.raw)) and not checked.raw.notes:
         return phrase("plan.empty")
     return None
 
@@ -115,7 +114,8 @@ def with_blanks(raw: RawPlan) -> RawPlan:
 
 
 def gaps(raw: RawPlan) -> list[Part]:
-    return [part for part in _parts(raw) if not folded(part.text)]
+    blank = ((path, about) for path, about, text in _texts(raw) if not folded(text))
+    return [Part(path=path, about=quote(about)) for path, about in blank]
 
 
 def proposed(asked: Iterable[Part], reply: Mapping[str, object]) -> Iterator[Part]:
@@ -161,9 +161,9 @@ def marked_fields(raw: RawPlan, suggestions: Sequence[Part], language: Language)
     }
 
 
-def unchanged(suggestions: Iterable[Part], plan: Plan | RawPlan) -> list[Part]:
-    """The suggestions that the plan still holds, wherever they have been moved to."""
-    held = Counter((part.name, part.text) for part in _parts(RawPlan.of(plan)))
+def unchanged(suggestions: Iterable[Part], raw: RawPlan) -> list[Part]:
+    """The suggestions that the draft still holds, wherever they have been moved to."""
+    held = Counter((_name(path), text) for path, _, text in _texts(raw))
     kept = []
     for each in suggestions:
         if held[each.name, each.text]:
@@ -172,13 +172,12 @@ def unchanged(suggestions: Iterable[Part], plan: Plan | RawPlan) -> list[Part]:
     return kept
 
 
-def _parts(raw: RawPlan) -> Iterator[Part]:
-    """The parts that depend on each other stay together, and the tasks come last."""
-    for path, about, text in _texts(raw):
-        yield Part(path=path, about=quote(about), text=text)
+def _name(path: str) -> str:
+    return path.rpartition(".")[2].partition("[")[0]
 
 
 def _texts(raw: RawPlan) -> Iterator[tuple[str, str, str]]:
+    """Each part's path, subject and text. Those that depend on each other stay together."""
     yield "goal.statement", "", raw.goal.statement
     for i, text in enumerate(raw.goal.non_goals):
         yield f"goal.nonGoals[{i}]", "", text

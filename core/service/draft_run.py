@@ -8,7 +8,6 @@ from core.ledger.database import Transaction
 from core.llm.model import Model
 from core.locales import Phrase, Refusal, phrase
 from core.method.changes import changes
-from core.method.plan import RawPlan
 from core.method.plan_draft import PlanDraft, Stage
 from core.method.writing import to_fields
 from core.service.context import Context
@@ -54,7 +53,7 @@ async def _fixed(draft: PlanDraft, model: Model) -> tuple[PlanDraft, int]:
     if checked.plan is None:
         raise Refusal(checked.problems[0].message)
     drafted = await apply_fixes(checked.plan, draft.source, draft.waived_by, model)
-    changed = changes(RawPlan.of(checked.plan), drafted.checked.raw)
+    changed = changes(checked.raw, drafted.checked.raw)
     if not changed:
         raise NoDraft(phrase("suggest.nothing_changed"), drafted.tokens)
     return (await _holding(draft, drafted)).but(changes=tuple(changed)), drafted.tokens

@@ -134,7 +134,7 @@ class Drafts(UseCases):
         stored = _require_open(await self._stored(caller, key))
         if stored.awaits_model:
             return
-        require_gaps(await asyncio.to_thread(stored.check))
+        await asyncio.to_thread(lambda: require_gaps(stored.check()))
         remarks = tuple(each for each in stored.remarks if each.code not in _OF_THE_LAST_TRY)
         async with self.ledger.write() as tx:
             if await _lock_once(tx, caller, key) != stored:
@@ -196,7 +196,7 @@ class Drafts(UseCases):
         revision = Revision(
             plan_key=new_key(), number=1, writer=caller.person, plan=checked.plan, waived=waived
         )
-        accepted = len(unchanged(draft.suggestions, checked.plan)) if draft.suggestions else 0
+        accepted = len(unchanged(draft.suggestions, checked.raw)) if draft.suggestions else 0
         revision = revision.but(suggested=len(draft.suggestions), accepted=accepted)
         try:
             posted = await posting.post(

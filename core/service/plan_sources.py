@@ -33,7 +33,6 @@ def require_gaps(checked: Checked) -> None:
 
 async def suggest_with_model(checked: Checked, language: Language, model: Model) -> Suggested:
     """The draft is written anew, so what its reader set aside is named once more."""
-    require_gaps(checked)
     suggested = await suggest(checked.raw, language, model)
     return suggested.but(remarks=(*checked.set_aside, *suggested.remarks))
 

@@ -14,7 +14,7 @@ class Suggestions(UseCases):
         """Wait for the model, at the cost of one request. Nothing is stored."""
         checked = await asyncio.to_thread(read_plan, caller, text)
         caller.answer_in_language_of(text)
-        require_gaps(checked)
+        await asyncio.to_thread(require_gaps, checked)
         async with self.ledger.write() as tx:
             await self.context.quotas.charge(tx, caller)
         try:

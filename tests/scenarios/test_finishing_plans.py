@@ -1,5 +1,12 @@
 """From a document to a posted plan, and from the council's findings to a revision."""
 
+import pytest
+
+from core.locales import Language
+from core.method.checking import check_text
+from core.records import TERMINAL
+from core.service.caller import Caller
+from core.service.errors import OverLimit
 from tests.core.test_documents import docx, paragraph, pdf
 from tests.rig.model import error, opinion
 from tests.rig.team import slack_only
@@ -77,3 +84,18 @@ async def test_a_pdf_and_a_word_file_are_read_and_a_scan_is_refused(team):
     assert "Post" in team.alice.told.controls
     await team.alice.command("method", file=("scan.pdf", pdf("")))
     assert "scan" in team.alice.told.text.replace("scan.pdf", "")
+
+
+@slack_only
+async def test_suggestions_for_a_draft_and_for_plain_text_count_against_the_quota(team, model):
+    model.answers(suggestions=suggester)
+    await team.restart(MAGI_PERSON_HOURLY_LIMIT=1)
+    caller = Caller(scope=TERMINAL, person="someone", language=Language.EN)
+    suggested = await team.bot.magi.suggestions.for_text(caller, task_list(2))
+    assert check_text(suggested.text).plan
+    with pytest.raises(OverLimit):
+        await team.bot.magi.suggestions.for_text(caller, task_list(2))
+    for _ in range(2):
+        await team.alice.command("method", file=("tasks.md", task_list(2).encode()))
+        await team.alice.click(team.alice.told, "Suggest the missing parts")
+    assert "Try again in" in team.alice.told.text and len(model.requests("suggestions")) == 2

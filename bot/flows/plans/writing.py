@@ -38,7 +38,9 @@ async def start_writing(request: Request) -> None:
         await open_blank_form(request)
         return
     request.caller.language = latest.language
-    card = _card_of(request, await request.magi.drafts.check(request.caller, latest))
+    card = await asyncio.to_thread(
+        _card_of, request, await request.magi.drafts.check(request.caller, latest)
+    )
     await request.interaction.tell(
         Card(
             line(request.words("method.unfinished")),
@@ -64,7 +66,7 @@ async def edit(request: Request, key: str, seq: int = 0, revision: int = 0) -> N
 async def revise(request: Request, seq: int, revision: int) -> None:
     result = await request.magi.drafts.of_plan(request.caller, Base(seq=seq, revision=revision))
     if result.refusal:
-        await request.interaction.tell(_card_of(request, result))
+        await request.interaction.tell(await asyncio.to_thread(_card_of, request, result))
     else:
         await _open_editor(request, result.draft)
 
@@ -94,16 +96,16 @@ async def submit(
     )
     if result.checked.problems:
         inline = inline_problems(result.checked, request.words)
-        await request.interaction.refuse(inline, _card_of(request, result))
+        await request.interaction.refuse(inline, await asyncio.to_thread(_card_of, request, result))
         await _tell_all_problems(request, result.checked)
     else:
-        await request.interaction.tell(_card_of(request, result))
+        await request.interaction.tell(await asyncio.to_thread(_card_of, request, result))
 
 
 @routes.click("plan.post")
 async def post(request: Request, key: str, seq: int = 0, revision: int = 0) -> None:
     result = await request.magi.drafts.post(request.caller, key, base_of(seq, revision))
-    await request.interaction.replace(_card_of(request, result))
+    await request.interaction.replace(await asyncio.to_thread(_card_of, request, result))
 
 
 @routes.click("plan.draft-reviewers")
@@ -138,7 +140,7 @@ async def discard(request: Request, key: str) -> None:
 
 
 async def show_draft(request: Request, result: CheckedDraft) -> None:
-    await request.interaction.tell(_card_of(request, result))
+    await request.interaction.tell(await asyncio.to_thread(_card_of, request, result))
     if result.draft.stage is Stage.WRITING and not is_told_in_full(result.checked):
         await _tell_all_problems(request, result.checked)
 
