@@ -61,6 +61,12 @@ class _Connection(aiosqlite.Connection):
 
 async def connect(file: Path, busy_seconds: float) -> aiosqlite.Connection:
     opening = partial(sqlite3.connect, file, timeout=busy_seconds, check_same_thread=False)
-    connection = await _Connection(opening, iter_chunk_size=64)
-    await connection.execute_fetchall("PRAGMA synchronous=FULL")
+    connection = _Connection(opening, iter_chunk_size=64)
+    connection._thread.daemon = True  # as SQLAlchemy's own are, or one left open blocks the exit
+    await connection
+    try:
+        await connection.execute_fetchall("PRAGMA synchronous=FULL")
+    except BaseException:  # this first statement is the one that a damaged file fails
+        await connection.close()
+        raise
     return connection

@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+import threading
 from contextlib import AsyncExitStack, closing
 from importlib.resources import files
 
@@ -172,8 +173,11 @@ async def test_a_newer_format_is_refused_untouched(settings, serving):
 async def test_a_file_that_is_no_ledger_is_refused_untouched(settings):
     settings.home.mkdir()
     settings.ledger_file.write_text("my notes\n" * 100)
+    before = set(threading.enumerate())
 
     assert "not a database. Check MAGI_HOME" in await refusal(settings)
+    for thread in set(threading.enumerate()) - before:
+        assert thread.daemon or thread.name.startswith("asyncio"), "it would block the exit"
     assert settings.ledger_file.read_text() == "my notes\n" * 100
 
 
