@@ -54,6 +54,10 @@ public, live systems, health, someone's job or a contract. Everyday team matters
 "suggestions": unless the message is votable as it is, yes-or-no questions to ask instead, in its \
 language."""
 _OPTIONS = 'For "either_or", always add "options": those that the message names, in its own words.'
+_STAKES_OF_THE_ACTION = (
+    "Judge only the action that is asked about. What else the context mentions does not make it "
+    "critical, and neither is a step that can easily be undone, such as a rollback."
+)
 
 _SCHEMA = object_schema(
     kind=choice_schema(_YES_NO, *_UNVOTABLE),
@@ -109,7 +113,9 @@ def clerk_prompt(vote_input: VoteInput, kind: ModelKind) -> Prompt:
         defused(joined(vote_input.question, " / ".join(vote_input.options))),
     )
     # The schema alone asks the embedded model for options, since its opening is finely tuned.
-    instructions = joined(_INSTRUCTIONS, "" if kind is ModelKind.EMBEDDED else _OPTIONS)
+    instructions = joined(
+        _INSTRUCTIONS, *(() if kind is ModelKind.EMBEDDED else (_OPTIONS, _STAKES_OF_THE_ACTION))
+    )
     messages = [Message("system", instructions), *_EXAMPLES, Message("user", message)]
     return Prompt("clerk", messages, _SCHEMA, reply_tokens=320)
 

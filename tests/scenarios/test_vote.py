@@ -65,7 +65,7 @@ async def test_blocks_turn_one_by_one_and_two_votes_settle_it(team, model):
     assert card.colours == [BLUE, AMBER, BLUE] and card.thread == []
     model.release()
     await team.settle()
-    assert "3 for, 0 against" in card.text and len(team.messages()) == 1
+    assert "3:0" in card.headline and len(team.messages()) == 1
 
 
 async def test_a_failure_never_settles_early_and_the_headline_owns_up(team, model):
@@ -157,7 +157,7 @@ async def test_input_past_a_limit_is_refused_in_private(team, option, limit):
 async def test_the_card_speaks_the_language_of_the_question(team):
     await team.restart(MAGI_LANGUAGE="ja")
     assert "多数同意" in (await team.alice.magi("站会改到十点可以吗？")).headline
-    assert "3 for, 0 against" in (await team.alice.magi(EVERYDAY)).text
+    assert "3:0" in (await team.alice.magi(EVERYDAY)).headline
     assert "賛成多数" in (await team.alice.magi("🍕?")).headline
 
 

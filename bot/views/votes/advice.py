@@ -1,7 +1,7 @@
 """What a card leads with: the advice, and the evidence that it rests on."""
 
 from bot.chat.cards import Part, Small
-from bot.chat.text import Strong, line
+from bot.chat.text import Line, Strong, line
 from bot.views.votes.prose import prose, shortened, unlinked, whole_sentences
 from bot.views.words import Words, brief, dotted
 from core.council.advice import deciding_opinion
@@ -29,10 +29,14 @@ def advice_parts(decision: Decision, words: Words) -> tuple[Part, ...]:
     return (gist, line(Strong(words("advice.next_step")), " ", step)) if step else (gist,)
 
 
-def evidence_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
-    """What was read, in one line, and then each thing that was cut or not read."""
+def read_line(decision: Decision, words: Words) -> Line:
     read = [brief(x.name, _NAME_LENGTH) for x in decision.evidence if x.read is Read.WHOLE]
     read[_EVIDENCE_NAMED:] = [f"+{len(read) - _EVIDENCE_NAMED}"] * (len(read) > _EVIDENCE_NAMED)
+    return unlinked(words("advice.read", name=words.listed(read))) if read else ()
+
+
+def unread_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
+    """What was cut or not read, with one line for each cause."""
     by_cause: dict[tuple[Read, str], Evidence] = {}
     for each in decision.evidence:
         if each.read is not Read.WHOLE:
@@ -46,7 +50,6 @@ def evidence_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
     more = len(missed[_EVIDENCE_NAMED:])
     blind = [each.unit for each in decision.opinions if each.images_dropped and not each.failed]
     return (
-        *_small(words("advice.read", name=words.listed(read)) if read else ""),
         *(_evidence_line(each, words) for each in missed[:_EVIDENCE_NAMED]),
         *_small(words("advice.more_unread", count=more) if more else ""),
         *_small(words("advice.images_dropped", units=words.listed(blind)) if blind else ""),

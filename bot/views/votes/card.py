@@ -4,7 +4,7 @@ from bot.chat.cards import Action, Block, Button, Card, Menu, Part, Preformatted
 from bot.chat.text import Line, Person, Strong, Time, line
 from bot.views.senders import sent_by
 from bot.views.votes import council
-from bot.views.votes.advice import advice_parts, evidence_lines
+from bot.views.votes.advice import advice_parts, read_line, unread_lines
 from bot.views.votes.board import readout
 from bot.views.votes.prose import sentences, whole_sentences
 from bot.views.words import Words, brief, dotted
@@ -49,14 +49,15 @@ def decision_card(decision: Decision) -> Card:
             *advice_parts(decision, words),
             *map(Small, _question(decision)),
             *_change(decision, words),
-            *_asked(decision, words),
-            *_options(decision, words),
-            *evidence_lines(decision, words),
-            *([Small(council.tier_line(decision, words))] if _tier_matters(decision) else []),
+            *(() if decision.verdict is Verdict.APPROVE else _options(decision, words)),
+            *unread_lines(decision, words),
             *_remarks(decision, words),
+            *_asked(
+                decision, words, read_line(decision, words), _tier_if_it_matters(decision, words)
+            ),
         ),
         blocks=council.unit_blocks(decision, words),
-        footer=line(council.plain_tally(decision, words)),
+        footer=line(council.plain_tally(decision, words) if _is_split(decision) else ""),
         buttons=_buttons(decision, words),
         menus=_menus(decision, words),
     )
@@ -89,8 +90,13 @@ def _speaks_for_itself(decision: Decision) -> bool:
     return decision.verdict is not Verdict.VETO or decision.approvals < decision.rejections
 
 
-def _tier_matters(decision: Decision) -> bool:
-    return decision.criticality is Tier.CRITICAL or bool(decision.matched_keywords)
+def _is_split(decision: Decision) -> bool:
+    return bool(decision.approvals and decision.rejections)
+
+
+def _tier_if_it_matters(decision: Decision, words: Words) -> Line:
+    matters = decision.criticality is Tier.CRITICAL or decision.matched_keywords
+    return council.tier_line(decision, words) if matters else ()
 
 
 def _subject(decision: Decision) -> str:
@@ -192,7 +198,7 @@ def _board_card(decision: Decision, words: Words) -> Card:
             Preformatted("\n".join(readout(decision))),
             *(_asked(decision, words) if decision.via else ()),
             *([Small(council.tier_line(decision, words))] if raised_by_clerk else []),
-            *evidence_lines(decision, words),
+            *unread_lines(decision, words),
             *_remarks(decision, words),
         ),
         blocks=tuple(blocks),
@@ -207,13 +213,13 @@ def _question(decision: Decision) -> tuple[Line, ...]:
     return () if question == _subject(decision) else (line(question),)
 
 
-def _asked(decision: Decision, words: Words) -> tuple[Small, ...]:
+def _asked(decision: Decision, words: Words, *more: Line) -> tuple[Small, ...]:
     asker = decision.asker and words.line("vote.asked_by", person=Person(decision.asker))
     if decision.via:
         asker = sent_by(decision.via, decision.asker, words)
     count = decision.messages_read
     read = None if count is None else words("vote.messages_read", count=count)
-    parts = dotted(asker, decision.label, read)
+    parts = dotted(asker, decision.label, read, *more)
     return (Small(parts),) if parts else ()
 
 

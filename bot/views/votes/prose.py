@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bot.chat.text import Code, Line, Span, Strong, Text, line
+from bot.chat.text import Code, Line, Span, Strong, Text, line, plain
 from bot.views.words import brief
 
 if TYPE_CHECKING:
@@ -79,7 +79,9 @@ def _block(node: "SyntaxTreeNode", indent: str) -> Line:
         case "paragraph" | "heading":
             return tuple(_inline(node.children[0], strong=node.type == "heading"))
         case "blockquote":
-            return line("“", _stacked(node.children, "\n"), "”")
+            quoted = _stacked(node.children, "\n")
+            has_marks = plain(quoted).startswith(('"', "“", "「", "『"))
+            return quoted if has_marks else line("“", quoted, "”")
         case "fence" | "code_block":
             rows = (line("\n", Code(row)) for row in node.content.splitlines() if row.strip())
             return line(*rows)[1:]
@@ -103,6 +105,6 @@ def _inline(node: "SyntaxTreeNode", *, strong: bool) -> Iterator[Span]:
 
 def unlinked(text: str, *, strong: bool = False) -> Line:
     """Text in which no platform finds an address to link."""
-    plain = Strong if strong else Text
+    span = Strong if strong else Text
     pieces = enumerate(_ADDRESS.split(text))
-    return tuple(Code(piece) if index % 2 else plain(piece) for index, piece in pieces if piece)
+    return tuple(Code(piece) if index % 2 else span(piece) for index, piece in pieces if piece)
