@@ -1,5 +1,6 @@
 """`magi mcp` and `magi gate`: the commands that coding agents run."""
 
+import signal
 from enum import StrEnum
 from typing import Annotated
 
@@ -26,6 +27,11 @@ def mcp() -> None:
     async def serve(client: Client) -> None:
         await build_server(lambda: client, folder).run_stdio_async()
 
+    # The SDK's read of stdin cannot be cancelled, so a signal must end the process outright.
+    # The next command closes any vote that was running.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and callable(signal.getsignal(number)):
+            signal.signal(number, signal.SIG_DFL)
     connect(serve)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import WRONG_USAGE, fail, require_utf8
+from bot.cli.errors import FAILED, WRONG_USAGE, fail, require_utf8
 from bot.cli.screen import console, harmless, print_json, warn
 from bot.cli.screen import show as show_cards
 from bot.cli.session import call, connect
@@ -19,7 +19,8 @@ from core.locales import Language
 from core.records import TERMINAL, number_of
 
 _NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)?(\d{1,9})", re.IGNORECASE)
-_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]{7,}")
+_KEY = re.compile(r"[0-9a-f]{32}")
+"""Imported records may have keys of other forms."""
 
 Workspace = Annotated[
     str,
@@ -64,7 +65,8 @@ def show(
     as_json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False,
 ) -> None:
     """Show one decision with its full opinions, or one plan with its sign-offs."""
-    key = number if _KEY.fullmatch(number) and not _NUMBER.fullmatch(number) else ""
+    require_utf8(number)
+    key = "" if _NUMBER.fullmatch(number.strip()) else number.strip()
     seq = 0 if key else seq_of(number)
 
     async def find(client: Client) -> Json:
@@ -81,7 +83,8 @@ def show(
         if refused.status != 404:
             raise
         if key:
-            fail("No decision or plan has that key.")
+            message = "No decision or plan has that key. A number is written 7 or No.0007."
+            fail(message, FAILED if _KEY.fullmatch(key) else WRONG_USAGE)
         place = "the token's channel" if server_address() else f"the workspace {workspace}"
         fail(f"There is no decision {number_of(seq)} in {place}.")
     if as_json:

@@ -104,11 +104,12 @@ def _codex_reply(event: Json, answer: Answer) -> Json:
 
 
 def _gemini_plan(event: Json) -> str:
-    name = _text(_tool_input(event, "exit_plan_mode"), "plan_filename")
+    given = _tool_input(event, "exit_plan_mode")
+    name = _text(given, "plan_path" if "plan_path" in given else "plan_filename")
     if not (folder := os.environ.get("GEMINI_PLANS_DIR")):
         raise BadEvent("GEMINI_PLANS_DIR is not set")
     if not (path := Path(folder, name).resolve()).is_relative_to(Path(folder).resolve()):
-        raise BadEvent("plan_filename leads out of the folder of plans")
+        raise BadEvent("the plan's file is outside the folder of plans")
     return path.read_text("utf-8")
 
 

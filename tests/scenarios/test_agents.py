@@ -46,7 +46,7 @@ async def test_the_gate_holds_an_agent_until_its_revision_is_signed_off(team):
         event = {"session_id": session, "tool_name": "ExitPlanMode", "tool_input": {"plan": plan}}
         reply = await run_hook("claude-code", event)
         await team.settle()
-        return reply["hookSpecificOutput"]["decision"]
+        return reply["hookSpecificOutput"]["decision"] | {"notes": reply.get("systemMessage")}
 
     ordinary = "## Context\nLogin is slow.\n## Steps\n1. Add a cache\n2. Test it\n## Files\n- a.py"
     advice = (await present(ordinary))["message"]
@@ -59,12 +59,11 @@ async def test_the_gate_holds_an_agent_until_its_revision_is_signed_off(team):
 
     revised = json.dumps(JSON | {"confidence": "low"})
     assert "revision 2: waiting" in (await present(revised))["message"]
-    await team.bob.click(card, "Approve")
+    await team.bob.fill(card, "Approve with a note", note="On a Sunday")
     for session in ("one", "another"):
-        assert await present(revised, session) == {
-            "behavior": "allow",
-            "updatedInput": {"plan": revised},
-        }
+        allowed = await present(revised, session)
+        assert "On a Sunday" in allowed.pop("notes")
+        assert allowed == {"behavior": "allow", "updatedInput": {"plan": revised}}
     assert len(team.messages()) == 1
 
     other = JSON | {"goal": JSON["goal"] | {"statement": "The archive runs on PostgreSQL too."}}

@@ -79,7 +79,7 @@ def test_codex_s_plan_is_the_unanswered_one_of_this_turn(payloads, plan):
     assert AGENTS["codex"].plan_of(event) == plan
 
 
-@given(st.text().filter(str.strip))
+@given(st.text("a<>/\n計 ").filter(str.strip))
 def test_codex_s_last_proposal_is_taken_whole(plan):
     message = f"I use a <proposed_plan> block.\n<proposed_plan>{plan}</proposed_plan>"
     assert AGENTS["codex"].plan_of({"last_assistant_message": message}) == plan.strip()

@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from bot.mcp.tools import build_server
 from bot.settings import load_settings
 from core.service.caller import Operator
 from tests.rig.agent import refusal, use
+from tests.rig.terminal import COMMAND
 from tests.scenarios.plans import JSON
 
 
@@ -54,3 +56,13 @@ async def test_mcp_takes_a_token_and_no_web_page(api, headers, status):
     program, ping = await api.program(), {"jsonrpc": "2.0", "id": 1, "method": "ping"}
     response = await program.post(f"{api.url}/mcp", json=ping, headers=headers)
     assert response.status_code == status
+
+
+@pytest.mark.slow
+def test_a_signal_ends_the_stdio_server_while_its_input_is_open(migrated_home):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "mcp"], bufsize=0, **pipes) as process:
+        process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        assert json.loads(process.stdout.readline())["result"] == {}
+        process.terminate()
+        assert process.wait(30) != 0
