@@ -75,11 +75,12 @@ def _logging_failure() -> Iterator[None]:
 
 async def _hand_back(request: Request, notice: Card, typed: list[str]) -> None:
     """The message box or form is empty by now. What a card would shorten goes as a file too."""
-    with _logging_failure():
-        await request.interaction.tell(replace(notice, body=tuple(map(Preformatted, typed))))
-        if len(typed) > 1 and sum(map(len, typed)) > FIELD_LIMIT:
+    if sum(map(len, typed)) > FIELD_LIMIT:
+        with _logging_failure():
             file = File("your-text.txt", "\n\n".join(typed).encode())
             await request.interaction.tell(request.words.notice(phrase("persona.your_text")), file)
+    with _logging_failure():
+        await request.interaction.tell(replace(notice, body=tuple(map(Preformatted, typed))))
 
 
 def _typed(event: Event) -> list[str]:
