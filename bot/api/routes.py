@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterable
 from contextlib import suppress
+from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Query
@@ -9,7 +10,10 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from bot.api.callers import Reader, Service, Writer
 from bot.api.errors import RESPONSES
-from core.council.history import SEARCH_LIMIT
+from core.council.history import SEARCH_LIMIT, Filters
+from core.council.statistics import Statistics
+from core.council.team_notes import TurnedOut
+from core.council.units import Verdict
 from core.service.errors import Unauthenticated
 from core.service.public.base import LONGEST_WAIT, Text
 from core.service.public.council import ConfigAnswer, PersonaList, PersonaRequest, PersonaSaved
@@ -30,6 +34,7 @@ router = APIRouter(
 )
 
 Key = Annotated[Text, Query(alias="id", min_length=1)]
+Searched = Annotated[Text, Query(max_length=SEARCH_LIMIT)]
 Wait = Annotated[
     float,
     Query(ge=0, allow_inf_nan=False, description=f"Seconds. It waits {LONGEST_WAIT} at most."),
@@ -65,11 +70,36 @@ async def history(
     magi: Service,
     caller: Reader,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
-    search: Annotated[Text, Query(max_length=SEARCH_LIMIT)] = "",
+    search: Searched = "",
     before: Annotated[int | None, Query(ge=1, lt=2**31)] = None,
+    verdict: Verdict | None = None,
+    label: Searched = "",
+    asker: Searched = "",
+    since: date | None = None,
+    until: date | None = None,
+    outcome: TurnedOut | None = None,
+    plans_before: Annotated[int | None, Query(alias="plansBefore", ge=1, lt=2**31)] = None,
 ) -> HistoryPage:
-    """The latest decisions that hold the words of `search`, or those `before` a number."""
-    return await magi.program_votes.history(caller, limit, search, before)
+    """The latest decisions and plans that pass all the filters, or those before a number.
+
+    `search` takes words, and `asker` a person's id. `since` and `until` include their days, in UTC.
+    """
+    filters = Filters(
+        words=search,
+        verdict=verdict,
+        label=label,
+        asker=asker,
+        since=since,
+        until=until,
+        outcome=outcome,
+    )
+    return await magi.program_votes.history(caller, limit, filters, before, plans_before)
+
+
+@router.get("/stats")
+async def stats(magi: Service, caller: Reader) -> Statistics:
+    """The channel's track record: what was decided, what the team did, and how it turned out."""
+    return await magi.history.statistics(caller)
 
 
 @router.delete("/history")

@@ -9,12 +9,13 @@ class Option:
     """Where commands are typed, a positional option is the bare text and the rest are --flags.
 
     A choice that is not positional is typed as one flag for each value, such as `--critical`.
+    A person is an id where options are picked, and whatever was typed elsewhere.
     """
 
     name: str
     description: str
     """A locale code."""
-    kind: Literal["text", "number", "switch", "choice", "file"] = "text"
+    kind: Literal["text", "number", "switch", "choice", "person", "file"] = "text"
     positional: bool = False
     required: bool = False
     choices: tuple[str, ...] = ()
@@ -24,6 +25,8 @@ class Option:
 
     It is typed as a repeated flag, and picked as `name1`, `name2` and so on.
     """
+    named: bool = False
+    """For a choice that is typed as `--verdict veto`. Its flow checks the value."""
 
 
 @dataclass(frozen=True)

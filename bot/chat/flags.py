@@ -30,7 +30,7 @@ class _Flag:
 
     @property
     def takes_value(self) -> bool:
-        return self.option.kind in ("text", "number")
+        return self.option.kind in ("text", "number", "person") or self.option.named
 
 
 def split_flags(text: str, options: Sequence[Option]) -> tuple[str, dict[str, str]]:
@@ -56,7 +56,7 @@ def _find(text: str, options: Sequence[Option]) -> list[_Flag]:
         word.lower(): option
         for option in options
         if is_flag(option)
-        for word in option.choices or (option.name,)
+        for word in (() if option.named else option.choices) or (option.name,)
     }
     if not by_word:
         return []

@@ -15,7 +15,7 @@ from bot.client.interface import Client, Json, Refused
 from core.council.decision import Decision
 from core.council.history import SEARCH_LIMIT
 from core.council.report import decision_from_json
-from core.locales import Language
+from core.locales import Language, Refusal
 from core.records import TERMINAL, number_of
 
 _NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)?(\d{1,9})", re.IGNORECASE)
@@ -30,31 +30,55 @@ Workspace = Annotated[
 
 def history(
     search: Annotated[str, typer.Option(metavar="WORDS", help="Only those with all words.")] = "",
+    verdict: Annotated[str, typer.Option(metavar="approve|reject|veto", help="Only those.")] = "",
+    label: Annotated[str, typer.Option(help="Only those with this label.")] = "",
+    asker: Annotated[str, typer.Option(metavar="ID", help="Only this person's.")] = "",
+    since: Annotated[str, typer.Option(metavar="DAY", help="2026-03-10, 2026-03 or 30d.")] = "",
+    until: Annotated[str, typer.Option(metavar="DAY", help="The last day to list.")] = "",
+    outcome: Annotated[str, typer.Option(metavar="well|badly|mixed", help="Only those.")] = "",
     limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="The latest N.")] = 25,
     workspace: Workspace = TERMINAL.workspace,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
 ) -> None:
-    """List past decisions, newest first."""
+    """List past decisions and plans, newest first."""
     from bot.chat.cards import Card
     from bot.settings import ChatSettings, load
-    from bot.views.history import entry
+    from bot.views.history import entry, plan_row
     from bot.views.words import Words
+    from core.service.public.votes import PlanLine
 
     if len(search) > SEARCH_LIMIT:
         fail(f"--search takes up to {SEARCH_LIMIT} characters.", WRONG_USAGE)
-    require_utf8(search)
+    require_utf8(search + label + asker)
+    filters = _filters(
+        verdict=verdict, label=label, asker=asker, since=since, until=until, outcome=outcome
+    )
 
-    page = connect(lambda client: client.history(limit, search), workspace=workspace)
+    page = connect(lambda client: client.history(limit, search, **filters), workspace=workspace)
     if as_json:
         for decision in page["items"]:
             print_json(decision)
     else:
         words = Words(load(ChatSettings).language or Language.EN)
-        show_cards(*(Card(entry(decision_from_json(each), words, 200)) for each in page["items"]))
-    if not page["items"]:
+        links = {each["key"]: each["url"] for each in page["summary"]}
+        rows = [entry(decision_from_json(x), words, 200, links[x["key"]]) for x in page["items"]]
+        rows += [plan_row(x, words, x.url) for x in map(PlanLine.model_validate, page["plans"])]
+        show_cards(*map(Card, rows))
+    if not page["items"] and filters:
+        warn("No decision passes those filters.")
+    elif not page["items"]:
         warn("No decision holds those words." if search else "There are no decisions.")
-    elif page["hasOlder"] and not as_json:
+    elif (page["hasOlder"] or page["hasOlderPlans"]) and not as_json:
         warn("There are older ones: raise --limit.")
+
+
+def _filters(**typed: str) -> dict[str, str]:
+    from core.service.typed_filters import filters_in
+
+    try:
+        return filters_in(typed).model_dump(mode="json", exclude_defaults=True)
+    except Refusal as refusal:
+        fail(refusal.reason.say(Language.EN), WRONG_USAGE)
 
 
 def show(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel, ValidationError
 
 from bot.client.interface import Client, Json, Refused
+from core.council.history import Filters
 from core.council.units import Unit
 from core.locales import Language, Refusal
 from core.records import new_key
@@ -37,8 +38,12 @@ class LocalClient(Client):
             raise Refused(404, {"error": f"{asked.id} has been cleared."})
         return public_decision(answered).model_dump(mode="json"), len(asked.why_questions) - 1
 
-    async def history(self, limit: int, search: str = "") -> Json:
-        return await _answer(self.magi.program_votes.history(self.caller, limit, search))
+    async def history(self, limit: int, search: str = "", **filters: str) -> Json:
+        wanted = Filters.model_validate({"words": search, **filters})
+        return await _answer(self.magi.program_votes.history(self.caller, limit, wanted))
+
+    async def stats(self) -> Json:
+        return await _answer(self.magi.history.statistics(self.caller))
 
     async def personas(self) -> Json:
         return await _answer(self.magi.program_council.personas(self.caller))

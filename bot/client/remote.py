@@ -62,13 +62,20 @@ class _RemoteClient(Client):
         )
         return answered, index
 
-    async def history(self, limit: int, search: str = "") -> Json:
-        page = await self._get("history", limit=min(limit, _PAGE), search=search)
+    async def history(self, limit: int, search: str = "", **filters: str) -> Json:
+        async def read(count: int, **place: int) -> Json:
+            query: Json = {"limit": min(count, _PAGE), "search": search, **filters, **place}
+            return await self._get("history", **query)
+
+        page = await read(limit)
         while page["hasOlder"] and (left := limit - len(page["items"])):
-            last = page["items"][-1]["seq"]
-            older = await self._get("history", limit=min(left, _PAGE), search=search, before=last)
-            page = older | {name: page[name] + older[name] for name in ("items", "summary")}
+            older = await read(left, before=page["items"][-1]["seq"])
+            page |= {name: page[name] + older[name] for name in ("items", "summary")}
+            page["hasOlder"] = older["hasOlder"]
         return page
+
+    async def stats(self) -> Json:
+        return await self._get("stats")
 
     async def personas(self) -> Json:
         return await self._get("personas")

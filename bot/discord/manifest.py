@@ -32,7 +32,7 @@ LOCALES = {
 _SLASH_COMMAND, _MESSAGE_COMMAND = 1, 3
 _SERVER_INSTALL = 0
 _IN_SERVERS, _IN_BOT_DMS = 0, 1
-_OPTION_TYPES = {"text": 3, "choice": 3, "number": 4, "switch": 5, "file": 11}
+_OPTION_TYPES = {"text": 3, "choice": 3, "number": 4, "switch": 5, "person": 6, "file": 11}
 
 
 def command_list(catalogue: Catalogue, language: Language) -> list[dict[str, Any]]:

@@ -1,11 +1,34 @@
 """Past decisions taken together: a page of them, and those that are to be cleared."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from core.council.decision import Decision
+from core.council.team_notes import TurnedOut
+from core.council.units import Verdict
 from core.records import Record
 
 SEARCH_LIMIT = 200
+
+
+class Filters(Record):
+    """A record passes if it meets all that are set."""
+
+    words: str = ""
+    verdict: Verdict | None = None
+    label: str = ""
+    asker: str = ""
+    since: date | None = None
+    until: date | None = None
+    """Both days are included, and are days in UTC."""
+    outcome: TurnedOut | None = None
+
+    @property
+    def can_match_plans(self) -> bool:
+        return not (self.verdict or self.label or self.outcome)
+
+
+NO_FILTERS = Filters()
 
 
 @dataclass(frozen=True)

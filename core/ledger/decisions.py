@@ -9,9 +9,9 @@ from sqlalchemy import Executable, bindparam, select, update
 
 from core.council.decision import Decision
 from core.ledger.database import Duplicate, Insert, Transaction
+from core.ledger.decision_columns import columns_of, folded
 from core.ledger.tables import GIVEN_SCOPE, decisions, in_scope, jobs
 from core.records import Scope
-from core.text.folding import normalized
 
 _BODY = select(decisions.c.body)
 _NEWEST_FIRST = _BODY.order_by(decisions.c.seq.desc())
@@ -47,7 +47,7 @@ async def locked(tx: Transaction, key: str) -> Decision:
 
 async def save(tx: Transaction, decision: Decision) -> None:
     """Store a decision that was read with `locked`."""
-    values = {"body": decision.model_dump_json(), "search": _search_text(decision)}
+    values = {"body": decision.model_dump_json(), **columns_of(decision)}
     await tx.execute(_CHANGE, {"changed": decision.key, **values})
 
 
@@ -94,24 +94,14 @@ def row_of(decision: Decision) -> dict[str, Any]:
         "asker": decision.asker,
         "created_at": int(decision.created_at.timestamp()),
         "question_hash": _question_hash(decision),
-        "search": _search_text(decision),
+        **columns_of(decision),
         "body": decision.model_dump_json(),
     }
-
-
-def folded(text: str) -> str:
-    """Text as searches compare it: without case or full-width forms."""
-    return normalized(text).casefold().replace("\0", "")
 
 
 @cache
 def _adding(insert: Insert) -> Executable:
     return insert(decisions).on_conflict_do_nothing(index_elements=["delivery"])
-
-
-def _search_text(decision: Decision) -> str:
-    notes = (f"{note.why} {note.outcome}" for note in decision.team_notes)
-    return folded("\n".join((decision.question, decision.label, decision.context, *notes)))
 
 
 def _question_hash(decision: Decision) -> str:

@@ -4,46 +4,80 @@ Pages are found by number and never by offset, so they cost the same however lon
 and a new vote does not shift them.
 """
 
-from collections.abc import AsyncIterator, Collection
+from calendar import timegm
+from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import ColumnElement, and_, delete, func, select
+from sqlalchemy import Column, ColumnElement, Table, and_, asc, delete, desc, func, select
 
 from core.council.decision import Decision
-from core.council.history import Clearing, Page
+from core.council.history import NO_FILTERS, Clearing, Filters, Page
 from core.ledger import working_notes
 from core.ledger.database import Ledger, Transaction
-from core.ledger.decisions import folded
-from core.ledger.tables import decisions, in_scope, in_workspace, jobs, plans
+from core.ledger.decision_columns import folded
+from core.ledger.plans import latest as latest_plans
+from core.ledger.tables import decisions, in_scope, in_workspace, jobs, plans, within
+from core.method.review import PostedPlan
 from core.records import Scope
 
 _BATCH = 200
 """Rows to a transaction in long work, between which other people get their turn."""
 
 _STREAMED = 20
+_DAY = 86400
 
 _BODY = select(decisions.c.body)
+
+_Order = Callable[[ColumnElement[Any]], ColumnElement[Any]]
 
 
 @dataclass(frozen=True)
 class Selection:
-    """A channel's decisions that hold all the words. Without a channel, its whole workspace's."""
+    """A channel's records that pass the filters. Without a channel, its whole workspace's."""
 
     scope: Scope
-    words: str = ""
+    filters: Filters = NO_FILTERS
 
     @property
     def condition(self) -> ColumnElement[bool]:
-        place = in_scope if self.scope.channel else in_workspace
-        words = folded(self.words).split()
-        holds = (decisions.c.search.contains(word, autoescape=True) for word in words)
-        return and_(place(decisions, self.scope), *holds)
+        filters, column = self.filters, decisions.c
+        wanted = {
+            column.verdict: filters.verdict,
+            column.turned_out: filters.outcome,
+            column.label: folded(filters.label),
+        }
+        equal = (each == str(value) for each, value in wanted.items() if value)
+        return and_(*equal, self.shared_condition(decisions, column.asker))
+
+    def shared_condition(self, table: Table, person: Column[str]) -> ColumnElement[bool]:
+        """The filters that plans can pass too."""
+        filters, conditions = self.filters, [within(table, self.scope)]
+        if filters.asker:
+            # As an expression, so that the index by asker, which lacks the rest, is not used.
+            conditions.append(person + "" == filters.asker)
+        if filters.since:
+            conditions.append(table.c.created_at >= timegm(filters.since.timetuple()))
+        if filters.until:
+            conditions.append(table.c.created_at < timegm(filters.until.timetuple()) + _DAY)
+        words = folded(filters.words).split()
+        return and_(*conditions, *(table.c.search.contains(x, autoescape=True) for x in words))
 
 
 async def older(tx: Transaction, selection: Selection, size: int, than: int | None = None) -> Page:
-    query = _BODY.where(selection.condition, *([] if than is None else [decisions.c.seq < than]))
-    found = await tx.records(Decision, query.order_by(decisions.c.seq.desc()).limit(size + 1))
+    before = [] if than is None else [decisions.c.seq < than]
+    found = await _first(tx, selection, size + 1, desc, *before)
     return Page(found[:size], has_newer=than is not None, has_older=len(found) > size)
+
+
+async def older_plans(
+    tx: Transaction, selection: Selection, limit: int, than: int | None = None
+) -> list[PostedPlan]:
+    if not selection.filters.can_match_plans:
+        return []
+    before = [] if than is None else [plans.c.seq < than]
+    wanted = selection.shared_condition(plans, plans.c.author)
+    return await latest_plans(tx, limit, wanted, *before)
 
 
 async def newer(tx: Transaction, selection: Selection, size: int, than: int) -> Page:
@@ -70,6 +104,16 @@ async def of_asker(tx: Transaction, scope: Scope, asker: str, limit: int) -> lis
     """One person's latest decisions from every channel of the workspace."""
     query = _BODY.where(in_workspace(decisions, scope), decisions.c.asker == asker)
     return await tx.records(Decision, query.order_by(decisions.c.seq.desc()).limit(limit))
+
+
+async def askers(tx: Transaction, scope: Scope, limit: int) -> set[str]:
+    """The latest people to ask in the channel, and the latest to post a plan there."""
+    people: set[str] = set()
+    for person in (decisions.c.asker, plans.c.author):
+        latest = func.max(person.table.c.seq).desc()
+        query = select(person).where(in_scope(person.table, scope), person != "").group_by(person)
+        people.update((await tx.execute(query.order_by(latest).limit(limit))).scalars())
+    return people
 
 
 async def batches(ledger: Ledger, selection: Selection) -> AsyncIterator[list[Decision]]:
@@ -128,12 +172,22 @@ async def clear(ledger: Ledger, scope: Scope, clearing: Clearing) -> int | None:
 
 
 async def _after(tx: Transaction, selection: Selection, seq: int, limit: int) -> list[Decision]:
-    query = (
-        _BODY.where(selection.condition, decisions.c.seq > seq)
-        .order_by(decisions.c.seq)
-        .limit(limit)
-    )
-    return await tx.records(Decision, query)
+    return await _first(tx, selection, limit, asc, decisions.c.seq > seq)
+
+
+async def _first(
+    tx: Transaction, selection: Selection, limit: int, order: _Order, *more: ColumnElement[bool]
+) -> list[Decision]:
+    seq = decisions.c.seq
+    if selection.filters == NO_FILTERS:
+        query = _BODY.where(selection.condition, *more).order_by(order(seq)).limit(limit)
+        return await tx.records(Decision, query)
+    # The numbers are found first, in the index that holds all that is filtered. Across channels
+    # it is not in their order, and `+ 0` keeps SQLite from preferring one that is.
+    numbers = select(seq).where(selection.condition, *more).correlate(None).limit(limit)
+    numbers = numbers.order_by(order(seq if selection.scope.channel else seq + 0))
+    query = _BODY.where(in_workspace(decisions, selection.scope), seq.in_(numbers))
+    return await tx.records(Decision, query.order_by(order(seq)))
 
 
 def _covered(scope: Scope, clearing: Clearing) -> ColumnElement[bool]:

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import Select, insert, select, update
+from sqlalchemy import ColumnElement, Select, insert, select, update
 
 from core.ledger.database import Transaction
+from core.ledger.decision_columns import folded
 from core.ledger.tables import in_scope, in_workspace, plans, revisions
 from core.method.review import PostedPlan, Revision
 from core.records import Scope, now
@@ -50,6 +51,10 @@ async def of_channel(tx: Transaction, scope: Scope, limit: int) -> list[PostedPl
     return await _read(tx, _NEWEST_FIRST.where(in_scope(plans, scope)).limit(limit))
 
 
+async def latest(tx: Transaction, limit: int, *wanted: ColumnElement[bool]) -> list[PostedPlan]:
+    return await _read(tx, _NEWEST_FIRST.where(*wanted).limit(limit))
+
+
 async def under_review(tx: Transaction, scope: Scope) -> list[PostedPlan]:
     """The channel's plans that are neither signed off nor withdrawn, newest first."""
     found = await tx.records(PostedPlan, _NEWEST_FIRST.where(in_scope(plans, scope)))
@@ -77,6 +82,16 @@ async def revision(tx: Transaction, plan_key: str, number: int) -> Revision:
     return Revision.model_validate_json((await tx.execute(query)).scalar_one())
 
 
+def columns_of(plan: PostedPlan) -> dict[str, Any]:
+    """What the history's filters and the statistics read in place of the body."""
+    done = plan.signed_off_at
+    return {
+        "created_at": int(plan.created_at.timestamp()),
+        "search": folded(plan.goal),
+        "sign_off_seconds": done and max(round((done - plan.created_at).total_seconds()), 0),
+    }
+
+
 async def _read(tx: Transaction, query: Select[Any]) -> list[PostedPlan]:
     return [await _whole(tx, plan) for plan in await tx.records(PostedPlan, query)]
 
@@ -90,4 +105,8 @@ async def _whole(tx: Transaction, plan: PostedPlan) -> PostedPlan:
 
 
 def _state(plan: PostedPlan) -> dict[str, Any]:
-    return {"updated_at": int(now().timestamp()), "body": plan.model_dump_json()}
+    return {
+        "updated_at": int(now().timestamp()),
+        "body": plan.model_dump_json(),
+        **columns_of(plan),
+    }

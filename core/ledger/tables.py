@@ -12,6 +12,7 @@ from sqlalchemy import (
     UniqueConstraint,
     and_,
     bindparam,
+    false,
 )
 
 from core.records import Scope
@@ -60,11 +61,31 @@ decisions = Table(
     _text("question_hash"),
     _text("search"),
     _text("body"),
+    _text("label"),
+    _text("verdict"),
+    _text("turned_out"),
+    _number("day"),
+    _number("follows"),
+    _text("digest"),
+    _number("tokens"),
     UniqueConstraint("platform", "workspace", "seq", name="decisions_number"),
     UniqueConstraint("delivery", name="decisions_delivery"),
     Index("decisions_by_channel", "platform", "workspace", "channel", "seq"),
     Index("decisions_by_asker", "platform", "workspace", "asker", "seq"),
     Index("decisions_by_question", "question_hash", "seq"),
+    # With this, SQLite filters without reading past the bodies. PostgreSQL packs those away by
+    # itself and cannot index a long text, so there the index stays empty.
+    Index(
+        "decisions_to_filter",
+        *("platform", "workspace", "channel", "seq"),
+        *("verdict", "turned_out", "asker", "created_at", "label", "search"),
+        postgresql_where=false(),
+    ),
+    Index(
+        "decisions_by_digest",
+        *("platform", "workspace", "channel", "follows", "digest", "tokens", "day", "seq"),
+    ),
+    Index("decisions_by_day", "platform", "workspace", "channel", "follows", "day", "verdict"),
 )
 
 plans = Table(
@@ -76,6 +97,9 @@ plans = Table(
     _text("author"),
     _seconds("updated_at"),
     _text("body"),
+    _seconds("created_at"),
+    _text("search"),
+    Column("sign_off_seconds", BigInteger),
     UniqueConstraint("platform", "workspace", "seq", name="plans_number"),
     Index("plans_by_channel", "platform", "workspace", "channel", "seq"),
 )
@@ -179,3 +203,8 @@ def in_workspace(table: Table, scope: Scope | _ScopeParameters) -> ColumnElement
 
 def in_scope(table: Table, scope: Scope | _ScopeParameters) -> ColumnElement[bool]:
     return and_(in_workspace(table, scope), table.c.channel == scope.channel)
+
+
+def within(table: Table, scope: Scope) -> ColumnElement[bool]:
+    """A scope without a channel stands for its whole workspace."""
+    return in_scope(table, scope) if scope.channel else in_workspace(table, scope)

@@ -1,5 +1,6 @@
 """A posted plan: its revisions, who signed them off, and how far the work has got."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Self
 
@@ -101,6 +102,16 @@ class PostedPlan(Scoped):
     @property
     def signed_off(self) -> bool:
         return self.state in (ReviewState.APPROVED, ReviewState.DONE)
+
+    @property
+    def signed_off_at(self) -> datetime | None:
+        """When it had enough approvals, and no objection stood any more."""
+        if not self.signed_off:
+            return None
+        enough = sorted(each.at for each in self.approvals)[: self.approvals_needed]
+        objectors = {each.person for each in self.sign_offs if not each.approves}
+        relented = (each for who, each in self.last_words.items() if who in objectors)
+        return max(*enough, *((each.lifted or each).at for each in relented), self.created_at)
 
     @property
     def under_review(self) -> bool:

@@ -6,9 +6,11 @@ import logging
 from core.archive import markdown
 from core.archive.entries import HIGHEST_NUMBER, closing_line, json_line
 from core.council.decision import Decision
-from core.council.history import SEARCH_LIMIT, Clearing, Page
+from core.council.history import SEARCH_LIMIT, Clearing, Filters, Page
+from core.council.statistics import Statistics, statistics_of
 from core.ledger import counters, decisions, history, plans
 from core.ledger.history import Selection
+from core.ledger.statistics import counts_of
 from core.locales import Refusal, phrase
 from core.method.review import PostedPlan
 from core.records import Scope, number_of
@@ -21,16 +23,21 @@ log = logging.getLogger(__name__)
 EXPORT_LIMIT = 10_000_000
 """The bytes that every platform takes in one file."""
 
+_MOST_ASKERS = 50
+
 
 class History(UseCases):
     async def page(
-        self, caller: Caller, words: str, size: int, than: int | None = None, *, newer: bool = False
+        self,
+        caller: Caller,
+        filters: Filters,
+        size: int,
+        than: int | None = None,
+        *,
+        newer: bool = False,
     ) -> Page:
-        """The latest decisions that hold the words, or those older or newer `than` a number."""
-        await self.access.require_member(caller)
-        if len(words) > SEARCH_LIMIT:
-            raise Refusal(phrase("history.search_too_long", limit=SEARCH_LIMIT))
-        selection = Selection(caller.scope, caller.mask(words))
+        """The latest decisions that pass the filters, or those older or newer `than` a number."""
+        selection = await self._selection(caller, filters)
         async with self.ledger.read() as tx:
             if newer:
                 return await history.newer(tx, selection, size, than or 0)
@@ -38,6 +45,35 @@ class History(UseCases):
             if than and not page.decisions:  # they have been cleared since
                 return await history.older(tx, selection, size)
             return page
+
+    async def plans(
+        self, caller: Caller, filters: Filters, limit: int, than: int | None = None
+    ) -> list[PostedPlan]:
+        """The latest plans that pass the filters, or those older `than` a number."""
+        selection = await self._selection(caller, filters)
+        async with self.ledger.read() as tx:
+            return await history.older_plans(tx, selection, limit, than)
+
+    async def links(self, *records: Decision | PostedPlan) -> dict[str, str]:
+        """By key, the address of each record's card. A review is on the card of its plan."""
+        links = {}
+        for each in records:
+            shown = each.plan if isinstance(each, Decision) and each.plan else each
+            if url := await self.context.link_to_card(shown.key):
+                links[each.key] = url
+        return links
+
+    async def askers(self, caller: Caller) -> set[str]:
+        """Who has lately asked or planned something in the channel."""
+        await self.access.require_member(caller)
+        async with self.ledger.read() as tx:
+            return await history.askers(tx, caller.scope, _MOST_ASKERS)
+
+    async def statistics(self, caller: Caller) -> Statistics:
+        await self.access.require_member(caller)
+        async with self.ledger.read() as tx:
+            counts = await counts_of(tx, caller.scope)
+        return statistics_of(counts)
 
     async def show(self, caller: Caller, seq: int) -> Decision:
         await self.access.require_member(caller)
@@ -101,3 +137,13 @@ class History(UseCases):
             raise Conflict(phrase("history.changed"))
         log.info("%s cleared %d decisions of %s", caller.person, count, caller.scope)
         return count
+
+    async def _selection(self, caller: Caller, filters: Filters) -> Selection:
+        await self.access.require_member(caller)
+        if max(map(len, (filters.words, filters.label, filters.asker))) > SEARCH_LIMIT:
+            raise Refusal(phrase("history.search_too_long", limit=SEARCH_LIMIT))
+        if filters.since and filters.until and filters.since > filters.until:
+            days = {"since": str(filters.since), "until": str(filters.until)}
+            raise Refusal(phrase("history.days_reversed", **days))
+        masked = filters.but(words=caller.mask(filters.words), label=caller.mask(filters.label))
+        return Selection(caller.scope, masked)

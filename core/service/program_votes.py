@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import suppress
 
 from core.council.decision import Decision
+from core.council.history import NO_FILTERS, Filters
 from core.ledger import decisions, history
 from core.ledger.database import Transaction
 from core.ledger.history import Selection
@@ -20,6 +21,7 @@ from core.service.public.votes import (
     Cleared,
     HistoryLine,
     HistoryPage,
+    PlanLine,
     PublicDecision,
     VoteAccepted,
     VoteRequest,
@@ -93,13 +95,26 @@ class ProgramVotes(UseCases):
         return await answer_once(self.ledger, caller, request, WhyAccepted, ask)
 
     async def history(
-        self, caller: Caller, limit: int = 20, search: str = "", before: int | None = None
+        self,
+        caller: Caller,
+        limit: int = 20,
+        filters: Filters = NO_FILTERS,
+        before: int | None = None,
+        plans_before: int | None = None,
     ) -> HistoryPage:
-        page = await History(self.context).page(caller, search, limit, before)
-        older = (each for each in page.decisions if before is None or each.seq < before)
+        records = History(self.context)
+        page = await records.page(caller, filters, limit, before)
+        older = [each for each in page.decisions if before is None or each.seq < before]
+        planned = await records.plans(caller, filters, limit + 1, plans_before)
+        links = await records.links(*older, *planned[:limit])
         items = tuple(map(public_decision, older))
-        summary = tuple(map(HistoryLine.of, items))
-        return HistoryPage(items=items, summary=summary, has_older=bool(items) and page.has_older)
+        return HistoryPage(
+            items=items,
+            summary=tuple(HistoryLine.of(each, links.get(each.key)) for each in items),
+            has_older=bool(items) and page.has_older,
+            plans=tuple(PlanLine.of(each, links.get(each.key)) for each in planned[:limit]),
+            has_older_plans=len(planned) > limit,
+        )
 
     async def clear(self, caller: Caller) -> Cleared:
         async def clear() -> Cleared:
@@ -114,7 +129,7 @@ class ProgramVotes(UseCases):
 
     async def stream_start(self, caller: Caller) -> Cursor:
         """Where a client that has had no frame begins."""
-        recent = (await History(self.context).page(caller, "", _REPLAYED)).decisions
+        recent = (await History(self.context).page(caller, NO_FILTERS, _REPLAYED)).decisions
         return Cursor(recent[-1].seq - 1 if recent else 0)
 
     async def stream(self, caller: Caller, cursor: Cursor) -> AsyncIterator[tuple[Cursor, Frame]]:

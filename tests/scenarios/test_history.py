@@ -1,13 +1,16 @@
 import json
 import re
 
+import pytest
 from sqlalchemy import delete, select
 
 from bot.chat.cards import Action
+from bot.flows import history as history_flow
 from core.council.decision import Decision
 from core.council.team_notes import TeamNote
-from core.ledger import counters, decisions, tables
+from core.ledger import counters, decisions, plans, tables
 from core.locales import phrase
+from core.method.review import PostedPlan
 from core.records import new_key
 from core.service import history as history_service
 from core.service.caller import Role
@@ -15,6 +18,8 @@ from tests.rig.team import slack_only
 from tests.scenarios.plans import post_plan
 
 QUESTION = "Should standup move to 10:15?"
+
+both = pytest.mark.parametrize("team", ["slack-socket", "discord"], indirect=True)
 
 
 async def add_copies(team, questions, **changes):
@@ -221,3 +226,52 @@ async def test_app_home_explains_the_commands_and_lists_ones_own_work(team):
         assert shown in home.text
     assert "Bob" not in home.text
     assert (await team.admin.open_home()).text.count("None yet") == 2
+
+
+@both
+async def test_filters_find_decisions_and_plans_and_each_row_links_to_its_card(team, model):
+    await team.alice.magi(QUESTION, label="Rituals")
+    model.answers(melchior="reject", casper="reject")
+    await team.bob.magi("Should we buy a boat?")
+    await post_plan(team.alice)
+    for filters, found, planned in (
+        ({}, [3, 2, 1], 1),
+        ({"label": "rituals", "verdict": "approve"}, [1], 0),
+        ({"asker": team.bob.id, "since": "2d"}, [2], 0),
+        ({"words": "boat", "outcome": "well"}, [], 0),
+    ):
+        await team.bob.command("magi history", **filters)
+        page = team.bob.told
+        assert (numbers(page), page.text.count("MAGI-PLAN")) == (found, planned), filters
+        assert len(page.links) == len(found) + planned
+    await team.bob.command("magi history", since="3/4/2026")
+    assert "is not a day" in team.bob.told.text
+    await team.bob.command("magi", question="No.2")
+    assert "A risk for CASPER" in team.bob.told.text and len(team.messages()) == 3
+
+
+@slack_only
+async def test_slack_takes_filters_as_flags_and_people_by_name(team):
+    await team.alice.magi(QUESTION)
+    await team.bob.magi("Should standup end?")
+    for flags, found in (("--asker @Alice", [1]), ("--asker me --verdict=APPROVE", [2])):
+        [page] = (await team.bob.type(f"/magi history standup {flags}")).private
+        assert numbers(page) == found
+    for flags, refusal in (("--asker @zed", "member ID"), ("--verdict yes", "approve, reject")):
+        [told] = (await team.bob.type(f"/magi history {flags}")).private
+        assert refusal in told.text
+
+
+@slack_only
+async def test_older_plans_have_pages_of_their_own(team, monkeypatch):
+    monkeypatch.setattr(history_flow, "_PLANS_AT_FIRST", 1)
+    await post_plan(team.alice)
+    async with team.ledger.write() as tx:
+        first = await tx.record(PostedPlan, select(tables.plans.c.body))
+        await plans.add(tx, first.but(key=new_key(), seq=2))
+    await team.bob.command("magi history", since="2020")
+    page = team.bob.told
+    await team.bob.click(page, "Older plans")
+    assert "PLAN No.0001" in page.text and "PLAN No.0002" not in page.text
+    await team.bob.click(page, "First page")
+    assert "PLAN No.0002" in page.text and numbers(page) == [1]

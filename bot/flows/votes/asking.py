@@ -1,11 +1,13 @@
 """Putting a question to the council."""
 
+import re
 from collections.abc import Mapping
 
 from bot.chat.cards import Action
 from bot.chat.commands import Command, Option
 from bot.chat.events import Invoked, Submitted
 from bot.chat.forms import fits_field
+from bot.flows import history
 from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
@@ -27,6 +29,7 @@ ASK_OPTIONS = (
     Option("option", "choice.option", repeats=MOST_OPTIONS),
     Option("file", "evidence.file_option", "file"),
 )
+_NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)(\d{1,18})", re.IGNORECASE)
 _DISPLAY = Option(
     "mode",
     "command.display_mode",
@@ -40,6 +43,10 @@ _DISPLAY = Option(
 @routes.command(Command("magi", "ask", "command.ask", ASK_OPTIONS, typed_only=True))
 @routes.command(Command("magi", "", "command.magi", ASK_OPTIONS))
 async def ask(request: Request, invoked: Invoked) -> None:
+    number = _NUMBER.fullmatch(invoked.options.get("question", "").strip())
+    if number and len(invoked.options) == 1 and not invoked.uploads:
+        await history.show(request, int(number[1]))
+        return
     terminal = "terminal" in invoked.options
     if not invoked.options.get("question", "").strip():
         # Not every platform's form could take these over.

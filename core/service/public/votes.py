@@ -9,6 +9,7 @@ from core.council.new_decisions import CONTEXT_LIMIT, LABEL_LIMIT, QUESTION_LIMI
 from core.council.opinion import Fingerprint
 from core.council.report import Tally, decision_json
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
+from core.method.review import PostedPlan, ReviewState
 from core.service.material import Material
 from core.service.public.base import Answer, Request, Text
 from core.service.upload import Upload
@@ -150,11 +151,29 @@ class HistoryLine(Answer):
     state: State
     verdict: Verdict | None
     tally: Tally | None
+    url: str | None = None
+    """The address of its card in chat."""
 
     @classmethod
-    def of(cls, decision: PublicDecision) -> Self:
-        fields = {name: getattr(decision, name) for name in cls.model_fields}
-        return cls.model_validate(fields | {"question": decision.question[:_QUESTION_SHOWN]})
+    def of(cls, decision: PublicDecision, url: str | None) -> Self:
+        question = decision.question[:_QUESTION_SHOWN]
+        return cls.model_validate(dict(decision) | {"question": question, "url": url})
+
+
+class PlanLine(Answer):
+    key: str
+    id: str
+    seq: int
+    created_at: AwareDatetime
+    goal: str
+    revision: int
+    state: ReviewState
+    url: str | None
+    """The address of its card in chat."""
+
+    @classmethod
+    def of(cls, plan: PostedPlan, url: str | None) -> Self:
+        return cls.model_validate(dict(plan) | {"id": plan.id, "state": plan.state, "url": url})
 
 
 class HistoryPage(Answer):
@@ -163,6 +182,9 @@ class HistoryPage(Answer):
     summary: tuple[HistoryLine, ...]
     """The same decisions in brief."""
     has_older: bool
+    plans: tuple[PlanLine, ...]
+    """Newest first. A plan has no verdict, label or outcome, so none passes those filters."""
+    has_older_plans: bool
 
 
 class Cleared(Answer):

@@ -160,3 +160,13 @@ async def test_personas_are_edited_by_an_admin_and_config_holds_no_secret(api):
     assert (await ci.vote())["opinions"][2]["persona"]["sha256"] == casper["sha256"]
     config = json.dumps(await ci.read("config"))
     assert "hunter2" not in config and "127.0.0.1" not in config
+
+
+async def test_the_history_is_filtered_and_the_statistics_are_the_channels_own(api):
+    ci = await api.program()
+    verdict = (await ci.vote())["verdict"]
+    assert len((await ci.read("history", verdict=verdict, since="2020-01-01"))["items"]) == 1
+    assert (await ci.read("history", outcome="well"))["items"] == []
+    assert (await ci.get("history?since=2026-02-01&until=2026-01-01")).status_code == 422
+    stats = await ci.read("stats")
+    assert (stats["decisions"], stats["tooEarly"], stats["followed"]["of"]) == (1, True, 0)

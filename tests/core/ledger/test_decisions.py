@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from core.council.history import Filters
 from core.council.team_notes import TeamNote
 from core.council.units import Verdict
 from core.ledger import counters, decisions, history
@@ -76,7 +77,7 @@ async def test_odd_text_comes_back_as_it_was_and_can_be_searched_for(ledger):
         await store(ledger, text, context=text)
 
     for text in ODD_TEXTS:
-        page = await read(ledger, history.older, Selection(HERE, text), 10)
+        page = await read(ledger, history.older, Selection(HERE, Filters(words=text)), 10)
         assert [(each.question, each.context) for each in page.decisions] == [(text, text)]
 
 

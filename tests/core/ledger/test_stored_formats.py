@@ -18,8 +18,10 @@ from bot.views.plans.card import plan_card
 from bot.views.votes.card import decision_card
 from core.council.decision import Decision, State
 from core.ledger import formats, jobs, tables, working_notes
+from core.ledger.decision_columns import columns_of as decision_columns
 from core.ledger.opening import open_ledger
 from core.ledger.persona_versions import PersonaVersion
+from core.ledger.plans import columns_of as plan_columns
 from core.method.plan_draft import PlanDraft
 from core.method.review import PostedPlan, Revision
 from core.service.plans import state_of
@@ -100,3 +102,11 @@ async def test_its_unfinished_vote_goes_on_from_where_it_was(stored, settings, m
             assert (await working_notes.get(tx, CardLocation, key)).posted
         assert (await deliberate(magi.context, key)).state is State.DECIDED
     assert [len(model.requests(unit)) for unit in UNITS] == [0, 0, 1]
+
+
+async def test_its_rows_are_filled_in_for_filters_and_statistics(stored, settings):
+    async with open_ledger(settings) as ledger, ledger.read() as tx:
+        for name, columns_of in (("decisions", decision_columns), ("plans", plan_columns)):
+            for row in (await tx.execute(select(tables.metadata.tables[name]))).mappings():
+                expected = columns_of(RECORDS[name].model_validate_json(row["body"]))
+                assert {column: row[column] for column in expected} == expected

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.ledger.decisions import folded
+from core.ledger.decision_columns import folded
 from core.text.folding import normalized
 from core.text.lexicon import tokenize
 

@@ -229,7 +229,7 @@ def _typed(option, value):
         return " ".join(_typed(option, each) for each in value)
     if option.positional:
         return str(value)
-    if option.kind in ("choice", "switch"):
+    if option.kind in ("choice", "switch") and not option.named:
         return f"--{value if option.kind == 'choice' else option.name}"
     left, right = next(pair for pair in _QUOTES if not set(pair) & set(str(value)))
     return f"--{option.name} {left}{value}{right}"

@@ -1,7 +1,14 @@
 """What the second release adds."""
 
+from collections.abc import Callable
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
+
+from core.council.decision import Decision
+from core.ledger import decision_columns, plans
+from core.method.review import PostedPlan
 
 revision = "0002"
 down_revision = "0001"
@@ -10,6 +17,7 @@ down_revision = "0001"
 def upgrade() -> None:
     add_scheduled_jobs()
     add_team_votes()
+    add_filters_and_statistics()
 
 
 def add_scheduled_jobs() -> None:
@@ -29,6 +37,58 @@ def add_team_votes() -> None:
         sa.Column("body", sa.Text),
         sa.PrimaryKeyConstraint("decision_key", "voter"),
     )
+
+
+def add_filters_and_statistics() -> None:
+    add_filled(
+        "decisions",
+        lambda body: decision_columns.columns_of(Decision.model_validate_json(body)),
+        *(blank(name) for name in ("label", "verdict", "turned_out", "digest")),
+        *(zero(name, sa.Integer) for name in ("day", "follows", "tokens")),
+    )
+    add_filled(
+        "plans",
+        lambda body: plans.columns_of(PostedPlan.model_validate_json(body)),
+        zero("created_at", sa.BigInteger),
+        blank("search"),
+        sa.Column("sign_off_seconds", sa.BigInteger),
+    )
+    scope = ("platform", "workspace", "channel")
+    filtered = ("seq", "verdict", "turned_out", "asker", "created_at", "label", "search")
+    op.create_index(
+        "decisions_to_filter", "decisions", [*scope, *filtered], postgresql_where=sa.false()
+    )
+    op.create_index(
+        "decisions_by_digest", "decisions", [*scope, "follows", "digest", "tokens", "day", "seq"]
+    )
+    op.create_index("decisions_by_day", "decisions", [*scope, "follows", "day", "verdict"])
+
+
+def add_filled(
+    name: str, values_of: Callable[[str], dict[str, Any]], *columns: sa.Column[Any]
+) -> None:
+    """Add columns to a table, and fill them from each row's body."""
+    for column in columns:
+        op.add_column(name, column)
+    names = [column.name for column in columns]
+    table = sa.table(name, *map(sa.column, ("key", "body", *names)))
+    batch = sa.select(table.c.key, table.c.body).order_by(table.c.key).limit(500)
+    change = sa.update(table).where(table.c.key == sa.bindparam("changed"))
+    connection, remaining = op.get_bind(), batch
+    while rows := connection.execute(remaining).all():
+        filled = ((key, values_of(body)) for key, body in rows)
+        connection.execute(
+            change, [{"changed": key} | {n: values[n] for n in names} for key, values in filled]
+        )
+        remaining = batch.where(table.c.key > rows[-1].key)
+
+
+def blank(name: str) -> sa.Column[str]:
+    return sa.Column(name, sa.Text, nullable=False, server_default="")
+
+
+def zero(name: str, kind: type[sa.Integer]) -> sa.Column[int]:
+    return sa.Column(name, kind, nullable=False, server_default="0")
 
 
 def texts(*names: str) -> list[sa.Column[str]]:
