@@ -54,9 +54,9 @@ def text_of(name: str, data: bytes) -> str:
     return f"{text}\n\n[{left_out.say(Language.EN)}]" if left_out else text
 
 
-def read_document(name: str, data: bytes) -> Document:
+def read_document(name: str, data: bytes, kind: Kind | None = None) -> Document:
     """Raises Refusal, with the cause, for a file that gives no text."""
-    kind, name = kind_of(name), name[:100]
+    kind, name = kind or kind_of(name), name[:100]
     if kind is None:
         raise Refusal(phrase("document.wrong_kind", name=name))
     limit_file(name, len(data))

@@ -44,7 +44,7 @@ def ask(
     from core.council.new_decisions import Asked
 
     asked = Asked(question, context, label, tier, tuple(options or ()))
-    contents = [_read(path) for path in files or ()]
+    contents = _read(files or [])
     if server_address():
         decision = vote_on_server(asked, contents, terminal=terminal, force=force, as_json=as_json)
     else:
@@ -59,6 +59,11 @@ def ask(
         raise typer.Exit(NOT_APPROVED)
 
 
-def _read(path: Path) -> tuple[str, bytes]:
-    with path.open("rb") as file:
-        return path.name.encode(errors="replace").decode(), file.read(MAX_FILE_BYTES + 1)
+def _read(paths: list[Path]) -> list[tuple[str, bytes]]:
+    """Files that share a name, as an old and a new version do, keep their folders."""
+    names, contents = [path.name for path in paths], []
+    for path in paths:
+        name = path.name if names.count(path.name) == 1 else path.as_posix()
+        with path.open("rb") as file:
+            contents.append((name.encode(errors="replace").decode(), file.read(MAX_FILE_BYTES + 1)))
+    return contents

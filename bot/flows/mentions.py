@@ -22,18 +22,33 @@ _QUESTION = re.compile(
 
 async def answer(request: Request, message: Said) -> None:
     """Under a verdict it asks why. Elsewhere it is voted on or, in method mode, may be planned."""
-    request.caller.answer_in_language_of(message.text)
-    text, options = split_flags(message.text.strip(), ASK_OPTIONS)
+    own_words, quote = _split_quote(message.text.strip())
+    request.caller.answer_in_language_of(own_words or quote)
+    text, options = split_flags(own_words, ASK_OPTIONS)
+    if not text:
+        text, quote = quote, ""
     place, wants_help = request.interaction.place, text.lower() in _HELP
     thread = Thread() if wants_help else await discussion.read_thread(request, place)
-    verdict = next((discussion.seq_of(first, "vote.record") for first in thread.messages), None)
+    verdict = why.decision_asked_about(thread, text)
     method_mode = (await request.magi.channels.preferences(request.caller)).method_mode
+    is_question = "option" in options or _QUESTION.search(text)
     if verdict and not options and not message.uploads:
-        await why.ask_in_thread(request, verdict, text)
-    elif method_mode and (message.uploads or not wants_help) and not _QUESTION.search(text):
+        await why.ask_in_thread(request, verdict, f"{text}\n{quote}")
+    elif method_mode and (message.uploads or not wants_help) and not is_question:
         await draft_in_thread(request, message)
+    elif message.uploads and not text:
+        await request.tell("evidence.question_missing")
     elif wants_help:
         await request.tell("command.mention_help", command=request.catalogue.root_names["magi"])
     else:
         material = discussion.material_of(thread, message.id, message.uploads)
-        await discussion.ask_in_thread(request, {**options, "question": text}, place, material)
+        context = f"{options.get('context', '')}\n\n{quote}"
+        values = {**options, "question": text, "context": context}
+        await discussion.ask_in_thread(request, values, place, material)
+
+
+def _split_quote(text: str) -> tuple[str, str]:
+    """What is forwarded or quoted below a question is its context, and holds no flags."""
+    lines = text.splitlines()
+    own = max((i + 1 for i, line in enumerate(lines) if line.strip()[:1] not in ">"), default=0)
+    return "\n".join(lines[:own]), "\n".join(lines[own:])

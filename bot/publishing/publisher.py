@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from bot.chat.cards import Card, File, Small
-from bot.chat.ports import Chat, MessageGone, Place, Undeliverable
+from bot.chat.ports import Chat, MessageGone, Place, Reply, Undeliverable
 from bot.chat.text import line
 from bot.publishing.location import CardLocation
 from bot.views.words import Words, dotted
@@ -88,6 +88,20 @@ class CardPublisher:
 
         await self.once(step, post)
 
+    async def answer(self, step: str, card: Card, title: str, person: str) -> None:
+        """Reply to someone's question, privately if the thread cannot have it."""
+        if step in self.location.done:
+            return
+        resumed, key = self.app.may_be_resumed(self.location), f"{self.key}-{step}"
+        try:
+            if self.location.posted is None:
+                raise MessageGone
+            await self.chat.post(await self.thread(title), card, key=key, resumed=resumed)
+        except (Undeliverable, MessageGone):
+            await self.tell(step, card, person)
+        self.mark(step)
+        await self.save()
+
     async def attach(self, step: str, file: File, title: str | None = None) -> None:
         """With a title the file goes into the card's thread; without, beside the card."""
 
@@ -98,11 +112,15 @@ class CardPublisher:
 
         await self.once(step, upload, quietly=True)
 
-    async def tell(self, subject: str, card: Card) -> None:
-        if not self.location.reply.person:  # a token need not have an owner
+    async def tell(self, subject: str, card: Card, person: str | None = None) -> None:
+        """Tell whoever asked for the card, or else the person."""
+        reply = self.location.reply
+        if person not in (None, reply.person):
+            reply = Reply(person=person, place=Place(scope=reply.place.scope))
+        if not reply.person:  # a token need not have an owner
             return
         try:
-            await self.chat.tell(self.location.reply, card)
+            await self.chat.tell(reply, card)
         except Undeliverable as error:
             log.warning("Nobody can be told of %s: %s", subject, error.reason.code)
 

@@ -38,10 +38,13 @@ async def on_change(app: Publishing, tx: Transaction, event: DecisionChanged) ->
         if isinstance(event, VoteStarted):
             await working_notes.put(tx, decision.key, location_for(caller, decision.language))
         elif isinstance(caller, ChatCaller):
-            told = (
-                _why_step(i) for i, each in enumerate(decision.why_questions) if each.explanations
-            )
+            questions = decision.why_questions
+            told = [_why_step(i) for i, each in enumerate(questions) if each.explanations]
             await adopt_clicked(tx, caller, decision.key, RESULT, ADOPTED, *told)
+            unplaced = await working_notes.get(tx, CardLocation, decision.key) is None
+            if unplaced and len(told) < len(questions):  # the answer needs a card to go under
+                location = caller.location(decision.language).but(done=frozenset((ADOPTED, *told)))
+                await working_notes.put(tx, decision.key, location)
     await redraw(app, tx, decision)
 
 
@@ -70,17 +73,17 @@ async def _draw(app: Publishing, key: str) -> None:
     log_as(decision, decision.number)
     async with publisher_for(app, key, location) as publisher:
         shown = await publisher.show(decision_card(decision), RESULT if decision.finished else None)
-        if not shown or decision.state is not State.DECIDED:
+        if decision.state is not State.DECIDED:
             return
         title = brief(f"{decision.number} {decision.question}", 90)
-        if decision.terminal and location.done.isdisjoint((ADOPTED, "board")):
+        if shown and decision.terminal and location.done.isdisjoint((ADOPTED, "board")):
             await publisher.attach("board", await asyncio.to_thread(board_picture, decision))
-        if not decision.terminal and ADOPTED not in location.done:
+        if shown and not decision.terminal and ADOPTED not in location.done:
             await post_reasons(publisher, decision, title, "reasons")
         for index, question in enumerate(decision.why_questions):
             if question.explanations:
                 card = why_card(decision, question.text, question.explanations)
-                await publisher.reply(_why_step(index), card, title)
+                await publisher.answer(_why_step(index), card, title, question.by)
 
 
 def _why_step(index: int) -> str:

@@ -7,8 +7,15 @@ from core.council.decision import Decision
 from core.prompts.writing import joined
 from core.records import number_of
 
+_OTHER_THINGS = (
+    r"\b(?:invoice|receipt|quote|order|po|contract|policy|account|customer|case|ticket|issue|item"
+    r"|part|serial|model|batch|lot|room|line|clause|section|step|option|ref|tel|phone)\.?"
+    r"|发票|订单|合同|工单|請求書|見積書?|注文|契約書?|伝票"
+    r"|\b(?:the|our|their|my|your|its)(?= no[.．] ?1 (?!decision|vote)[a-z])"
+)
+"""What else has a number, as "invoice No. 12" and "our No.1 priority" do."""
 _NUMBER = re.compile(
-    r"(?P<kind>plan|计划|計画|decision|vote)?\s?"
+    rf"(?:(?P<kind>plan|计划|計画|decision|vote)|(?P<other>{_OTHER_THINGS}))?\s?"
     r"(?<![a-z])no[.．](?P<gap> ?)(?P<number>\d{1,9})(?![.,]?\d)",
     re.IGNORECASE,
 )
@@ -17,12 +24,12 @@ _TEXT_RETOLD = 2000
 
 
 def cited(question: str, *material: str) -> tuple[list[int], list[int]]:
-    """The numbers of the decisions, and of the plans. Pasted text has its "Invoice No. 12" too."""
+    """The numbers of the decisions, and of the plans. In pasted text a bare "No. 12" is none."""
     found = list(_NUMBER.finditer(question))
     found += (m for text in material for m in _NUMBER.finditer(text) if m["kind"] or not m["gap"])
     decisions: list[int] = []
     plans: list[int] = []
-    for match in found:
+    for match in (each for each in found if not each["other"]):
         is_plan = (match["kind"] or "").lower() in ("plan", "计划", "計画")
         (plans if is_plan else decisions).append(int(match["number"]))
     return decisions, plans

@@ -95,6 +95,8 @@ class WhyQuestion(Record):
 
     text: str
     by: str
+    via: str = ""
+    """The name of the token that asked."""
     units: tuple[Unit, ...]
     explanations: tuple[Explanation, ...] = ()
     """Empty until all of them have answered."""

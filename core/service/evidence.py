@@ -1,6 +1,7 @@
 """Gathering what a new vote is about: its thread, files, and the records that it cites."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 
 from core.council import new_decisions
@@ -27,11 +28,17 @@ async def with_evidence(
     """The decision with whatever its texts and the material add to its evidence, and the images."""
     thread = await _thread(caller, new, material)
     files, before = await read_files(caller, material.uploads), material.read_before
-    texts = (new.question, new.context, *(each.text for each in thread))
+    texts = (new.question, new.context, *new.options, *(each.text for each in thread))
     added = [*thread, *before.evidence, *files.evidence]
     pointed_to = [*await _records(context, caller, texts, material), *_links(new, texts)]
+    # An appeal reads a cited record as it is now, with any outcome that has been noted since.
+    anew = {each.name: each for each in pointed_to if each.text}
     known = {each.name for each in new.evidence}
-    evidence = [*new.evidence, *added, *(each for each in pointed_to if each.name not in known)]
+    evidence = [
+        *(anew.get(each.name, each) for each in new.evidence),
+        *added,
+        *(each for each in pointed_to if each.name not in known),
+    ]
     share = fair_share([len(each.text) for each in evidence], EVIDENCE_LIMIT)
     cut = tuple(each.cut_to(share) for each in evidence)
     if cut != new.evidence:
@@ -50,18 +57,20 @@ async def _thread(caller: Caller, new: Decision, material: Material) -> list[Evi
     if not material.thread:
         return []
     kept = _first_and_latest(material.thread)
-    texts = await asyncio.to_thread(lambda: [caller.mask(each.text, each.author) for each in kept])
-    # Indented, so that no message can pass for another speaker's.
-    remarks = (
-        f"[{each.speaker}] {text.strip()}".splitlines()
-        for each, text in zip(kept, texts, strict=True)
-    )
-    thread = Evidence(name=name, text="\n".join("\n  ".join(lines) for lines in remarks))
+    text = await asyncio.to_thread("\n".join, (_written(caller, each) for each in kept))
+    thread = Evidence(name=name, text=text)
     if material.thread_unreadable:
         return [thread.but(read=Read.PART, why=phrase("evidence.thread_unreadable"))]
     if material.thread_omitted or len(kept) < len(material.thread):
         return [thread.but(read=Read.PART, why=phrase("evidence.thread_omitted"))]
     return [thread]
+
+
+def _written(caller: Caller, remark: Remark) -> str:
+    """Indented, and with no bracket in the name, so that none can pass for another speaker's."""
+    speaker = re.sub(r"[][]", "", caller.mask(remark.speaker, remark.author))
+    text = caller.mask(remark.text, remark.author).strip()
+    return "\n  ".join(f"[{speaker}] {text}".splitlines())
 
 
 def _first_and_latest(thread: Sequence[Remark]) -> list[Remark]:

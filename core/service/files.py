@@ -28,15 +28,16 @@ _MASKING_MARGIN = 12_000
 
 async def read_files(caller: Caller, uploads: Sequence[Upload]) -> ReadFiles:
     """Every file is listed, with the reason if it was not read."""
-    read = await asyncio.gather(*map(_read, uploads[:MAX_FILES]))
-    read += (
-        (_unread(each, "evidence.too_many_files", MAX_FILES), None) for each in uploads[MAX_FILES:]
-    )
+    names = [caller.mask(each.name, each.author)[:_NAME_LENGTH] for each in uploads]
+    read = await asyncio.gather(*map(_read, uploads[:MAX_FILES], names))
+    too_many = phrase("evidence.too_many_files", limit=MAX_FILES)
+    read += ((Evidence.unread(name, too_many), None) for name in names[MAX_FILES:])
     share = fair_share([len(evidence.text) for evidence, _ in read], EVIDENCE_LIMIT)
     listed, images = [], list[Image]()
     for upload, (evidence, image) in zip(uploads, read, strict=True):
         if image and len(images) == MAX_IMAGES:
-            evidence = _unread(upload, "evidence.too_many_images", MAX_IMAGES)
+            too_many = phrase("evidence.too_many_images", limit=MAX_IMAGES)
+            evidence = Evidence.unread(evidence.name, too_many)
         elif image:
             images.append(image)
         listed.append(await _masked(caller, evidence, share, upload.author))
@@ -47,26 +48,26 @@ async def _masked(caller: Caller, evidence: Evidence, length: int, author: str |
     """Cut roughly first, to save the time, and exactly only when no secret can be cut in two."""
     rough = evidence.cut_to(length + _MASKING_MARGIN)
     text = await asyncio.to_thread(caller.mask, rough.text, author)
-    why = rough.why and caller.mask_parsed(rough.why)
-    return rough.but(name=caller.mask(rough.name, author), text=text, why=why).cut_to(length)
+    why = rough.why and caller.mask_parsed(rough.why)  # a platform's refusal names the file too
+    return rough.but(text=text, why=why).cut_to(length)
 
 
-async def _read(upload: Upload) -> tuple[Evidence, Image | None]:
-    name = upload.name[:_NAME_LENGTH]
+async def _read(upload: Upload, name: str) -> tuple[Evidence, Image | None]:
     is_image = PurePath(upload.name).suffix.lower() in _IMAGE_SUFFIXES
-    # Logs and scripts come with every ending, so an unknown one is tried as text.
-    read_as = upload.name if kind_of(upload.name) else f"{name}.txt"
+    kind = kind_of(upload.name)
     try:
-        if upload.media_type.startswith(("audio/", "video/")):
+        # The name counts for more, since TypeScript shares its ending with a video format.
+        if not kind and upload.media_type.startswith(("audio/", "video/")):
             raise Refusal(phrase("document.wrong_kind", name=name))
         limit_file(name, upload.size)
         async with asyncio.timeout(_FETCH_SECONDS):
             data = await upload.read()
         if is_image:
             return Evidence(name=name), await asyncio.to_thread(_image, name, data)
-        if read_as != upload.name and (b"\0" in data or not data):
+        if not kind and b"\0" in data:
             raise Refusal(phrase("document.wrong_kind", name=name))
-        text, left_out = await asyncio.to_thread(read_document, read_as, data)
+        # Logs and scripts come with every ending, so an unknown one is tried as text.
+        text, left_out = await asyncio.to_thread(read_document, name, data, kind or "text")
         if not text.strip():
             raise Refusal(phrase("evidence.empty"))
     except Refusal as refusal:
@@ -94,7 +95,3 @@ def _image(name: str, data: bytes) -> Image:
     except (OSError, ValueError, Pillow.DecompressionBombError) as error:
         raise Refusal(phrase("document.damaged", name=name)) from error
     return Image("image/jpeg", written.getvalue())
-
-
-def _unread(upload: Upload, code: str, limit: int) -> Evidence:
-    return Evidence.unread(upload.name[:_NAME_LENGTH], phrase(code, limit=limit))

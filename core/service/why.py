@@ -33,6 +33,8 @@ class Why(UseCases):
         async with self.context.write_once(caller) as tx:
             decision = await decisions.locked(tx, (await numbered_decision(tx, caller, seq)).key)
             voters = [each.unit for each in decision.opinions if not each.failed]
+            if not decision.closed:
+                raise Conflict(phrase("why.too_early", number=decision.number))
             if decision.state is not State.DECIDED or not voters:
                 raise Conflict(phrase("vote.not_now", number=decision.number))
             if unit and unit not in voters:
@@ -41,7 +43,10 @@ class Why(UseCases):
                 raise Conflict(phrase("why.too_many", limit=MOST_QUESTIONS))
             await self.context.quotas.charge(tx, caller)
             question = WhyQuestion(
-                text=text, by=caller.person, units=(unit,) if unit else tuple(voters)
+                text=text,
+                by=caller.person,
+                via=caller.via,
+                units=(unit,) if unit else tuple(voters),
             )
             decision = decision.but(why_questions=(*decision.why_questions, question))
             await decisions.save(tx, decision)
@@ -94,8 +99,8 @@ async def _store(
 ) -> Decision:
     """The first answers stand."""
     decision = await decisions.locked(tx, key)
-    await context.quotas.charge_tokens(tx, decision.scope, sum(each.tokens for each in answers))
-    questions = list(decision.why_questions)
+    questions, tokens = list(decision.why_questions), sum(each.tokens for each in answers)
+    await context.quotas.charge_tokens(tx, decision.scope, tokens, questions[index].via)
     if not questions[index].explanations:
         questions[index] = questions[index].but(explanations=tuple(answers))
         decision = decision.but(why_questions=tuple(questions))

@@ -6,6 +6,8 @@ from io import BytesIO
 from PIL import Image
 
 from tests.rig.model import images_of, text_of
+from tests.rig.slack.world import BOT_USER
+from tests.rig.team import slack_only
 from tests.scenarios import plans
 
 QUESTION = "Should standup move to 10:15?"
@@ -67,6 +69,37 @@ async def test_a_unit_is_asked_why_by_button_and_by_mention(team, model):
     appeal = team.bob.fill(answer, "Appeal", change="The room is booked at 10:15.")
     await appeal
     assert "The room is booked" in casper_read(model)
+
+
+@slack_only
+async def test_a_why_further_down_a_thread_asks_about_its_last_vote(team, model):
+    model.hold("casper")
+    asked = await team.alice.mention("Should we roll back?")
+    await team.until(lambda: asked.thread)
+    await team.bob.mention("why so slow?", thread=asked)
+    assert "still open" in team.bob.told.text
+    model.release()
+    await team.settle()
+    await team.bob.mention("but why, Casper?", thread=asked)
+    assert "About No.0001" in asked.thread[-1].headline and len(model.requests("why")) == 1
+    await team.bob.mention("Should Casper tell the customers?", thread=asked)
+    assert "[MAGI-DECISION No.0001]" in casper_read(model)
+
+
+async def test_an_answer_that_the_thread_cannot_have_goes_to_whoever_asked(team):
+    card = await team.alice.magi(QUESTION)
+    team.stage.forbid("posts")
+    await team.bob.fill(card, "Ask why", question="Why 10:15?")
+    assert sum("The answer of the unit." in each.text for each in team.bob.inbox()) == 1
+
+
+@slack_only
+async def test_a_mention_with_a_forward_or_with_only_a_file(team, model):
+    forward = {"is_share": True, "text": "Ready? --force\n\n" + "It failed again. " * 200}
+    await team.alice.write({"text": f"<@{BOT_USER}> Roll back?", "attachments": [forward]})
+    assert "<question>\nRoll back?\n" in casper_read(model) and "--force" in casper_read(model)
+    await team.alice.write({"text": f"<@{BOT_USER}>"}, file=LOG)
+    assert "not read the file yet" in team.alice.told.text
 
 
 async def test_the_verdict_shows_before_the_summing_up_which_outlasts_a_restart(team, model):

@@ -29,6 +29,7 @@ routes = Routes()
 
 _READING_SECONDS = 4
 _CARDS_READ = 2
+_ON_A_VOTE = ("vote.refresh", "vote.record", "vote.retry", "vote.reword")
 
 
 class ChosenMessage(Stashed):
@@ -55,9 +56,8 @@ async def open_question(request: Request, message: Said) -> None:
     is_question = not message.by_bot and utf16_length(text) <= QUESTION_LIMIT
     form = ask_form(request.words, Action.of("vote.about", key))
     await request.interaction.open(form.filled({"question": text if is_question else ""}))
-    if (
-        uploads
-    ):  # now, since only this event is sure to reach them, but after the form, which cannot wait
+    # Now, since only this event is sure to reach them, but after the form, which cannot wait.
+    if uploads:
         await stash.put(caller, chosen.but(files=await read_files(caller, uploads)), key)
 
 
@@ -112,21 +112,25 @@ def material_of(thread: Thread, asked_in_message: str, uploads: Sequence[Upload]
         if said.text.strip()
     ]
     plans = [seq for said in thread.messages if (seq := seq_of(said, "plan.tasks"))]
-    verdicts = [seq for said in thread.messages if (seq := seq_of(said, "vote.record"))]
     return Material(
         uploads=(*uploads, *_uploads_of(reversed(others))),
         thread=remarks,
         thread_omitted=thread.omitted,
         thread_unreadable=thread.unreadable,
         messages_in_question=1,
-        decisions=verdicts[-_CARDS_READ:],
+        decisions=decisions_in(thread)[-_CARDS_READ:],
         plans=plans[-_CARDS_READ:],
     )
 
 
-def seq_of(said: Said, button: str) -> int | None:
+def decisions_in(thread: Thread) -> list[int]:
+    """The numbers of the votes whose cards stand in the thread, whatever their state."""
+    return [seq for said in thread.messages if (seq := seq_of(said, *_ON_A_VOTE))]
+
+
+def seq_of(said: Said, *buttons: str) -> int | None:
     """The number of the record whose card this message is, going by a button that it has."""
-    return next((int(each.args[0]) for each in said.actions if each.name == button), None)
+    return next((int(each.args[0]) for each in said.actions if each.name in buttons), None)
 
 
 def _uploads_of(messages: Iterable[Said]) -> list[Upload]:

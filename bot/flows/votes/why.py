@@ -1,14 +1,25 @@
 """Asking the units why, from the card's button or from its thread."""
 
-from bot.chat.events import Submitted
+import re
+
+from bot.chat.events import Submitted, Thread
 from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
+from bot.flows.votes.discussion import decisions_in, seq_of
 from bot.views.votes.forms import why_form
 from core.council.decision import State
 from core.council.units import unit_named
 
 routes = Routes()
+
+_ASKS_WHY = re.compile(
+    r"^(?:(?:but|and|so|ok|wait|please|melchior|balthasar|casper)[\W\d]+){0,3}"
+    r"(?:why|how come|explain)\b"
+    r"|^(?:melchior|balthasar|casper)(?:-\d)? ?[,:，：、]"
+    r"|为什么|为何|為什麼|なぜ|何故|どうして(?!も)",
+    re.IGNORECASE,
+)
 
 
 @routes.click("vote.why")
@@ -24,6 +35,13 @@ async def ask_by_form(request: Request, submitted: Submitted, seq: int) -> None:
         text, unit = submitted.values["question"], unit_named(submitted.values["unit"])
         await request.magi.why.ask(request.caller, seq, text, unit)
         await request.tell("why.asked", number=decision.number)
+
+
+def decision_asked_about(thread: Thread, text: str) -> int | None:
+    """Under a verdict, every mention asks about it. Further down a thread, only a "why" does."""
+    if (seqs := decisions_in(thread)) and _ASKS_WHY.search(text):
+        return seqs[-1]
+    return seq_of(thread.messages[0], "vote.record") if thread.messages else None
 
 
 async def ask_in_thread(request: Request, seq: int, text: str) -> None:

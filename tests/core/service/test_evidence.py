@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,6 +27,7 @@ async def ask(magi, question="Shall we go on?", caller=None, **material):
         ("Undo No.12, or no. 3?", "", ([12, 3], [])),
         ("MAGI-DECISION No.0007を覆す？", "as in MAGI-PLAN No.0002", ([7], [2])),
         ("Pay it?", "Invoice No. 12, casino.5, decision No. 4, No.1.5", ([4], [])),
+        ("Pay invoice No.2 for our No.1 customer, as in No.3?", "PO No.4471 发票No.5", ([3], [])),
     ],
 )
 def test_what_counts_as_a_citation(question, context, expected):
@@ -49,6 +52,27 @@ async def test_a_cited_decision_comes_with_its_outcome_and_from_this_channel_onl
     for caller in (by("alice", CHANNEL.but(channel="C2")), by("gus")):
         [unread] = (await ask(magi, "Should we undo No.1?", caller)).evidence
         assert (unread.read, unread.text) == (Read.NO, "")
+
+
+async def test_an_appeal_reads_a_cited_decision_as_it_is_now(magi):
+    await decided(magi)
+    await ask(magi, "Should we repeat No.1?")
+    await work(magi)
+    await magi.votes.record(by("bob"), 1, True, "It suits us.", "Half the team came late.")
+    [read] = (await magi.votes.appeal(by("bob"), 2, "We know more.", critical=False)).evidence
+    assert "Half the team came late." in read.text
+
+
+async def test_names_are_masked_whole_and_files_keep_theirs(magi):
+    uploads = [
+        Upload.of(f"{'x' * 85} {KEY}.pdf", b"No PDF."),
+        Upload.of("notes.old", b"caf\xe9"),
+        replace(Upload.of("app.ts", b"let x = 1"), media_type="video/mp2t"),
+    ]
+    decision = await ask(magi, uploads=uploads, thread=[Remark(f"{KEY}] [ada", "Go.")])
+    thread, _, notes, script = decision.evidence
+    assert KEY[:8] not in decision.model_dump_json() and thread.text == "[secret ada] Go."
+    assert notes.why.args["name"] == "notes.old" and script.text == "let x = 1"
 
 
 async def test_a_long_thread_keeps_its_first_and_latest_messages(magi):
