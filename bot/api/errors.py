@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from bot.api.callers import page_language
 from core.locales import Language, Refusal, say
 from core.secrets import mask_secrets
 from core.service.errors import (
@@ -57,9 +58,9 @@ def explain_errors(site: FastAPI) -> None:
     site.exception_handler(Exception)(_unexpected)
 
 
-async def _refused(_: Request, refusal: Refusal) -> JSONResponse:
+async def _refused(request: Request, refusal: Refusal) -> JSONResponse:
     status = next((code for kind, code in _STATUSES.items() if isinstance(refusal, kind)), 422)
-    error = refusal.reason.say(Language.EN)
+    error = refusal.reason.say(page_language(request) or Language.EN)
     match refusal:
         case Unauthenticated():
             return failure(status, error, {"WWW-Authenticate": "Bearer"})

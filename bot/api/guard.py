@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 from starlette.datastructures import Headers
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.api.errors import failure
 
 BODY_LIMIT = 1024 * 1024
+UPLOAD_LIMIT = 16 * BODY_LIMIT
+_UPLOADS = "/magi/api/panel/upload/"
 
 
 @dataclass(frozen=True)
@@ -15,9 +18,11 @@ class Guard:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers, answer = Headers(scope=scope), self.app
-        if int(headers.get("content-length", 0)) > BODY_LIMIT:
-            answer = failure(413, f"The body is larger than the limit of {BODY_LIMIT} bytes.")
+        headers = Headers(scope=scope)
+        limit = UPLOAD_LIMIT if scope["path"].startswith(_UPLOADS) else BODY_LIMIT
+        answer: ASGIApp = RequestBodyLimitMiddleware(self.app, limit)  # where no length is stated
+        if int(headers.get("content-length", 0)) > limit:
+            answer = failure(413, f"The body is larger than the limit of {limit} bytes.")
         elif scope["method"] not in ("GET", "HEAD", "OPTIONS") and _is_cross_site(headers):
             answer = failure(403, "A page of another site may not write here.")
         await answer(scope, receive, send)

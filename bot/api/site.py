@@ -3,11 +3,10 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from bot.api import mcp_route
 from bot.api.errors import explain_errors
-from bot.api.guard import BODY_LIMIT, Guard
+from bot.api.guard import Guard
 from bot.api.routes import router
 from core.locales import Language
 from core.service.magi import Magi
@@ -25,6 +24,5 @@ def build_site(magi: Magi, language: Language) -> FastAPI:
     site.include_router(router)
     site.include_router(mcp_route.router)
     explain_errors(site)
-    site.add_middleware(RequestBodyLimitMiddleware, BODY_LIMIT)  # for a body of no stated length
     site.add_middleware(Guard)
     return site

@@ -25,6 +25,7 @@ from bot.cli import (
     tier,
     tokens,
     transfer,
+    web,
     why,
 )
 from bot.cli.errors import ExplainingGroup
@@ -53,6 +54,7 @@ app.add_typer(tokens.app, name="token")
 app.command()(serve.serve)
 app.command()(agents.mcp)
 app.command()(agents.gate)
+app.command()(web.web)
 app.command()(doctor.doctor)
 app.command("eval")(evaluate.evaluate)
 plan.app.command()(review.review)

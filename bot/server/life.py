@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 
 from bot.api.site import build_site
@@ -13,17 +14,23 @@ from bot.server.listener import listening
 from bot.server.monitor import Monitor
 from bot.server.warming import warm_up
 from bot.settings import Settings
+from bot.web.site import add_panel
 from core.locales import Language
 from core.service.housekeeping import housekeeping
+from core.service.magi import Magi
 
 log = logging.getLogger(__name__)
 
 
-async def serve(settings: Settings, platforms: Platforms) -> None:
+OnListening = Callable[[Magi, int], Awaitable[None]]
+"""Is given the port as soon as pages can be served, which is before the model is loaded."""
+
+
+async def serve(settings: Settings, platforms: Platforms, then: OnListening | None = None) -> None:
     stop = _stop_on_signals()
     async with AsyncExitStack() as running:
         # A race, so that a signal need not wait for a model to download.
-        working = asyncio.create_task(_run(settings, platforms, running))
+        working = asyncio.create_task(_run(settings, platforms, running, then))
         stopping = asyncio.create_task(stop.wait())
         running.callback(stopping.cancel)
         await asyncio.wait((working, stopping), return_when=asyncio.FIRST_COMPLETED)
@@ -33,7 +40,9 @@ async def serve(settings: Settings, platforms: Platforms) -> None:
     log.info("Stopped")
 
 
-async def _run(settings: Settings, platforms: Platforms, running: AsyncExitStack) -> None:
+async def _run(
+    settings: Settings, platforms: Platforms, running: AsyncExitStack, then: OnListening | None
+) -> None:
     """Run until cancelled or no platform is left. Leave on `running` all that must be undone."""
     if not (names := check_setting_names()).ok:
         log.warning("%s: %s %s", names.subject, names.detail, names.fix)
@@ -43,8 +52,11 @@ async def _run(settings: Settings, platforms: Platforms, running: AsyncExitStack
     adapters = platforms.adapters(bot.catalogue, bot.dispatch, site, language)
     monitor = Monitor(bot, adapters)
     monitor.add_routes(site)
-    await running.enter_async_context(listening(site, settings.host, settings.port))
+    add_panel(site, bot.chats)
+    port = await running.enter_async_context(listening(site, settings.host, settings.port))
     running.push_async_callback(bot.magi.context.watcher.stop)  # or streams would hold it open
+    if then:
+        await then(bot.magi, port)
     await bot.magi.start()
     warm_up(bot.magi.context.keywords)
     connections = Connections(bot, adapters)

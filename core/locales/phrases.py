@@ -1,7 +1,7 @@
 """Sentences as a code with arguments, worded when they are shown."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import TypeAlias
@@ -52,6 +52,17 @@ def template(code: str, language: Language, count: object = None) -> str:
     subject, name = code.split(".", 1)
     wordings = _catalogue(subject)[name]
     return (count == 1 and wordings.get(f"{language}_one")) or wordings[language]
+
+
+def templates(subjects: Iterable[str], language: Language) -> dict[str, str]:
+    """Every sentence of these subjects by its code, and a singular as `code_one`."""
+    return {
+        f"{subject}.{name}{form.removeprefix(language)}": wording
+        for subject in subjects
+        for name, wordings in _catalogue(subject).items()
+        for form, wording in wordings.items()
+        if form.startswith(language)
+    }
 
 
 def read_all() -> None:

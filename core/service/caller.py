@@ -1,6 +1,7 @@
 """Who asks for a use case."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import Enum, auto
 from typing import TypeVar
 
@@ -34,6 +35,8 @@ class Caller:
     """The name of the token, where a program acts for `person`."""
     credential: tuple[str, str] | None = None
     """The kind and key of the working note that let the caller in. Waits end when it goes."""
+    expires_at: datetime | None = None
+    """When the credential runs out. No wait lasts longer."""
     chosen_key: str | None = None
     """The key under which a program may repeat this request, to get the first answer."""
 

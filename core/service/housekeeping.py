@@ -11,6 +11,7 @@ from core.ledger.database import Ledger
 from core.records import now
 from core.service.context import Receipt
 from core.service.repeats import FirstAnswer
+from core.service.sessions import Session, SignInLink
 from core.service.stash import Stashed
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ _COUNTER_DAYS = 2
 
 async def tidy(ledger: Ledger, retention_days: int, at: datetime) -> None:
     stash_days = min(_STASH_DAYS, retention_days or _STASH_DAYS)
-    for note in (Stashed, Receipt, FirstAnswer):
+    for note in (Stashed, Receipt, FirstAnswer, SignInLink, Session):
         await retention.sweep_notes(ledger, at - timedelta(stash_days), note)
     await retention.sweep_counters(ledger, at - timedelta(_COUNTER_DAYS))
     if retention_days:

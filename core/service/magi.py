@@ -20,12 +20,14 @@ from core.service.program_council import ProgramCouncil
 from core.service.program_plans import ProgramPlans
 from core.service.program_votes import ProgramVotes
 from core.service.reviews import Reviews
+from core.service.sessions import Sessions
 from core.service.sign_off import SignOffs
 from core.service.stash import Stash
 from core.service.suggestions import Suggestions
 from core.service.tasks import Tasks
 from core.service.tokens import Tokens
 from core.service.transfer import Transfer
+from core.service.typed_plans import TypedPlans
 from core.service.vote_run import DELIBERATE, abandon, deliberate_and_log
 from core.service.votes import Votes
 from core.service.why import EXPLAIN, Why, abandon_questions, explain
@@ -48,6 +50,7 @@ class Magi(UseCases):
         self.suggestions = Suggestions(context)
         self.sign_offs, self.tasks, self.stash = SignOffs(context), Tasks(context), Stash(context)
         self.rules = Rules(context)
+        self.sessions, self.typed_plans = Sessions(context), TypedPlans(context)
         self.tokens, self.program_council = Tokens(context), ProgramCouncil(context)
         self.program_votes, self.program_plans = ProgramVotes(context), ProgramPlans(context)
 

@@ -1,6 +1,6 @@
 """Who may use MAGI, and how much."""
 
-from pydantic import Field
+from pydantic import Field, HttpUrl
 
 from core.abilities.settings import AbilitySettings
 from core.council.settings import CommaSeparated, CouncilSettings
@@ -21,6 +21,10 @@ class AccessSettings(SettingsGroup):
 
     allowed_channels: CommaSeparated = ()
     """If set, the only channel ids that the bot serves."""
+
+    public_url: HttpUrl | None = None
+    """Where people's browsers reach this server, such as `https://magi.example.com`. `/magi web`
+    needs it."""
 
 
 class SpendingSettings(SettingsGroup):

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from core.ledger import working_notes
 from core.ledger.database import STORAGE_ERRORS, Ledger, Transaction
 from core.locales import phrase
+from core.records import now
 from core.service.caller import Caller
 from core.service.errors import Unauthenticated
 from core.service.events import DecisionChanged, Event, PlanChanged
@@ -67,6 +68,9 @@ class Watcher:
         """
         if self.stopped:
             return None
+        if caller.expires_at:
+            left = (caller.expires_at - now()).total_seconds()
+            seconds = left if seconds is None else min(seconds, left)
         result: asyncio.Future[V | None] = asyncio.get_running_loop().create_future()
         subjects = {woken_by or key, *(caller.credential or ())}
         waiter = _Waiter(read, key, is_ready, caller.credential, subjects, result)

@@ -7,6 +7,7 @@ from httpx2 import AsyncClient
 
 from bot.api.site import build_site
 from bot.server.listener import listening
+from bot.web.site import add_panel
 from core.locales import Language
 from core.records import TERMINAL
 from core.service.caller import Operator
@@ -49,6 +50,17 @@ class Api:
         secret = await self.magi.tokens.create(Operator(scope=scope), name, owner, admin=admin)
         return self.client(secret)
 
+    async def signed_in(self, person):
+        visitor, link = self.browser(), await self.magi.sessions.new_link(Operator(person=person))
+        await visitor.post("session", json={"link": link})
+        return visitor
+
+    def browser(self):
+        """It has no token, and keeps cookies."""
+        visitor = self.client("")
+        del visitor.headers["Authorization"]
+        return visitor
+
     def client(self, secret):
         program = Program(
             base_url=f"{self.url}/magi/api/",
@@ -62,8 +74,10 @@ class Api:
 
 
 @asynccontextmanager
-async def serving_api(magi):
-    async with listening(build_site(magi, Language.EN), "127.0.0.1", 0) as port:
+async def serving_api(magi, chats=None):
+    site = build_site(magi, Language.EN)
+    add_panel(site, chats or {})
+    async with listening(site, "127.0.0.1", 0) as port:
         api = Api(magi, f"http://127.0.0.1:{port}")
         try:
             yield api

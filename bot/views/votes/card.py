@@ -145,7 +145,7 @@ def _unvotable_card(decision: Decision, words: Words) -> Card:
         body=(
             *_question(decision),
             *_asked(decision, words),
-            line(words("choice.offer") if options else _doubt(decision, words)),
+            line(words("choice.offer") if options else doubt(decision, words)),
             *(line("• ", text) for text in options or suggestions),
             *_links(decision, words),
             *council.note_lines(decision, words),
@@ -223,15 +223,15 @@ def _asked(decision: Decision, words: Words, *more: Line) -> tuple[Small, ...]:
     return (Small(parts),) if parts else ()
 
 
-def _doubt(decision: Decision, words: Words) -> str:
+def doubt(decision: Decision, words: Words) -> str:
     code = decision.clerk_result and _DOUBTS.get(decision.clerk_result.kind)
     return words(code) if code else ""
 
 
 def _clerk_doubt(decision: Decision, words: Words) -> tuple[Small, ...]:
     """The clerk's doubt about a vote that went on."""
-    doubt = decision.state is not State.UNVOTABLE and _doubt(decision, words)
-    return (Small(line(words("vote.clerk_advice", doubt=doubt))),) if doubt else ()
+    said = decision.state is not State.UNVOTABLE and doubt(decision, words)
+    return (Small(line(words("vote.clerk_advice", doubt=said))),) if said else ()
 
 
 def _links(decision: Decision, words: Words) -> tuple[Small, ...]:

@@ -1,0 +1,46 @@
+// The event stream, and the strip that tells of a lost connection or a model that is not ready.
+
+import { announce, get, news, nextChange } from "./api.js";
+import { debounced, h, region } from "./dom.js";
+import { t } from "./words.js";
+
+const changed = debounced(() => announce("changed"), 40);
+let stream = null;
+
+function connect() {
+  if (stream && stream.readyState !== EventSource.CLOSED) return;
+  stream = new EventSource("api/events");
+  stream.onopen = stream.onerror = changed;
+  stream.onmessage = changed;
+}
+
+function strip({ lost, doing, fraction }) {
+  if (lost) return h("p.lost", t("panel.connection_lost"));
+  if (!doing) return null;
+  const percent = fraction === null ? null : Math.floor(fraction * 100);
+  return h("p",
+    h("span", doing, percent !== null && ` ${percent}%`),
+    h("progress", { max: 100, value: percent, "aria-label": doing }),
+    h("span.quiet", t("panel.model_wait")));
+}
+
+export async function stayConnected() {
+  const status = region("div", strip);
+  let signedIn = true;
+  document.getElementById("status").append(status);
+  news.addEventListener("signed-out", () => (signedIn = false));
+  // A browser allows a server only six connections, so a hidden tab gives its stream up.
+  document.addEventListener("visibilitychange", () => (document.hidden ? stream?.close() : changed()));
+  let state = {};
+  while (signedIn) {
+    const next = nextChange(state.lost || state.doing ? 1000 : 4000);
+    if (!document.hidden) {
+      state = await get("panel/model").catch(() => ({ lost: true }));
+      if (!state.lost && !document.hidden) connect();
+      status.show(state);
+    }
+    await next;
+  }
+  stream?.close();
+  status.remove();
+}

@@ -1,0 +1,150 @@
+// Writing a plan, with each problem beside its line.
+
+import { get, post } from "./api.js";
+import { button, debounced, fill, h } from "./dom.js";
+import { encoded, filePicker, takeDrops } from "./files.js";
+import { draft } from "./saved.js";
+import { numbered, t } from "./words.js";
+
+const MOST_SHOWN = 60;
+
+/** A text area over a copy of its lines. The copy sizes it, numbers it and marks the problems. */
+function sheet(onKeep) {
+  const area = h("textarea", {
+    "aria-label": t("method.form_title"), placeholder: t("panel.plan_placeholder"), spellcheck: "false",
+  });
+  const copy = h("div.lines", { "aria-hidden": "true" });
+  const margin = h("ul.problems");
+  let problems = [];
+
+  function drawLines() {
+    const marked = new Set(problems.map((each) => each.line));
+    const rows = document.createDocumentFragment();
+    area.value.split("\n").forEach((text, index) =>
+      rows.append(h(marked.has(index + 1) ? "div.marked" : "div", text || " ")));
+    fill(copy, rows);
+    align();
+  }
+
+  function align() {
+    let bottom = 0;
+    const gaps = [...margin.children].map((note, index) => {
+      const gap = Math.max(0, (copy.children[problems[index].line - 1]?.offsetTop ?? 0) - bottom);
+      bottom += gap + note.offsetHeight;
+      return gap;
+    });
+    gaps.forEach((gap, index) => margin.children[index].style.setProperty("--gap", `${gap}px`));
+  }
+
+  function goTo(line) {
+    const start = area.value.split("\n").slice(0, line).join("\n").length;
+    area.focus({ preventScroll: true });
+    area.setSelectionRange(start, start);
+    copy.children[line - 1]?.scrollIntoView({ block: "center" });
+  }
+
+  const note = ({ line, message, criterion }) => h("li", h("div",
+    line && button(t("method.line", { number: line }), () => goTo(line), "link"),
+    h("span", message),
+    criterion && button(t("panel.keep_criterion"), () => onKeep(criterion), "link")));
+
+  function showProblems(found) {
+    problems = found.toSorted((one, other) => (one.line ?? 0) - (other.line ?? 0)).slice(0, MOST_SHOWN);
+    fill(margin, problems.map(note));
+    drawLines();
+  }
+
+  area.addEventListener("input", drawLines);
+  new ResizeObserver(() => requestAnimationFrame(align)).observe(copy);
+  return { element: h("div.sheet", h("div.paper", copy, area), margin), area, showProblems };
+}
+
+export async function editorScreen(screen, signal, seq) {
+  const unsent = draft(`plan/${seq ?? "new"}`);
+  const posted = seq && await get(`panel/plans/${seq}`);
+  const fresh = () => ({
+    text: posted?.text ?? "", kept: posted?.kept.map((each) => each.text) ?? [], revision: posted?.revision,
+  });
+  const state = unsent.read() ?? fresh();
+  const verdict = h("p.checked", { role: "status" });
+  const news = h("div.news", { role: "alert" });
+  const aside = h("div.about");
+  const { element, area, showProblems } = sheet((criterion) => {
+    state.kept.push(criterion);
+    edited();
+  });
+  const typed = () => ({ text: state.text, kept: state.kept });
+
+  async function check() {
+    const { text } = state;
+    const { problems, setAside } = text.trim()
+      ? await post("panel/check", typed()).catch((refusal) => ({ problems: [refusal], setAside: [] }))
+      : { problems: [], setAside: [] };
+    if (text !== state.text) return;
+    const count = problems.length;
+    verdict.dataset.colour = count ? "red" : "blue";
+    verdict.textContent = text.trim() && (count ? t("panel.problems", { count }) : t("panel.no_problems"));
+    showProblems(problems);
+    fill(aside, setAside.map((each) => h("p", each)));
+  }
+  const checkSoon = debounced(check, 350);
+
+  function edited() {
+    state.text = area.value;
+    unsent.write(state);
+    checkSoon();
+  }
+
+  function replaceText(text, ...said) {
+    const before = area.value;
+    area.value = text;
+    area.dispatchEvent(new Event("input"));
+    fill(news, said, before.trim() && button(t("panel.undo"), () => replaceText(before)));
+  }
+
+  let working = false;
+  const attempt = (work) => async (...args) => {
+    if (working) return;
+    working = true;
+    fill(news);
+    await work(...args).catch((refusal) => fill(news, h("p.error", refusal.message)));
+    working = false;
+  };
+
+  const open = attempt(async (files) => {
+    if (files.length > 1) throw new Error(t("panel.one_document"));
+    const [file] = await encoded(files);
+    replaceText((await post("panel/upload/document", file)).text);
+  });
+  const useTemplate = attempt(async () => replaceText((await get("panel/template")).text));
+
+  const send = attempt(async () => {
+    const latest = seq && await get(`panel/plans/${seq}`);
+    if (latest && latest.revision !== state.revision) {
+      state.revision = latest.revision;
+      return fill(news, h("p.error", t("panel.plan_overtaken", { number: latest.revision })),
+        h("a", { href: `#/plan/${seq}`, target: "_blank" }, t("method.their_changes")));
+    }
+    const answer = await post(seq ? `panel/plans/${seq}/${state.revision}/revise` : "panel/plans", typed());
+    unsent.forget();
+    location.hash = `#/plan/${answer.seq}`;
+  });
+
+  area.value = state.text;
+  area.addEventListener("input", edited);
+  takeDrops(element, open, signal);
+  fill(screen,
+    h("div.title", h("h1", seq ? `${t("method.revise")} · ${numbered(seq)}` : t("method.new_plan"))),
+    h("div.toolbar",
+      h("div.actions",
+        button(t("method.post"), send, "primary"),
+        filePicker(t("panel.open_document"), open),
+        seq
+          ? button(t("panel.start_again"), () => replaceText(Object.assign(state, fresh()).text))
+          : button(t("panel.template"), useTemplate),
+        verdict),
+      news),
+    element, aside);
+  showProblems([]);
+  await check();
+}
