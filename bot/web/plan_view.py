@@ -11,6 +11,7 @@ from core.method.changes import changes
 from core.method.checking import Checked
 from core.method.order import in_dependency_order
 from core.method.review import PostedPlan, Revision
+from core.method.suggestions import why_no_suggestions
 from core.method.writing import to_markdown
 from core.service.plans import PlanState
 
@@ -20,7 +21,11 @@ def checked_view(checked: Checked, words: Words) -> Json:
         {"line": each.line, "message": words.of(each.message), "criterion": each.criterion}
         for each in checked.problems
     ]
-    return {"problems": problems, "setAside": [words.of(each) for each in checked.set_aside]}
+    return {
+        "problems": problems,
+        "setAside": [words.of(each) for each in checked.set_aside],
+        "canSuggest": why_no_suggestions(checked) is None,
+    }
 
 
 def plan_line(posted: PostedPlan, viewer: str, words: Words) -> Json:

@@ -49,6 +49,13 @@ async def check(magi: Service, caller: Person, words: Wording, body: Typed) -> J
         return {"problems": [{"message": words.of(refusal.reason)}], "setAside": []}
 
 
+@router.post("/suggest")
+async def suggest(magi: Service, caller: Person, words: Wording, body: Typed) -> Json:
+    suggested = await magi.suggestions.for_text(caller, body.text)
+    remarks = [words.of(each) for each in suggested.remarks]
+    return done(caller, text=suggested.text, count=len(suggested.suggestions), remarks=remarks)
+
+
 @router.post("/plans")
 async def post(magi: Service, caller: Person, body: Typed) -> Json:
     return done(caller, seq=(await magi.typed_plans.post(caller, body.text, body.kept, None)).seq)

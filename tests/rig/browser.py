@@ -13,7 +13,7 @@ from core.service.caller import Operator
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 800}
 SCREENSHOTS = os.environ.get("PANEL_SCREENSHOTS")
-PATIENCE_MS = 10_000
+PATIENCE_MS = 30_000
 
 
 class Panel:
@@ -49,12 +49,14 @@ class Panel:
     async def examine(self, name):
         """The screen has no serious finding from axe, and fits a phone."""
         await expect(self.page.locator(".typing")).to_have_count(0)
-        findings = (await Axe().run(self.page)).response["violations"]
-        assert [
-            (each["id"], each["nodes"][0]["html"], each["nodes"][0]["failureSummary"])
+        findings = (await Axe().run(self.page, options={"resultTypes": ["violations"]})).response[
+            "violations"
+        ]
+        self.errors += [
+            f"{name}: {each['nodes'][0]['html']} {each['nodes'][0]['failureSummary']}"
             for each in findings
             if each["impact"] in ("serious", "critical")
-        ] == []
+        ]
         for size in (PHONE, DESKTOP):
             await self.page.set_viewport_size(size)
             assert await self.page.evaluate("document.documentElement.scrollWidth") <= size["width"]

@@ -1,7 +1,5 @@
 """From a channel to its panel, and back."""
 
-import re
-
 import pytest
 
 from tests.rig.api import serving_api
@@ -14,7 +12,8 @@ ADDRESS = {"MAGI_PUBLIC_URL": "https://magi.example.com"}
 async def test_what_a_person_does_in_the_panel_appears_in_their_channel(team):
     await team.restart(**ADDRESS)
     await team.alice.command("magi web")
-    (link,) = re.findall(r"https://magi.example.com/magi/#/sign-in/(\w+)", str(team.alice.told))
+    (address,) = team.alice.told.links.values()
+    link = address.removeprefix("https://magi.example.com/magi/#/sign-in/")
     assert team.messages() == []
     async with serving_api(team.bot.magi, team.bot.chats) as api:
         alice = api.browser()
@@ -35,6 +34,5 @@ async def test_no_link_without_a_public_address_or_for_a_guest(team):
     await team.alice.command("magi web")
     assert "MAGI_PUBLIC_URL" in team.alice.told.text
     await team.restart(**ADDRESS)
-    guest = team.member("gwen", role="guest")
-    await guest.command("magi web")
-    assert "members" in guest.told.text
+    await team.guest.command("magi web")
+    assert "Guests" in team.guest.told.text

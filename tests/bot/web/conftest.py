@@ -9,4 +9,4 @@ async def panel(api):  # noqa: F811
 
     async with open_panel(api) as panel:
         yield panel
-    assert panel.errors == []
+    assert not panel.errors, "\n".join(panel.errors)

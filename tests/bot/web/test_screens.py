@@ -10,6 +10,7 @@ from core.service.caller import Operator, Role
 from core.service.sessions import SessionCaller
 from tests.bot.web import example
 from tests.rig.model import error, opinion
+from tests.scenarios.plans import suggester
 
 pytestmark = pytest.mark.browser
 
@@ -142,7 +143,7 @@ async def test_personas_history_and_a_lost_connection(panel, api, monkeypatch):
 async def test_writing_revising_and_signing_off_a_plan(panel, model):
     page = panel.page
     fix = {"task": "import", "flaw": "Pages change meanwhile.", "fix": "Copy from a snapshot."}
-    model.answers(balthasar=opinion("reject", fixes=[fix]))
+    model.answers(balthasar=opinion("reject", fixes=[fix]), suggestions=suggester)
     await panel.sign_in()
     await panel.press("Plans")
     await panel.shows("No plans yet")
@@ -170,7 +171,10 @@ async def test_writing_revising_and_signing_off_a_plan(panel, model):
     assert await page.get_by_role("button", name="Approve").count() == 0
 
     await panel.press("Revise")
-    await panel.type("Plan", PLAN)
+    await panel.type("Plan", PLAN.replace("  - fails if: The export leaves out attachments\n", ""))
+    await panel.press("Suggest the missing parts")
+    await panel.shows("fails if", ".suggested")
+    await panel.shows("passes every check")
     await panel.press("Post")
     await panel.shows("+  - done when: Both wikis list", ".diff")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import bot.web
+import core.locales
 from core.locales import Language
 from core.records import now
 from core.service import sessions
@@ -13,6 +14,7 @@ from core.service.caller import Operator
 from core.service.errors import Forbidden
 from tests.bot.api.test_routes import PLAN
 
+SUBJECTS = "|".join(each.stem for each in Path(core.locales.__file__).parent.glob("*.toml"))
 STATIC = Path(bot.web.__file__).parent / "static"
 
 
@@ -64,12 +66,8 @@ async def test_the_page_is_small_strict_and_has_all_of_its_sentences(api):
     visitor, files = api.browser(), [each for each in STATIC.rglob("*") if each.is_file()]
     page, words = await visitor.get("../"), await visitor.get("../words/ja")
     scripts = "".join(each.read_text("utf-8") for each in files if each.suffix == ".js")
-    subjects = "|".join(
-        each.stem
-        for each in Path(bot.web.__file__, "../../../core/locales").resolve().glob("*.toml")
-    )
 
     assert page.headers["content-security-policy"].startswith("default-src 'none'")
     assert len(words.content) + sum(each.stat().st_size for each in files) < 200_000
-    said = set(re.findall(rf'(?<!h\()"((?:{subjects})\.\w+)"', scripts))
+    said = set(re.findall(rf'(?<!h\()"((?:{SUBJECTS})\.\w+)"', scripts))
     assert len(said) > 100 and said - words.json().keys() == set()

@@ -10,7 +10,7 @@ function build(create, selector, rest) {
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (present(value)) element.setAttribute(name, value === true ? "" : value);
+    else if (value === "" || present(value)) element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...nodes(rest));
   return element;

@@ -14,7 +14,7 @@ export const textarea = (name, attributes = {}, text = "") =>
 /** Radio buttons, from [value, label] pairs. The first is chosen. */
 export const choices = (legend, name, pairs) =>
   h("fieldset.choices", h("legend.label", legend), pairs.map(([value, label], index) =>
-    h("label", h("input", { type: "radio", name, value: value || "", checked: !index }), label)));
+    h("label", h("input", { type: "radio", name, value, checked: !index }), label)));
 
 /** `send` gets the values by name. If it throws, the form shows why and keeps them. */
 export function form(name, send, ...children) {
@@ -23,7 +23,6 @@ export function form(name, send, ...children) {
   const element = h("form", children, error);
   const values = () => Object.fromEntries(new FormData(element));
   let sending = false;
-  for (const radio of element.querySelectorAll("[type=radio]:not([value])")) radio.value = "";
   for (const [key, value] of Object.entries(kept.read() ?? {})) {
     if (element.elements[key]) element.elements[key].value = value;
   }

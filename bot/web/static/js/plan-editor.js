@@ -7,6 +7,7 @@ import { draft } from "./saved.js";
 import { numbered, t } from "./words.js";
 
 const MOST_SHOWN = 60;
+const SUGGESTED = /<!--.*-->\s*$/; // how the server marks a line that the model wrote
 
 /** A text area over a copy of its lines. The copy sizes it, numbers it and marks the problems. */
 function sheet(onKeep) {
@@ -21,7 +22,8 @@ function sheet(onKeep) {
     const marked = new Set(problems.map((each) => each.line));
     const rows = document.createDocumentFragment();
     area.value.split("\n").forEach((text, index) =>
-      rows.append(h(marked.has(index + 1) ? "div.marked" : "div", text || " ")));
+      rows.append(h("div", { class: marked.has(index + 1) ? "marked" : SUGGESTED.test(text) && "suggested" },
+        text || " ")));
     fill(copy, rows);
     align();
   }
@@ -77,13 +79,14 @@ export async function editorScreen(screen, signal, seq) {
 
   async function check() {
     const { text } = state;
-    const { problems, setAside } = text.trim()
+    const { problems, setAside, canSuggest } = text.trim()
       ? await post("panel/check", typed()).catch((refusal) => ({ problems: [refusal], setAside: [] }))
       : { problems: [], setAside: [] };
     if (text !== state.text) return;
     const count = problems.length;
     verdict.dataset.colour = count ? "red" : "blue";
     verdict.textContent = text.trim() && (count ? t("panel.problems", { count }) : t("panel.no_problems"));
+    suggesting.hidden = !canSuggest;
     showProblems(problems);
     fill(aside, setAside.map((each) => h("p", each)));
   }
@@ -118,6 +121,14 @@ export async function editorScreen(screen, signal, seq) {
   });
   const useTemplate = attempt(async () => replaceText((await get("panel/template")).text));
 
+  const suggesting = button(t("suggest.button"), attempt(async () => {
+    fill(news, h("p", t("suggest.working")));
+    area.readOnly = true;
+    const { text, count, remarks } = await post("panel/suggest", typed()).finally(() => (area.readOnly = false));
+    replaceText(text, [t("suggest.suggested", { count }), ...remarks].map((each) => h("p", each)));
+  }));
+  suggesting.hidden = true;
+
   const send = attempt(async () => {
     const latest = seq && await get(`panel/plans/${seq}`);
     if (latest && latest.revision !== state.revision) {
@@ -138,6 +149,7 @@ export async function editorScreen(screen, signal, seq) {
     h("div.toolbar",
       h("div.actions",
         button(t("method.post"), send, "primary"),
+        suggesting,
         filePicker(t("panel.open_document"), open),
         seq
           ? button(t("panel.start_again"), () => replaceText(Object.assign(state, fresh()).text))
