@@ -102,6 +102,7 @@ class Bot:
         )
         context.events.subscribers.append(partial(subscriber.on_event, self._publishing))
         context.link_to_card = partial(link_to_card, self._publishing)
+        context.reaches = lambda platform: platform in self.chats
 
     async def dispatch(self, interaction: Interaction, event: Event) -> None:
         scope = interaction.place.scope

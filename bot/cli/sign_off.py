@@ -35,7 +35,7 @@ def submit(
     require_utf8(key)
     text = read_file(file)
 
-    async def send(client: Client) -> Json:
+    async def send(client: Client) -> tuple[Json, Json]:
         sent = await client.submit_plan({"text": text, "key": key or None})
         for warning in sent["warnings"]:
             warn(warning)
@@ -44,14 +44,17 @@ def submit(
             sent = await client.review_of(sent, math.inf)
         if wait and sent["waiting"]:
             warn(f"Waiting for the sign-off of {sent['id']}, whose key is {sent['key']}.")
-        return await client.answer_to(sent, wait or 0)
+        return sent, await client.answer_to(sent, wait or 0)
 
     try:
-        answered = connect(send)
+        sent, answered = connect(send)
     except Refused as refused:
         if as_json:
             print_json(refused.answer)
         fail("\n".join(f"{file}: {each}" for each in refused.answer.get("summary") or [refused]))
+    if answered["revision"] != sent["revision"]:
+        _finish(answered, None, as_json)
+        fail(f"Someone has revised the plan, so this answer is not about {file}.", NOT_APPROVED)
     _finish(answered, wait, as_json)
 
 

@@ -107,8 +107,11 @@ class _RemoteClient(Client):
         content = json.dumps(body, ensure_ascii=False).encode(errors="backslashreplace")
         request = self.http.build_request("POST", path, content=content, headers=headers)
         for pause in _WRITE_PAUSES:
-            with suppress(Unreachable):
+            try:
                 return await self._send(request)
+            except Unreachable as error:
+                if isinstance(error.__context__, httpx2.ConnectError):  # nothing was sent
+                    raise
             await asyncio.sleep(pause)
         return await self._send(request)
 

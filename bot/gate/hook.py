@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from http import HTTPStatus
 
 from bot.client.address import server_address
 from bot.client.interface import Json, Refused, Unreachable, is_signed_off
@@ -32,6 +33,8 @@ def run(name: str, options: Sequence[str]) -> None:
         plan = agent.plan_of(event)
         session = f"{name}/{event['session_id']}" if event.get("session_id") else None
         answer = Answer(True) if plan is None else asyncio.run(_review(plan, session, wait))
+        if answer.allows and plan is not None and agent.plan_of(event) != plan:
+            answer = Answer(False, f"The plan's file has changed. {_NOT_YET} Present it again.")
     except (Exception, KeyboardInterrupt) as error:
         message = f"MAGI could not get this plan signed off. {_cause(error)}"
         answer = Answer(False, f"{message} {_NOT_YET} Tell the user.", failed=True)
@@ -69,6 +72,8 @@ async def _review(plan: str, session: str | None, wait: float) -> Answer:
         try:
             sent = await client.submit_plan({"text": plan, "session": session})
         except Refused as refused:
+            if refused.status == HTTPStatus.CONFLICT:
+                return Answer(False, f"{_NOT_YET} {refused}")
             if "summary" not in refused.answer:
                 raise
             opening = "The team reviews plans in MAGI. Mend this one, then present it again:"

@@ -4,6 +4,7 @@ import logging
 from contextvars import ContextVar
 
 from mcp.server.transport_security import TransportSecuritySettings
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
@@ -35,5 +36,8 @@ class McpResponse(Response):
             stateless_http=True, json_response=True, transport_security=_LOCAL_PAGES_ONLY
         )
         manager = _server.session_manager  # the line above made a new one
-        async with manager.run():
-            await manager.handle_request(scope, receive, send)
+        try:
+            async with manager.run():
+                await manager.handle_request(scope, receive, send)
+        except* HTTPException as grouped:  # a body of no stated length has passed the limit
+            raise grouped.exceptions[0] from None

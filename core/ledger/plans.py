@@ -55,9 +55,13 @@ async def latest(tx: Transaction, limit: int, *wanted: ColumnElement[bool]) -> l
     return await _read(tx, _NEWEST_FIRST.where(*wanted).limit(limit))
 
 
-async def under_review(tx: Transaction, scope: Scope) -> list[PostedPlan]:
-    """The channel's plans that are neither signed off nor withdrawn, newest first."""
-    found = await tx.records(PostedPlan, _NEWEST_FIRST.where(in_scope(plans, scope)))
+async def under_review(tx: Transaction, scope: Scope, naming: str = "") -> list[PostedPlan]:
+    """The channel's plans that are neither signed off nor withdrawn, newest first.
+
+    With `naming`, only those that hold that person's id are read.
+    """
+    holds = plans.c.body.contains(naming, autoescape=True)
+    found = await tx.records(PostedPlan, _NEWEST_FIRST.where(in_scope(plans, scope), holds))
     return [await _whole(tx, plan) for plan in found if plan.under_review]
 
 

@@ -49,14 +49,17 @@ def decode(data: bytes) -> str:
         raise Refusal(phrase("plan.not_utf8")) from error
 
 
-def check_text(text: str, waived: Collection[str] = ()) -> Checked:
-    """Check Markdown or JSON. Raises Refusal if it is empty, past a limit, or broken JSON."""
+def check_text(text: str, waived: Collection[str] = (), *, whole: bool = False) -> Checked:
+    """Check Markdown or JSON. Raises Refusal if it is empty, past a limit, or broken JSON.
+
+    With `whole`, the title and comments are kept as notes.
+    """
     text = _plan_text(text)
     if not text.strip():
         raise Refusal(phrase("plan.empty"))
     if json_reader.is_json(text):
         return _check(json_reader.read_text(text), waived)
-    return _check(markdown_reader.read(outline.of_text(text)), waived)
+    return _check(markdown_reader.read(outline.of_text(text), whole=whole), waived)
 
 
 def check_fields(values: Mapping[str, str], waived: Collection[str] = ()) -> Checked:

@@ -47,6 +47,8 @@ class Context:
         self.events.subscribers.append(self.watcher.on_event)
         self.link_to_card: Callable[[str], Awaitable[str | None]] = _no_link
         """Takes a record's key. Whoever draws the cards sets it."""
+        self.reaches: Callable[[str], bool] = lambda _: True
+        """Whether cards appear on a platform. A server sets it."""
 
     def ability_of(self, unit: Unit) -> Ability | None:
         return self.toolbox.for_unit(unit, self.models.for_unit(unit).kind)

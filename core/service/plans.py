@@ -79,7 +79,7 @@ class Plans(UseCases):
         """Those that wait for the caller, then the others, each newest first."""
         await self.access.require_member(caller)
         async with self.ledger.read() as tx:
-            unsettled = await plans.under_review(tx, caller.scope)
+            unsettled = await plans.under_review(tx, caller.scope, naming=caller.person)
             newest = await plans.of_channel(tx, caller.scope, offset + limit)
         waiting = [plan for plan in unsettled if caller.person in plan.awaited]
         in_order = {plan.key: plan for plan in (*waiting, *newest)}

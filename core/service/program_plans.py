@@ -19,7 +19,7 @@ from core.records import new_key
 from core.service import posting
 from core.service.caller import Caller
 from core.service.context import UseCases
-from core.service.errors import NotFound
+from core.service.errors import Conflict, NotFound
 from core.service.plans import PlanState, locked_plan, state_of
 from core.service.public.base import LONGEST_WAIT, warnings_for
 from core.service.public.plans import (
@@ -38,6 +38,7 @@ class _SessionPlan(WorkingNote):
     kind: ClassVar[str] = "session_plan"
 
     plan_key: str
+    revision: int
 
 
 class ProgramPlans(UseCases):
@@ -51,9 +52,11 @@ class ProgramPlans(UseCases):
             earlier = await self._earlier(caller, request)
             waived_by = {each.text: each.by for each in earlier.revision.waived} if earlier else {}
             plan, checked = await asyncio.to_thread(_checked, caller, request, waived_by)
-            if earlier and not request.key and _is_next_plan(earlier.posted, plan):
-                earlier = None
-                plan, checked = await asyncio.to_thread(_checked, caller, request, ())
+            if earlier and request.session and not request.key:
+                await self._require_no_undoing(caller, request.session, earlier, plan)
+                if _is_next_plan(earlier.posted, plan):
+                    earlier = None
+                    plan, checked = await asyncio.to_thread(_checked, caller, request, ())
             waived = tuple(WaivedCriterion(**dict(w), by=waived_by[w.text]) for w in checked.waived)
             revision = Revision(
                 plan_key=new_key(), number=1, writer=caller.person, plan=plan, waived=waived
@@ -61,10 +64,13 @@ class ProgramPlans(UseCases):
             async with self.ledger.write() as tx:
                 state = await state_of(tx, await self._post(tx, caller, revision, earlier))
                 if request.session:
-                    note = _SessionPlan(plan_key=state.posted.key)
+                    note = _SessionPlan(plan_key=state.posted.key, revision=state.posted.revision)
                     await working_notes.put(tx, _session_key(caller, request.session), note)
-            set_aside = (each.say(Language.EN) for each in checked.set_aside)
-            return (await self._status(state)).but(warnings=(*set_aside, *warnings_for(caller)))
+            remarks = [*checked.set_aside]
+            if not self.context.reaches(caller.scope.platform):
+                remarks.append(phrase("api.no_channel"))
+            said = (each.say(Language.EN) for each in remarks)
+            return (await self._status(state)).but(warnings=(*said, *warnings_for(caller)))
 
         return await answer_once(self.ledger, caller, request, PlanStatus, submit)
 
@@ -87,6 +93,17 @@ class ProgramPlans(UseCases):
             note = await working_notes.get(tx, _SessionPlan, _session_key(caller, request.session))
             posted = await plans.get(tx, note.plan_key) if note else None
             return await state_of(tx, posted) if posted and not posted.withdrawn else None
+
+    async def _require_no_undoing(
+        self, caller: Caller, session: str, current: PlanState, plan: Plan
+    ) -> None:
+        """A conversation that only asks again must not undo what someone has revised since."""
+        async with self.ledger.read() as tx:
+            note = await working_notes.get(tx, _SessionPlan, _session_key(caller, session))
+            sent = note and await plans.revision(tx, note.plan_key, note.revision)
+        if sent and sent.plan == plan != current.revision.plan:
+            text = to_markdown(current.revision.plan, current.posted.language)
+            raise Conflict(phrase("api.revised_since", text=text))
 
     async def _post(
         self, tx: Transaction, caller: Caller, revision: Revision, earlier: PlanState | None
@@ -134,9 +151,10 @@ def _is_answered(posted: PostedPlan) -> bool:
 
 
 def _checked(caller: Caller, request: PlanRequest, waived: Collection[str]) -> tuple[Plan, Checked]:
+    is_agent = bool(request.session)  # it acts on all of its text, so people must see all of it
     try:
         limit_size(document := request.document)
-        checked = caller.mask_parsed(check_text(caller.mask(document), waived))
+        checked = caller.mask_parsed(check_text(caller.mask(document), waived, whole=is_agent))
     except Refusal as refusal:
         whole = PlanProblem(path="", rule="unreadable", message=refusal.reason.say(Language.EN))
         raise PlanRefused(refusal.reason, [whole], [refusal.reason]) from None

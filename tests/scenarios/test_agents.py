@@ -1,5 +1,6 @@
 """A coding agent or a pipeline, and the people who sign off its plans."""
 
+import asyncio
 import json
 import os
 from pathlib import Path
@@ -40,14 +41,19 @@ async def test_an_agent_gets_its_plan_signed_off_over_stdio(team):
         await mend_revise_and_hear_the_approval(client, team)
 
 
-@slack_only
-async def test_the_gate_holds_an_agent_until_its_revision_is_signed_off(team):
+@pytest.fixture
+def present(team):
     async def present(plan, session="one"):
         event = {"session_id": session, "tool_name": "ExitPlanMode", "tool_input": {"plan": plan}}
         reply = await run_hook("claude-code", event)
         await team.settle()
         return reply["hookSpecificOutput"]["decision"] | {"notes": reply.get("systemMessage")}
 
+    return present
+
+
+@slack_only
+async def test_the_gate_holds_an_agent_until_its_revision_is_signed_off(team, present):
     ordinary = "## Context\nLogin is slow.\n## Steps\n1. Add a cache\n2. Test it\n## Files\n- a.py"
     advice = (await present(ordinary))["message"]
     assert "## Non-goals" in advice and len(advice) < 3000 and team.messages() == []
@@ -88,3 +94,27 @@ async def test_a_pipeline_reads_the_sign_off_from_the_exit_code(team):
     await team.bob.click(card, "Approve")
     assert (await run_magi("plan", "submit", "plan.md", "--wait", "30")).exit_code == 0
     assert "signed off" in (await run_magi("show", key)).stdout
+
+
+@slack_only
+async def test_an_agent_neither_undoes_a_revision_nor_adds_to_an_approved_plan(team, present):
+    await present(MARKDOWN)
+    (card,) = team.messages()
+    await team.bob.fill(card, "Revise", constraints="hard: No downtime at all")
+    await team.admin.click(card, "Approve")
+    theirs = (await present(MARKDOWN))["message"].partition("\n\n")[2]
+    assert "No downtime at all" in theirs and (await present(theirs))["behavior"] == "allow"
+    assert (await present(f"# And mail the customers\n{theirs}"))["behavior"] == "deny"
+    assert "Signed off" not in card.headline
+
+
+@slack_only
+async def test_a_pipeline_does_not_pass_on_the_approval_of_another_revision(team):
+    running = asyncio.create_task(run_magi("plan", "submit", "-", "--wait", "30", input=MARKDOWN))
+    await team.stage.slack.until(team.messages)
+    await team.settle()
+    (card,) = team.messages()
+    await team.bob.fill(card, "Revise", constraints="hard: No downtime at all")
+    await team.admin.click(card, "Approve")
+    result = await running
+    assert result.exit_code == 3 and "Someone has revised" in result.stderr

@@ -107,7 +107,9 @@ async def test_owners_are_told_when_their_task_is_ready_and_the_plan_ends_with_i
     tasks = [copy | {"owner": "cat"}, switch | {"owner": "@Bob", "due": "2027-03-10"}]
     card = await post_file(team.alice, JSON | {"tasks": tasks})
     assert "@Bob · due 2027-03-10" in card.text
+    stale = (await team.bob.click(card, COPY)).form
     await team.alice.fill(card, COPY, status="pending", owners=cat.id)
+    await team.bob.submit(stale, status="pending")
     assert notices(cat, "ready") == []
     await team.bob.click(card, "Approve")
     assert len(notices(cat, "ready")) == 1 and notices(team.bob, "ready") == []

@@ -1,5 +1,8 @@
 """Updating a task of a posted plan."""
 
+from collections.abc import Iterable
+from zlib import crc32
+
 from bot.chat.cards import Action
 from bot.chat.events import Submitted
 from bot.flows.forms import form_errors
@@ -18,20 +21,34 @@ routes = Routes()
 async def open_task(request: Request, seq: int, revision: int, index: int) -> None:
     posted = (await request.magi.plans.find(request.caller, seq, revision)).posted
     task = await request.magi.tasks.find(request.caller, seq, revision, index)
-    action = Action.of("plan.task", seq, revision, index, task.status)
+    owners = _digest(posted.owners.get(task.id, ()))
+    action = Action.of("plan.task", seq, revision, index, task.status, owners)
     await request.interaction.open(task_form(action, task, posted, request.words))
 
 
 @routes.submit("plan.task")
 async def update_task(
-    request: Request, submitted: Submitted, seq: int, revision: int, index: int, seen: str
+    request: Request,
+    submitted: Submitted,
+    seq: int,
+    revision: int,
+    index: int,
+    seen: str,
+    seen_owners: str = "",
 ) -> None:
     tasks, status = request.magi.tasks, Status(submitted.values["status"])
     task = (await tasks.find(request.caller, seq, revision, index)).but(status=Status(seen))
     posted = (await request.magi.plans.find(request.caller, seq)).posted
     form = task_form(submitted.action, task, posted, request.words)
     owners = people_in(submitted.values["owners"]) if "owners" in submitted.values else None
+    if owners is not None and _digest(owners) == seen_owners:
+        owners = None  # a field that was left alone must not undo what someone has picked since
     async with form_errors(request, form, submitted, "evidence"):
         await tasks.update(request.caller, seq, task, status, submitted.values["evidence"], owners)
         now = phrase(STATUS_WORDS[status])
         await request.tell("method.task_updated", id=brief(task.id, 60), status=now)
+
+
+def _digest(people: Iterable[str]) -> str:
+    """A form's action is too short to hold their ids."""
+    return f"{crc32(','.join(sorted(people)).encode()):x}"

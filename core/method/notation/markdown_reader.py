@@ -38,19 +38,26 @@ _NON_GOALS = words.Words(
 )
 
 
-def read(rows: Iterable[Row]) -> Reading:
-    return _Reader(rows).read()
+def read(rows: Iterable[Row], *, whole: bool = False) -> Reading:
+    return _Reader(rows, whole).read()
 
 
 class _Reader:
-    def __init__(self, rows: Iterable[Row]) -> None:
+    def __init__(self, rows: Iterable[Row], whole: bool) -> None:
         self._reading = Reading()
         self._lines: dict[str, list[Line]] = defaultdict(list)
         self._struck: Line | None = None
         comments = 0
         for row in rows:
-            comments += row.line.kind is Kind.COMMENT
-            self._take(row)
+            line, is_title = row.line, row.role is Role.TITLE
+            if whole and (is_title or _has_comment(line)):
+                self._reading.notes.append(line._replace(markdown=line.raw, kind=Kind.ASIDE))
+            elif is_title:
+                self._reading.left_out.append(phrase("plan.title_left_out", text=quote(line.text)))
+            else:
+                comments += _has_comment(line)
+            if not is_title:
+                self._take(row)
         if comments:
             self._reading.left_out.append(phrase("plan.comments_left_out", count=comments))
         for section, lines in self._lines.items():
@@ -82,9 +89,7 @@ class _Reader:
                 self._reading.place(path, line)
             if section in _FREE_TEXT:
                 line = line._replace(markdown=line.text)
-        if role is Role.TITLE:
-            self._reading.left_out.append(phrase("plan.title_left_out", text=quote(line.text)))
-        elif role is Role.LEFTOVER:
+        if role is Role.LEFTOVER:
             self._reading.report("", line, "plan.left_from_json", Rule.UNPLACED)
         elif role is Role.HEADING and section in ("aside", "scope"):
             self._lines[section].append(line._replace(level=1))
@@ -175,6 +180,11 @@ class _Reader:
         found = list(heads.constraints(parted(self._lines["constraints"], words.KINDS)))
         self._reading.placed("constraints", [value for _, value in found])
         return [{"text": value.text, "kind": kind} for kind, value in found]
+
+
+def _has_comment(line: Line) -> bool:
+    is_cut = any(line.raw.count(mark) > line.markdown.count(mark) for mark in ("<!--", "-->"))
+    return line.kind is Kind.COMMENT or (line.kind is Kind.TEXT and is_cut)
 
 
 def _first_paragraph(lines: Sequence[Line]) -> list[Line]:

@@ -13,7 +13,6 @@ async def remote(api, monkeypatch):  # noqa: F811
 
 @pytest.fixture
 def dead_server(monkeypatch):
-    monkeypatch.setattr("bot.client.remote._WRITE_PAUSES", ())
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         monkeypatch.setenv("MAGI_URL", f"http://127.0.0.1:{unheard.getsockname()[1]}")

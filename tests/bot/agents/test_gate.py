@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from bot.gate.agents import AGENTS, Answer, BadEvent
 from tests.bot.cli.test_main import HEAVY
 from tests.rig.agent import run_hook
+from tests.scenarios.plans import MARKDOWN
 
 CLAUDE = {"tool_name": "ExitPlanMode", "tool_input": {"plan": "P", "planFilePath": "p.md"}}
 SAID = {"role": "assistant", "content": [{"text": "<proposed_plan>\nP\n</proposed_plan>"}]}
@@ -120,3 +122,19 @@ def test_the_hook_denies_for_a_dead_server_and_loads_little(dead_server):
     imported = {row.rpartition("|")[2].strip() for row in result.stderr.splitlines()}
     assert "cannot be reached" in denial(json.loads(result.stdout))
     assert "httpx2" in imported and not imported & {*HEAVY, "pydantic", "typer", "rich"}
+
+
+async def test_a_plan_whose_file_changed_during_the_wait_is_denied(monkeypatch):
+    async def approved(*_):
+        await asyncio.to_thread(Path("p.md").write_text, "Another")
+        return YES
+
+    monkeypatch.setattr("bot.gate.hook._review", approved)
+    await asyncio.to_thread(Path("p.md").write_text, "P")
+    reply = await run_hook("claude-code", {"tool_input": {"planFilePath": "p.md"}})
+    assert "has changed" in denial(reply)
+
+
+async def test_a_token_whose_channel_is_out_of_reach_is_told_so(remote):
+    reply = await run_hook("claude-code", {"tool_input": {"plan": MARKDOWN}})
+    assert "nobody can see" in denial(reply)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from mcp import Client
 
+from bot.api.guard import BODY_LIMIT
 from bot.app import open_standalone
 from bot.client.local import LocalClient
 from bot.mcp.tools import build_server
@@ -56,6 +57,15 @@ async def test_mcp_takes_a_token_and_no_web_page(api, headers, status):
     program, ping = await api.program(), {"jsonrpc": "2.0", "id": 1, "method": "ping"}
     response = await program.post(f"{api.url}/mcp", json=ping, headers=headers)
     assert response.status_code == status
+
+
+async def test_mcp_refuses_a_long_body_of_no_stated_length(api):
+    async def body():
+        yield b" " * (BODY_LIMIT + 1)
+
+    program, headers = await api.program(), {"Content-Type": "application/json"}
+    response = await program.post(f"{api.url}/mcp", content=body(), headers=headers)
+    assert response.status_code == 413
 
 
 @pytest.mark.slow
