@@ -12,7 +12,7 @@ from bot.cli.screen import barred, drawn
 from bot.views.votes import council
 from bot.views.votes.board import verdict_colour
 from bot.views.votes.card import decision_card
-from bot.views.votes.opinions import opinion_reply
+from bot.views.votes.opinions import opinion_reply, team_votes
 from bot.views.words import Words, dotted
 from core.council.decision import Decision, State
 from core.council.opinion import Opinion
@@ -34,6 +34,7 @@ def in_full(decision: Decision) -> RenderableType:
     return Group(
         drawn(Card(card.headline, card.body)),
         *(Group("", _opinion(decision, opinion)) for opinion in decision.opinions),
+        *(Group("", drawn(each)) for each in team_votes(decision)),
         "",
         barred(Card(dotted(verdict, council.figures(decision))), verdict_colour(decision)),
     )

@@ -5,13 +5,14 @@ from bot.flows import forms, help, history, panel, tokens
 from bot.flows.personas import brief, editing, reading
 from bot.flows.plans import browsing, reviewers, rules, sign_off, sources, tasks, writing
 from bot.flows.routes import Routes
-from bot.flows.votes import appeal, asking, discussion, follow_up, why
+from bot.flows.votes import appeal, asking, discussion, follow_up, outcomes, polls, why
 from bot.settings import ChatSettings
 
 ROUTES = Routes()
 for _flow in (
     *(asking, follow_up, appeal, why, discussion, history, reading, editing, brief, tokens),
     *(sources, writing, sign_off, reviewers, tasks, browsing, rules, panel, forms, help),
+    *(polls, outcomes),
 ):
     ROUTES.include(_flow.routes)
 

@@ -51,7 +51,7 @@ async def dispatch(request: Request, event: Event) -> None:
         caller.idempotency_key = hashlib.sha256(ascii(sent).encode()).hexdigest()
     if problem := await _attempt(request, event):
         await _hand_back(request, request.words.notice(problem), _typed(event))
-    elif not isinstance(event, HomeOpened):
+    elif not isinstance(event, HomeOpened) and not _is_direct(event):
         with _logging_failure():
             await offer_workplace_set(request)
     for person in caller.leaked_by:
@@ -98,9 +98,10 @@ def _typed(event: Event) -> list[str]:
 
 async def _attempt(request: Request, event: Event) -> Phrase | None:
     try:
-        request.magi.access.require_served(
-            request.caller, any_channel=isinstance(event, HomeOpened)
-        )
+        if not _is_direct(event):
+            request.magi.access.require_served(
+                request.caller, any_channel=isinstance(event, HomeOpened)
+            )
         await _route(request, event)
     except Duplicate:
         log.info("Ignored a repeated delivery")
@@ -112,6 +113,10 @@ async def _attempt(request: Request, event: Event) -> Phrase | None:
             "bot.storage_failed" if isinstance(error, STORAGE_ERRORS) else "bot.unexpected"
         )
     return None
+
+
+def _is_direct(event: Event) -> bool:
+    return isinstance(event, Clicked) and event.action.name in ROUTES.direct_clicks
 
 
 def _masked(request: Request, event: Event) -> Event:
@@ -140,7 +145,7 @@ async def _route(request: Request, event: Event) -> None:
             request.caller.answer_in_language_of(text)
             raise Refusal(reason)
         case Clicked(action):
-            await run_action(ROUTES.clicks, action, request)
+            await run_action(ROUTES.clicks | ROUTES.direct_clicks, action, request)
         case Submitted(action):
             await run_action(ROUTES.submits, action, request, event)
         case MessageChosen(name, message):

@@ -26,6 +26,7 @@ class Routes:
     commands: dict[Command, CommandFlow] = field(default_factory=dict)
     message_actions: dict[MessageAction, MessageFlow] = field(default_factory=dict)
     clicks: dict[str, ActionFlow] = field(default_factory=dict)
+    direct_clicks: dict[str, ActionFlow] = field(default_factory=dict)
     submits: dict[str, ActionFlow] = field(default_factory=dict)
 
     def command(self, command: Command) -> Callable[[CommandFlow], CommandFlow]:
@@ -37,6 +38,10 @@ class Routes:
     def click(self, name: str) -> Callable[[ActionFlow], ActionFlow]:
         """The flow takes the request, then the action's arguments as `int` or `str`."""
         return _entry(self.clicks, name)
+
+    def direct_click(self, name: str) -> Callable[[ActionFlow], ActionFlow]:
+        """A click in a direct message. Its use case checks that the record's channel is served."""
+        return _entry(self.direct_clicks, name)
 
     def submit(self, name: str) -> Callable[[ActionFlow], ActionFlow]:
         """The flow takes the request and the submission, then the action's arguments."""

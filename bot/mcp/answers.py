@@ -28,7 +28,9 @@ class PersonaAnswer(PersonaList):
 
 
 def vote_answer(decision: Json, warnings: list[str]) -> VoteAnswer:
-    if not is_finished(decision):
+    if decision["state"] == "open" and (poll := decision["poll"]) and not poll["closedAt"]:
+        step = f"The team is voting. The verdict is hidden until {poll['closesAt']}."
+    elif not is_finished(decision):
         step = "The vote is still running. Call magi_wait with its key."
     elif decision["state"] == "unvotable":
         step = "The clerk stopped the vote: see `ruling`. Reword it, give options, or set force."

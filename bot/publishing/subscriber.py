@@ -1,12 +1,19 @@
 """Turning the service's events into the jobs that draw."""
 
-from bot.publishing import drafts, personas, plans, votes
+from bot.publishing import drafts, outcomes, personas, plans, polls, votes
 from bot.publishing.publisher import Publishing
 from core.ledger.database import Transaction
 from core.records import TERMINAL, Scope
-from core.service.events import DecisionChanged, DraftChanged, Event, PersonaChanged, PlanChanged
+from core.service.events import (
+    DecisionChanged,
+    DraftChanged,
+    Event,
+    PersonaChanged,
+    PlanChanged,
+    PollUsed,
+)
 
-JOBS = votes.JOBS | plans.JOBS | drafts.JOBS | personas.JOBS
+JOBS = votes.JOBS | plans.JOBS | drafts.JOBS | personas.JOBS | outcomes.JOBS
 
 
 async def on_event(app: Publishing, tx: Transaction, event: Event) -> None:
@@ -15,6 +22,8 @@ async def on_event(app: Publishing, tx: Transaction, event: Event) -> None:
             pass  # it has no cards
         case DecisionChanged():
             await votes.on_change(app, tx, event)
+        case PollUsed():
+            await polls.on_use(tx, event, *votes.steps_taken(event.decision))
         case PlanChanged():
             await plans.on_change(app, tx, event)
         case DraftChanged():
@@ -25,7 +34,7 @@ async def on_event(app: Publishing, tx: Transaction, event: Event) -> None:
 
 def _scope_of(event: Event) -> Scope:
     match event:
-        case DecisionChanged():
+        case DecisionChanged() | PollUsed():
             return event.decision.scope
         case DraftChanged():
             return event.draft.scope

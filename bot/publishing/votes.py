@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.publishing import polls
 from bot.publishing.location import CardLocation, ChatCaller, adopt_clicked, location_for
 from bot.publishing.publisher import (
     CardPublisher,
@@ -38,14 +39,20 @@ async def on_change(app: Publishing, tx: Transaction, event: DecisionChanged) ->
         if isinstance(event, VoteStarted):
             await working_notes.put(tx, decision.key, location_for(caller, decision.language))
         elif isinstance(caller, ChatCaller):
-            questions = decision.why_questions
-            told = [_why_step(i) for i, each in enumerate(questions) if each.explanations]
-            await adopt_clicked(tx, caller, decision.key, RESULT, ADOPTED, *told)
+            done = steps_taken(decision)
+            await adopt_clicked(tx, caller, decision.key, *done)
             unplaced = await working_notes.get(tx, CardLocation, decision.key) is None
-            if unplaced and len(told) < len(questions):  # the answer needs a card to go under
-                location = caller.location(decision.language).but(done=frozenset((ADOPTED, *told)))
+            unanswered = not all(each.explanations for each in decision.why_questions)
+            if unplaced and unanswered:  # the answer needs a card to go under
+                location = caller.location(decision.language).but(done=frozenset(done) - {RESULT})
                 await working_notes.put(tx, decision.key, location)
     await redraw(app, tx, decision)
+
+
+def steps_taken(decision: Decision) -> tuple[str, ...]:
+    """What another ledger has already posted of an imported decision."""
+    told = (_why_step(i) for i, each in enumerate(decision.why_questions) if each.explanations)
+    return (RESULT, ADOPTED, *told, *polls.steps_taken(decision))
 
 
 async def redraw(app: Publishing, tx: Transaction, decision: Decision) -> None:
@@ -73,9 +80,11 @@ async def _draw(app: Publishing, key: str) -> None:
     log_as(decision, decision.number)
     async with publisher_for(app, key, location) as publisher:
         shown = await publisher.show(decision_card(decision), RESULT if decision.finished else None)
+        title = brief(f"{decision.number} {decision.question}", 90)
+        if shown:
+            await polls.post_poll(publisher, decision, title)
         if decision.state is not State.DECIDED:
             return
-        title = brief(f"{decision.number} {decision.question}", 90)
         if shown and decision.terminal and location.done.isdisjoint((ADOPTED, "board")):
             await publisher.attach("board", await asyncio.to_thread(board_picture, decision))
         if shown and not decision.terminal and ADOPTED not in location.done:

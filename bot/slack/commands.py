@@ -8,6 +8,7 @@ from bot.chat.flags import QUESTION_MARKS, split_flags
 from core.locales import Refusal, phrase
 
 _NUMBER = re.compile(r"(?:[#＃]|no\.? ?)?(\d{1,18})", re.I)
+_OBJECT = re.compile(r"(?:the|our|my|your|their|all|each|every(?:one|body)?|them)\b")
 
 
 def parse(catalogue: Catalogue, slash: str, text: str) -> Invoked:
@@ -33,10 +34,9 @@ def positional_of(command: Command) -> Option | None:
 def _as_subcommand(command: Command, bare: Command, slash: str, text: str) -> Invoked | None:
     if not command.typed_as_choice:
         first, *rest = text.split(maxsplit=1) or [""]
-        # "Ask the customer?" is a sentence, so the word that forces a reading is lower case.
-        if (first if command.options == bare.options else first.lower()) != command.name:
-            return None
         text = "".join(rest)
+        if first.lower() != command.name or _is_sentence(command, bare, first, text):
+            return None
     words, options = split_flags(text, command.options)
     positional = positional_of(command)
     if not words:
@@ -52,6 +52,21 @@ def _as_subcommand(command: Command, bare: Command, slash: str, text: str) -> In
     if positional.name not in (option.name for option in bare.options) and _is_for(bare, words):
         return None
     return Invoked(command, {**options, positional.name: value})
+
+
+def _is_sentence(command: Command, bare: Command, first: str, rest: str) -> bool:
+    """Whether the name of a subcommand that takes a question is the question's own first word.
+
+    It is in "Ask the customer?" and "poll our users?", unless a flag of the subcommand follows.
+    """
+    if not set(bare.options) <= set(command.options) or not bare.options:
+        return False
+    if command.options == bare.options:  # it exists to force this reading
+        return first != command.name
+    given = split_flags(rest, command.options)[1]
+    if given.keys() - {option.name for option in bare.options}:
+        return False
+    return first != command.name or bool(_OBJECT.match(rest))
 
 
 def _is_for(bare: Command, words: str) -> bool:

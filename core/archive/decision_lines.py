@@ -51,6 +51,8 @@ def read_decision(given: Json) -> Decision:
     if decision.state is State.DECIDED and not decision.verdict:
         raise ValueError("verdict: a decided vote needs one")
     tally_of(decision)  # a tally in a note must be readable now, not when a card is drawn
+    if decision.hidden:  # the council's part is in a line of its own
+        return decision
     # No job comes with an imported vote, so nothing else would ever close it or sum it up.
     if decision.closed:
         return decision.with_summing_up(SummingUp())

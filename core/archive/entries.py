@@ -13,6 +13,7 @@ from pydantic import Field, field_validator, model_validator
 from core.council.active_personas import PersonaVersion
 from core.council.decision import Decision
 from core.council.personas import EDITABLE
+from core.council.polls import TeamVote
 from core.council.report import exported_json
 from core.ledger.counters import Series
 from core.ledger.preferences import Preferences
@@ -80,9 +81,28 @@ class CounterEntry(Record):
     value: Number
 
 
-Entry = Decision | PlanEntry | PlanDraft | PersonaEntry | PreferenceEntry | CounterEntry
+class PollEntry(Scoped):
+    """What an open poll keeps outside its decision."""
+
+    key: str
+    """The decision's."""
+    votes: tuple[TeamVote, ...] = ()
+    voters: tuple[str, ...] = ()
+    """Hashes of those who have voted, in an order of their own, so that nobody votes twice."""
+    council: Decision | None = None
+    """The decision with the council's result, where that is withheld."""
+
+    @model_validator(mode="after")
+    def _is_its_own(self) -> Self:
+        if self.council and self.council.key != self.key:
+            raise ValueError("council: it has the key of another decision")
+        return self
+
+
+Entry = Decision | PollEntry | PlanEntry | PlanDraft | PersonaEntry | PreferenceEntry | CounterEntry
 
 KINDS: dict[str, type[Entry]] = {
+    "poll": PollEntry,
     "plan": PlanEntry,
     "manuscript": PlanDraft,
     "persona": PersonaEntry,

@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 
 from core.archive.entries import CounterEntry, Entry, PersonaEntry, PlanEntry, PreferenceEntry
 from core.archive.numbering import NUMBERED
+from core.archive.open_polls import entries_of
 from core.ledger import counters, history, plans, tables
 from core.ledger.counters import Series
 from core.ledger.database import Ledger, Transaction
@@ -23,7 +24,9 @@ async def whole_ledger(ledger: Ledger) -> AsyncIterator[Entry]:
     for workspace in workspaces:
         async for batch in history.batches(ledger, history.Selection(workspace)):
             for decision in batch:
-                yield decision
+                is_open = decision.poll and decision.poll.is_open
+                for entry in await entries_of(ledger, decision.key) if is_open else [decision]:
+                    yield entry
     async with ledger.read() as tx:
         rest = [
             *await _plans(tx),

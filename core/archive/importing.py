@@ -11,7 +11,15 @@ from typing import Any
 
 from sqlalchemy import insert, select
 
-from core.archive.entries import CounterEntry, Entry, PersonaEntry, PlanEntry, PreferenceEntry
+from core.archive import open_polls
+from core.archive.entries import (
+    CounterEntry,
+    Entry,
+    PersonaEntry,
+    PlanEntry,
+    PollEntry,
+    PreferenceEntry,
+)
 from core.archive.numbering import Claim, number_records
 from core.archive.reading import BadLine
 from core.council.decision import Decision, Link
@@ -31,6 +39,8 @@ class _DecisionRow:
     claim: Claim
     row: dict[str, Any]
     linked: bool
+    open_poll: bool
+    looks_back: bool
 
 
 @dataclass
@@ -38,6 +48,7 @@ class Archive:
     """A file that was read to its end without a bad line."""
 
     decisions: list[_DecisionRow] = field(default_factory=list)
+    polls: dict[str, PollEntry] = field(default_factory=dict)
     plans: list[PlanEntry] = field(default_factory=list)
     drafts: list[PlanDraft] = field(default_factory=list)
     personas: list[PersonaEntry] = field(default_factory=list)
@@ -51,6 +62,8 @@ class Summary:
     """By kind of record."""
     present: int = 0
     notes: list[str] = field(default_factory=list)
+    awaited: list[str] = field(default_factory=list)
+    """The keys of the added decisions that have an open poll, or a day to look back."""
 
     def count(self, kind: str, *, added: bool) -> None:
         self.added[kind] += added
@@ -69,7 +82,12 @@ def gather(entries: Iterable[tuple[int, Entry]]) -> Archive:
                 if earlier and earlier.row["question_hash"] != row["question_hash"]:
                     raise BadLine(line, "key: an earlier line gives it to another decision")
                 linked = bool(entry.origin or entry.follow_ups)
-                rows[entry.key] = _DecisionRow(Claim.of(entry), row, linked)
+                open_poll = bool(entry.poll and entry.poll.is_open)
+                rows[entry.key] = _DecisionRow(
+                    Claim.of(entry), row, linked, open_poll, bool(entry.look_back)
+                )
+            case PollEntry():
+                archive.polls[entry.key] = entry
             case PlanEntry():
                 archive.plans.append(entry)
             case PlanDraft():
@@ -111,7 +129,7 @@ async def _merge_decisions(tx: Transaction, archive: Archive, summary: Summary) 
     numbers = await number_records(tx, "decision", claims, archive.counters)
     held = select(tables.decisions.c.key, tables.decisions.c.question_hash)
     questions = {row.key: row.question_hash for row in await tx.execute(held)}
-    rows = []
+    rows, open_keys = [], []
     for each in archive.decisions:
         key, wanted = each.claim.key, each.claim.seq
         summary.count("decision", added=key not in questions)
@@ -124,10 +142,16 @@ async def _merge_decisions(tx: Transaction, archive: Archive, summary: Summary) 
             continue
         if wanted and numbers[key] != wanted:
             summary.notes.append(_moved("Decision", each.claim, numbers[key]))
+        if each.open_poll:
+            open_keys.append(key)
+        if each.open_poll or each.looks_back:
+            summary.awaited.append(key)
         unchanged = numbers[key] == wanted and not each.linked
         rows.append(each.row if unchanged else _renumbered(each.row, numbers))
     for start in range(0, len(rows), _BATCH):
         await tx.execute(insert(tables.decisions), rows[start : start + _BATCH])
+    for key in open_keys:
+        await open_polls.restore(tx, key, archive.polls.get(key))
 
 
 def _renumbered(row: dict[str, Any], numbers: dict[str, int]) -> dict[str, Any]:

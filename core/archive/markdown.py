@@ -8,6 +8,7 @@ from core.archive.entries import Entry, PersonaEntry, PlanEntry
 from core.council.decision import Decision
 from core.council.evidence import Evidence
 from core.council.opinion import Opinion
+from core.council.polls import NO, YES
 from core.council.report import tally_of
 from core.council.team_notes import TeamNote
 from core.council.units import Stance, Tier
@@ -40,6 +41,7 @@ def section(entry: Entry, language: Language) -> str:
 
 def _decision(decision: Decision, language: Language) -> Iterator[str]:
     missing = say(language, "council.no_verdict" if decision.closed else "council.deliberating")
+    missing = say(language, "poll.open") if decision.hidden else missing
     verdict = f"{decision.verdict.label} {decision.verdict}" if decision.verdict else missing
     critical = decision.criticality is Tier.CRITICAL
     tally = tally_of(decision) if decision.verdict else None
@@ -55,6 +57,7 @@ def _decision(decision: Decision, language: Language) -> Iterator[str]:
             "form.tier",
             say(language, "council.tier_critical" if critical else "council.tier_normal"),
         ),
+        *_poll(decision, language),
         *(("transfer.team", _team_note(note, language)) for note in decision.team_notes),
         *(("transfer.note", note.say(language)) for note in decision.notes),
         *(("advice.evidence", _evidence(each, language)) for each in decision.evidence),
@@ -110,10 +113,26 @@ def _evidence(evidence: Evidence, language: Language) -> str:
     )
 
 
+def _poll(decision: Decision, language: Language) -> Iterator[tuple[str, str]]:
+    if (poll := decision.poll) is None:
+        return
+    voters = say(language, "poll.voters", count=poll.voters)
+    if poll.is_open:
+        yield "poll.title", _dotted(say(language, "poll.team_is_voting"), voters)
+        return
+    said = {} if decision.options else {x: say(language, f"poll.{x}") for x in (YES, NO)}
+    counts = (f"{said.get(x, x)} ({count})" for x, count in poll.counts(decision.options).items())
+    yield "poll.title", _dotted(*counts, voters)
+    for vote in poll.votes:
+        if vote.by or vote.reason:
+            yield "poll.one_vote", _dotted(said.get(vote.answer, vote.answer), vote.by, vote.reason)
+
+
 def _team_note(note: TeamNote, language: Language) -> str:
-    choice = say(language, "vote.team_went_ahead" if note.went_ahead else "vote.team_held_back")
-    outcome = note.outcome and f"{say(language, 'vote.outcome')}: {note.outcome}"
-    return _dotted(choice, note.why, outcome, note.by, _time(note.at))
+    turned_out = note.turned_out.in_words.say(language) if note.turned_out else ""
+    outcome = _dotted(turned_out, note.outcome)
+    outcome = outcome and f"{say(language, 'vote.outcome')}: {outcome}"
+    return _dotted(note.in_words.say(language), note.why, outcome, note.by, _time(note.at))
 
 
 def _plan(plan: PlanEntry, language: Language) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.archive.decision_lines import Json, can_be_said, read_decision
-from core.archive.entries import END, FORMAT, FORMAT_FIELD, KINDS, Entry, PlanEntry
+from core.archive.entries import END, FORMAT, FORMAT_FIELD, KINDS, Entry, PlanEntry, PollEntry
 from core.council.decision import Decision, State
 from core.council.report import tally_of
 from core.locales import Phrase, phrase
@@ -134,6 +134,9 @@ def _sentences(entry: Entry) -> tuple[Phrase | None, ...]:
     match entry:
         case Decision(clerk_result=clerk_result) if clerk_result:
             return (clerk_result.reason, clerk_result.error)
+        case PollEntry(council=council) if council:
+            errors = (opinion.error for opinion in council.opinions)
+            return (*_sentences(council), *council.notes, *errors)
         case PlanEntry():
             return (entry.unreviewed,)
         case PlanDraft():

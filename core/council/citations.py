@@ -4,6 +4,7 @@ import re
 
 from core.council.advice import deciding_opinion
 from core.council.decision import Decision
+from core.council.team_notes import TeamNote
 from core.prompts.writing import joined
 from core.records import number_of
 
@@ -50,11 +51,13 @@ def retold(decision: Decision) -> str:
         f"Its options: {'; '.join(decision.options)}" if decision.options else "",
         joined(f"Verdict: {decision.verdict or 'none'}", decision.choice or "", by=", "),
         reasons and f"The council's reasons: {reasons}",
+        _poll(decision),
         *(
             joined(
                 f"On {note.at:%Y-%m-%d} the team recorded that it",
-                "went ahead:" if note.went_ahead else "did not go ahead:",
+                _what_was_done(note),
                 note.why,
+                f"It turned out: {note.turned_out}." if note.turned_out else "",
                 note.outcome and f"Outcome: {note.outcome}",
                 by=" ",
             )
@@ -62,3 +65,19 @@ def retold(decision: Decision) -> str:
         ),
         *(f"Later {each.relation}: {number_of(each.seq)}" for each in decision.follow_ups),
     )
+
+
+def _poll(decision: Decision) -> str:
+    """The counts, and no voter's name."""
+    if (poll := decision.poll) is None:
+        return ""
+    if poll.is_open:
+        return "The team's poll is still open."
+    counts = (f"{answer}: {count}" for answer, count in poll.counts(decision.options).items())
+    return f"The team's own vote: {'; '.join(counts)}"
+
+
+def _what_was_done(note: TeamNote) -> str:
+    if note.option:
+        return f'took the option "{note.option}":'
+    return "went ahead:" if note.went_ahead else "did not go ahead:"

@@ -1,6 +1,6 @@
 """A vote, from the question to the verdict and what the team made of it."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from statistics import fmean
 from typing import Self
@@ -150,6 +150,10 @@ class Decision(Scoped):
         return self.team_notes[-1].turned_out if self.team_notes else None
 
     @property
+    def look_back(self) -> date | None:
+        return self.team_notes[-1].look_back if self.team_notes else None
+
+    @property
     def stands_alone(self) -> bool:
         """False where the question takes its meaning from a plan, a thread, evidence or options."""
         if self.plan or self.evidence or self.options:
@@ -275,6 +279,8 @@ class Decision(Scoped):
     def with_team_note(self, note: TeamNote) -> Self:
         if any(last.but(at=note.at) == note for last in self.team_notes[-1:]):
             return self
+        if note.turned_out not in (None, self.turned_out) and note.look_back == self.look_back:
+            note = note.but(look_back=None)  # it answers the question that was to come
         return self.but(team_notes=(*self.team_notes, note))
 
     def abandoned(self, cause: Phrase, at: datetime) -> Self:

@@ -6,6 +6,7 @@ from core.council.choices import checked_options
 from core.council.decision import Decision, Relation
 from core.council.evidence import Evidence
 from core.council.keywords import Keywords
+from core.council.polls import PollTerms
 from core.council.units import Tier, TierSource
 from core.council.vote_input import ClerkResult
 from core.locales import Language, Refusal, language_of, phrase, say
@@ -27,6 +28,7 @@ class Asked:
     label: str = ""
     tier: Tier | None = None
     options: tuple[str, ...] = ()
+    poll: PollTerms | None = None
 
 
 def propose(
@@ -42,6 +44,8 @@ def propose(
         label=" ".join(asked.label.split()),
         options=checked_options(asked.options),
     )
+    if asked.poll:  # people are voting already, so the clerk may not stop it
+        decision = decision.but(poll=asked.poll.opened(asker, blind=True), insisted=True)
     if asked.tier is not None:
         decision = decision.but(criticality=asked.tier, criticality_source=TierSource.EXPLICIT)
     return _screened(decision, keywords, _joined(asked.question, *asked.options), asked.context)

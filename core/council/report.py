@@ -56,6 +56,9 @@ def decision_json(decision: Decision) -> dict[str, Any]:
     for opinion, fields in zip(decision.opinions, record["opinions"], strict=True):
         fields["errorCode"] = fields["error"]
         fields["error"] = opinion.error and opinion.error.say(decision.language)
+    if (poll := decision.poll) is not None:
+        counts = None if poll.is_open else poll.counts(decision.options)
+        record["poll"] |= {"counts": counts, "winner": poll.winner}
     tally = tally_of(decision)
     return {
         "key": decision.key,

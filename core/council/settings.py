@@ -30,3 +30,7 @@ class CouncilSettings(SettingsGroup):
 
     clerk: bool = True
     """Whether the clerk checks each question."""
+
+    look_back: bool = True
+    """Whether recording a decision offers a day on which its recorder is asked how it turned
+    out."""

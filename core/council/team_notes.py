@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pydantic import AwareDatetime, Field
 
+from core.locales import Phrase, phrase
 from core.records import Record, now
 
 
@@ -12,6 +13,10 @@ class TurnedOut(StrEnum):
     WELL = "well"
     BADLY = "badly"
     MIXED = "mixed"
+
+    @property
+    def in_words(self) -> Phrase:
+        return phrase(f"outcome.{self}")
 
 
 class TeamNote(Record):
@@ -28,3 +33,10 @@ class TeamNote(Record):
     turned_out: TurnedOut | None = None
     look_back: date | None = None
     """The day on which the recorder is asked how it turned out. None once they have been asked."""
+
+    @property
+    def in_words(self) -> Phrase:
+        """What the team did."""
+        if self.option:
+            return phrase("outcome.team_took", option=self.option)
+        return phrase("vote.team_went_ahead" if self.went_ahead else "vote.team_held_back")

@@ -13,7 +13,7 @@ from sqlalchemy import Column, ColumnElement, Table, and_, asc, delete, desc, fu
 
 from core.council.decision import Decision
 from core.council.history import NO_FILTERS, Clearing, Filters, Page
-from core.ledger import working_notes
+from core.ledger import polls, working_notes
 from core.ledger.database import Ledger, Transaction
 from core.ledger.decision_columns import folded
 from core.ledger.plans import latest as latest_plans
@@ -166,6 +166,7 @@ async def clear(ledger: Ledger, scope: Scope, clearing: Clearing) -> int | None:
                 return None
             keys = list((await tx.execute(deletion)).scalars())
             await working_notes.remove_all(tx, keys)
+            await polls.remove_votes(tx, keys)
         if not keys:
             return deleted
         deleted += len(keys)

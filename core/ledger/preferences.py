@@ -24,6 +24,8 @@ class Preferences(Record):
     persona_set: PersonaSet = PersonaSet.CLASSIC
     terminal: bool = False
     method_mode: bool = False
+    look_back: bool = True
+    """A person's own choice, and not a channel's."""
     approval_rules: Json[ApprovalRules] = ApprovalRules()
 
 

@@ -19,12 +19,14 @@ _AT_WORK = select(tables.jobs.c.subject)
 async def expire(ledger: Ledger, before: datetime) -> Counter[str]:
     """Delete old plans, drafts and decisions, each with its notes, and count them by table.
 
-    Unfinished work stays, and so does the review of a plan that stays.
+    Unfinished work stays, and so do an open poll and the review of a plan that stays.
     """
     deleted: Counter[str] = Counter()
     plans, decisions = tables.plans, tables.decisions
     for dated in (plans.c.updated_at, tables.drafts.c.updated_at, decisions.c.created_at):
         table, old = dated.table, dated < int(before.timestamp())
+        if table is decisions:
+            old &= ~decisions.c.body.contains('"closedAt":null')
         async for keys in _batches(ledger, table.c.key, old):
             async with ledger.write() as tx:
                 spared = await history.reviews_in_use(tx, decisions.c.key.in_(keys))

@@ -23,6 +23,14 @@ class VoteStarted(DecisionChanged):
 
 
 @dataclass(frozen=True)
+class PollUsed:
+    """Someone has voted in an open poll, or is about to close it. The decision is as it was."""
+
+    decision: Decision
+    caller: Caller
+
+
+@dataclass(frozen=True)
 class DraftChanged:
     draft: PlanDraft
     caller: Caller | None = None
@@ -43,7 +51,7 @@ class PersonaChanged:
     caller: Caller
 
 
-Event = DecisionChanged | DraftChanged | PlanChanged | PersonaChanged
+Event = DecisionChanged | PollUsed | DraftChanged | PlanChanged | PersonaChanged
 
 
 @dataclass(frozen=True)

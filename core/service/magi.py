@@ -13,9 +13,12 @@ from core.service.draft_run import DRAFT, abandon_draft, write_draft
 from core.service.drafts import Drafts
 from core.service.foreground import Foreground
 from core.service.history import History
+from core.service.outcomes import Outcomes
 from core.service.persona_files import load_personas
 from core.service.personas import Personas
 from core.service.plans import Plans
+from core.service.poll_run import CLOSE_POLL, COUNT_VOTERS, close_when_due, count_voters
+from core.service.polls import Polls
 from core.service.program_council import ProgramCouncil
 from core.service.program_plans import ProgramPlans
 from core.service.program_votes import ProgramVotes
@@ -36,6 +39,8 @@ JOBS = {
     EXPLAIN: JobKind(explain, give_up=abandon_questions, uses_model=True),
     DELIBERATE: JobKind(deliberate_and_log, give_up=abandon, uses_model=True),
     DRAFT: JobKind(write_draft, give_up=abandon_draft, uses_model=True),
+    COUNT_VOTERS: JobKind(count_voters, give_up=count_voters),
+    CLOSE_POLL: JobKind(close_when_due, give_up=close_when_due),
 }
 
 
@@ -44,6 +49,7 @@ class Magi(UseCases):
         super().__init__(context)
         self.votes, self.foreground = Votes(context), Foreground(context)
         self.why = Why(context)
+        self.polls, self.outcomes = Polls(context), Outcomes(context)
         self.history, self.transfer = History(context), Transfer(context)
         self.personas, self.channels = Personas(context), Channels(context)
         self.drafts, self.plans, self.reviews = Drafts(context), Plans(context), Reviews(context)

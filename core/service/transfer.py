@@ -8,9 +8,12 @@ from core.archive.entries import closing_line, json_line
 from core.archive.exporting import whole_ledger
 from core.archive.importing import Summary, gather, merge
 from core.archive.reading import BadLine, Destination, read_entries
+from core.ledger import decisions
 from core.service.caller import Operator
 from core.service.context import UseCases
 from core.service.history import History
+from core.service.outcomes import schedule_look_back
+from core.service.poll_run import schedule_close
 
 __all__ = ["BadLine", "Summary", "Transfer"]
 
@@ -32,4 +35,9 @@ class Transfer(UseCases):
         platforms = {name: scope.platform for name, scope in known.items()}
         archive = gather(read_entries(file, Destination(workspace, channel, platforms)))
         async with self.ledger.write() as tx:
-            return await merge(tx, archive)
+            summary = await merge(tx, archive)
+            for key in summary.awaited:
+                decision = await decisions.locked(tx, key)
+                await schedule_close(self.context, tx, decision)
+                await schedule_look_back(self.context, tx, decision)
+        return summary

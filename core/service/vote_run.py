@@ -15,7 +15,7 @@ from core.council.decision import Decision
 from core.council.opinion import Opinion
 from core.council.personas import Persona, Personas
 from core.council.vote_input import ClerkResult
-from core.ledger import decisions, working_notes
+from core.ledger import decisions, polls, working_notes
 from core.ledger.database import Transaction
 from core.ledger.working_notes import WorkingNote
 from core.locales import phrase
@@ -46,7 +46,8 @@ class RecordedPersonas(WorkingNote):
 async def deliberate(context: Context, key: str) -> Decision | None:
     """Return the finished decision, or None if it has been cleared from the ledger."""
     async with context.ledger.read() as tx:
-        decision = await decisions.get(tx, key)
+        stored = await decisions.get(tx, key)
+        decision = stored and await polls.with_council(tx, stored)
         if decision is None or decision.finished:
             return decision
         # A vote that the first release accepted has no recorded texts.
@@ -67,23 +68,25 @@ async def abandon(context: Context, key: str, cause: str = "note.gave_up") -> No
 async def _change(
     context: Context, tx: Transaction, key: str, edit: Callable[[Decision], Decision]
 ) -> Decision:
-    before = await decisions.locked(tx, key)
+    before = await polls.with_council(tx, await decisions.locked(tx, key))
     after = edit(before)
-    await decisions.save(tx, after)
-    if after.but(clerk_result=None) != before.but(clerk_result=None):
+    await (polls.withhold if after.hidden else decisions.save)(tx, after)
+    if not after.hidden and after.but(clerk_result=None) != before.but(clerk_result=None):
         await context.events.emit(tx, DecisionChanged(after))
     if after.closed:
         spent = after.tokens - (before.tokens if before.closed else 0)
         await context.quotas.charge_tokens(tx, after.scope, spent, after.via)
     if after.closed and not before.closed:
         await working_notes.remove(tx, RecordedPersonas, key)
-        tx.after_commit.append(partial(context.metrics.count_decision, after))
+        if not after.hidden:  # else it is counted when the poll closes
+            tx.after_commit.append(partial(context.metrics.count_decision, after))
     return after
 
 
 async def deliberate_and_log(context: Context, key: str) -> None:
     if decision := await deliberate(context, key):
-        log.info("%s in %d ms", decision.verdict or decision.state, decision.elapsed_ms)
+        result = "Withheld" if decision.hidden else decision.verdict or decision.state
+        log.info("%s in %d ms", result, decision.elapsed_ms)
         for opinion in decision.opinions:
             if opinion.error:
                 log.warning("%s failed: %s", opinion.unit, opinion.error.code)

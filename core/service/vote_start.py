@@ -16,6 +16,7 @@ from core.service.caller import Caller
 from core.service.context import Context
 from core.service.events import DecisionChanged, VoteStarted
 from core.service.personas import active_personas
+from core.service.poll_run import schedule_close
 from core.service.vote_run import DELIBERATE, RecordedPersonas
 
 _CUT_STEP = 200
@@ -37,13 +38,14 @@ async def start_vote(
     new, personas = fitted(context, new, active), active.personas
     await context.quotas.charge(tx, caller)
     new = _with_council(context, new, personas, await decisions.latest(tx, new.scope))
-    if new.origin is None and new.stands_alone:
+    if new.origin is None and new.stands_alone and not new.hidden:
         earlier = await decisions.same_question(tx, new)
         new = new.but(origin=earlier and earlier.link(Relation.REPEAT))
     decision = new.but(seq=await counters.next_number(tx, "decision", new.scope), via=caller.via)
     await decisions.add(tx, decision, idempotency_key)
     await working_notes.put(tx, decision.key, RecordedPersonas(personas=dict(personas)))
     await context.request(tx, DELIBERATE, decision.key, decision.scope)
+    await schedule_close(context, tx, decision)
     await context.events.emit(tx, VoteStarted(decision, caller))
     if (origin := decision.origin) and origin.relation is not Relation.REPEAT:
         link = decision.link(origin.relation)

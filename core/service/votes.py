@@ -2,12 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import date
 from functools import partial
 
 from core.council import new_decisions
 from core.council.decision import Decision, State
 from core.council.new_decisions import Asked
-from core.council.team_notes import TeamNote
+from core.council.team_notes import TeamNote, TurnedOut
 from core.ledger import decisions, preferences
 from core.ledger.database import Transaction
 from core.locales import phrase
@@ -20,6 +21,7 @@ from core.service.events import DecisionChanged
 from core.service.evidence import with_evidence
 from core.service.images import store_images
 from core.service.material import Material
+from core.service.outcomes import schedule_look_back
 from core.service.personas import active_personas
 from core.service.vote_start import fitted, start_vote
 from core.text.long import in_thread_if_long
@@ -42,7 +44,7 @@ class Votes(UseCases):
         new = await in_thread_if_long(
             partial(self._propose, caller, asked), asked.question, asked.context
         )
-        new = new.but(terminal=terminal, insisted=insisted)
+        new = new.but(terminal=terminal, insisted=insisted or new.insisted)
         return await self.start(caller, new, material or Material())
 
     async def start(
@@ -106,14 +108,29 @@ class Votes(UseCases):
         return await self._follow(caller, seq, follow, None, State.DECIDED)
 
     async def record(
-        self, caller: Caller, seq: int, went_ahead: bool, why: str, outcome: str = ""
+        self,
+        caller: Caller,
+        seq: int,
+        went_ahead: bool,
+        why: str,
+        outcome: str = "",
+        *,
+        option: int | None = None,
+        turned_out: TurnedOut | None = None,
+        look_back: date | None = None,
     ) -> Decision:
+        """`option` is the place, among a choice's options, of the one that the team took."""
         await self.access.require_member(caller)
         why, outcome = caller.required(why), caller.mask(outcome).strip()
         note = TeamNote(went_ahead=went_ahead, why=why, outcome=outcome, by=caller.person)
         async with self.context.write_once(caller) as tx:
-            key = (await numbered_decision(tx, caller, seq, State.DECIDED)).key
-            decision = await decisions.change(tx, key, lambda each: each.with_team_note(note))
+            found = await numbered_decision(tx, caller, seq, State.DECIDED)
+            if option is not None and not 0 <= option < len(found.options):
+                raise _not_now(found)
+            taken = None if option is None else found.options[option]
+            note = note.but(option=taken, turned_out=turned_out, look_back=look_back)
+            decision = await decisions.change(tx, found.key, lambda each: each.with_team_note(note))
+            await schedule_look_back(self.context, tx, decision)
             await self.events.emit(tx, DecisionChanged(decision, caller))
         return decision
 

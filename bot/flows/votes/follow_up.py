@@ -8,7 +8,7 @@ from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.votes.card import decision_card
-from bot.views.votes.forms import record_form, reword_form
+from bot.views.votes.forms import reword_form
 from bot.views.votes.opinions import details, full_texts
 from core.council.decision import Decision, State
 from core.locales import phrase
@@ -73,20 +73,3 @@ async def reword(request: Request, submitted: Submitted, seq: int) -> None:
     earlier = await request.magi.votes.find(request.caller, seq, State.UNVOTABLE)
     async with form_errors(request, reword_form(earlier, request.words), submitted, "question"):
         await request.magi.votes.reword(request.caller, seq, submitted.values["question"])
-
-
-@routes.click("vote.record")
-async def open_record(request: Request, seq: int) -> None:
-    await request.magi.access.require_member(request.caller)
-    decision = await request.magi.votes.find(request.caller, seq, State.DECIDED)
-    await request.interaction.open(record_form(decision, request.words))
-
-
-@routes.submit("vote.record")
-async def record(request: Request, submitted: Submitted, seq: int) -> None:
-    votes, values = request.magi.votes, submitted.values
-    decision = await votes.find(request.caller, seq, State.DECIDED)
-    async with form_errors(request, record_form(decision, request.words), submitted, "why"):
-        went_ahead = values["went_ahead"] == "yes"
-        await votes.record(request.caller, seq, went_ahead, values["why"], values["outcome"])
-        await request.tell("vote.recorded", number=decision.number)

@@ -1,11 +1,13 @@
 """The card of a vote."""
 
 from bot.chat.cards import Action, Block, Button, Card, Menu, Part, Preformatted, Small, Style
-from bot.chat.text import Line, Person, Strong, Time, line
+from bot.chat.text import Line, Person, Strong, line
 from bot.views.senders import sent_by
 from bot.views.votes import council
 from bot.views.votes.advice import advice_parts, read_line, unread_lines
 from bot.views.votes.board import readout
+from bot.views.votes.outcomes import NOTE_SHOWN, team_lines
+from bot.views.votes.polls import poll_lines, with_poll
 from bot.views.votes.prose import sentences, whole_sentences
 from bot.views.words import Words, brief, dotted
 from core.council.decision import Decision, Link, Relation, State
@@ -16,7 +18,6 @@ from core.records import number_of
 
 _SUBJECT_LENGTH = 160
 _QUESTION_SHOWN = 500
-NOTE_SHOWN = 300
 _FOLLOW_UPS_SHOWN = 3
 _BUTTON_LENGTH = 70
 _DOUBTS = {
@@ -36,7 +37,12 @@ _FOLLOW_UPS = {Relation.RETRY: "vote.sequel_retry", Relation.APPEAL: "vote.seque
 
 
 def decision_card(decision: Decision) -> Card:
-    words = Words(decision.language)
+    return with_poll(_council_card(decision, Words(decision.language)), decision)
+
+
+def _council_card(decision: Decision, words: Words) -> Card:
+    if decision.hidden:
+        return _hidden_card(decision, words)
     if decision.state is State.UNVOTABLE:
         return _unvotable_card(decision, words)
     if decision.state is State.FAILED:
@@ -73,6 +79,7 @@ def headline(decision: Decision, words: Words) -> Line:
 def about(decision: Decision, words: Words) -> tuple[Part, ...]:
     """Who asked, the tier, related decisions, notes, and what the team did."""
     return (
+        *poll_lines(decision, words),
         *_asked(decision, words),
         Small(council.tier_line(decision, words)),
         *_options(decision, words),
@@ -124,7 +131,20 @@ def _remarks(decision: Decision, words: Words) -> tuple[Part, ...]:
         *_links(decision, words),
         *_clerk_doubt(decision, words),
         *council.note_lines(decision, words),
-        *_team_lines(decision, words),
+        *team_lines(decision, words),
+    )
+
+
+def _hidden_card(decision: Decision, words: Words) -> Card:
+    return Card(
+        headline=headline(decision, words),
+        body=(
+            *_question(decision),
+            *_options(decision, words),
+            *unread_lines(decision, words),
+            *_asked(decision, words, read_line(decision, words)),
+        ),
+        buttons=(words.button("vote.details", "vote.details", decision.seq),),
     )
 
 
@@ -250,21 +270,6 @@ def _links(decision: Decision, words: Words) -> tuple[Small, ...]:
     return (Small(parts),) if parts else ()
 
 
-def _team_lines(decision: Decision, words: Words) -> tuple[Part, ...]:
-    if not decision.team_notes:
-        return ()
-    note = decision.team_notes[-1]
-    choice = words("vote.team_went_ahead" if note.went_ahead else "vote.team_held_back")
-    outcome = note.outcome and dotted(
-        Strong(words("vote.outcome")), whole_sentences(note.outcome, NOTE_SHOWN)
-    )
-    return (
-        dotted(Strong(choice), whole_sentences(note.why, NOTE_SHOWN)),
-        *([outcome] if outcome else []),
-        Small(words.line("vote.recorded_by", person=Person(note.by), time=Time(note.at))),
-    )
-
-
 def _buttons(decision: Decision, words: Words) -> tuple[Button, ...]:
     if not decision.closed:
         return (words.button("vote.refresh", "vote.refresh", decision.seq),)
@@ -273,6 +278,7 @@ def _buttons(decision: Decision, words: Words) -> tuple[Button, ...]:
         words.button("advice.ask_why", "vote.why", decision.seq),
         words.button("vote.details", "vote.details", decision.seq),
         words.button("vote.record", "vote.record", decision.seq),
+        *(() if decision.poll else [words.button("poll.ask_team", "poll.open", decision.seq)]),
     )
 
 

@@ -24,6 +24,8 @@ _TRANSLATED_ROLES = {
 
 
 def verdict_word(decision: Decision, words: Words) -> str:
+    if decision.hidden:
+        return words("poll.open")
     if decision.verdict:
         return f"{decision.verdict.label} {decision.verdict}"
     return words("council.no_verdict" if decision.closed else "council.deliberating")

@@ -2,6 +2,7 @@
 
 from bot.chat.cards import Action
 from bot.chat.forms import Choice, Field, Form
+from bot.views.votes.poll_forms import poll_fields
 from bot.views.words import Words, brief
 from core.council.decision import Decision
 from core.council.new_decisions import LABEL_LIMIT, QUESTION_LIMIT
@@ -42,6 +43,7 @@ def ask_form(words: Words, action: Action) -> Form:
         label,
         files,
         options,
+        *poll_fields(words, optional=True),
     )
     return Form(action, words("form.ask_title"), words("form.ask_submit"), fields)
 
@@ -68,34 +70,6 @@ def why_form(decision: Decision, words: Words) -> Form:
     unit = Field("unit", words("why.unit"), "choice", ALL_UNITS, choices=choices)
     action = Action.of("vote.why", decision.seq)
     return Form(action, words("advice.ask_why"), words("method.send"), (question, unit))
-
-
-def record_form(decision: Decision, words: Words) -> Form:
-    choices = (
-        Choice("yes", words("form.went_ahead_yes")),
-        Choice("no", words("form.went_ahead_no")),
-    )
-    question = brief(decision.question, 100)
-    later = words("form.outcome_hint")
-    fields = (
-        Field("went_ahead", words("form.went_ahead"), "choice", hint=question, choices=choices),
-        Field("why", words("form.why"), "paragraph", max_length=1000),
-        Field(
-            "outcome",
-            words("vote.outcome"),
-            "paragraph",
-            hint=later,
-            required=False,
-            max_length=1000,
-        ),
-    )
-    action = Action.of("vote.record", decision.seq)
-    form = Form(action, words("vote.record"), words("common.save"), fields)
-    if not decision.team_notes:
-        return form
-    note = decision.team_notes[-1]
-    went_ahead = "yes" if note.went_ahead else "no"
-    return form.filled({"went_ahead": went_ahead, "why": note.why, "outcome": note.outcome})
 
 
 def _question(words: Words) -> Field:

@@ -7,7 +7,9 @@ from bot.chat.cards import Block, Card, File, Part, Preformatted, Small
 from bot.chat.text import Line, Strong, Time, line, plain
 from bot.views.votes import council
 from bot.views.votes.advice import ADVICE_SHOWN, advice_parts, all_evidence
-from bot.views.votes.card import NOTE_SHOWN, about, headline
+from bot.views.votes.card import about, headline
+from bot.views.votes.outcomes import NOTE_SHOWN
+from bot.views.votes.polls import all_votes, sides_card
 from bot.views.votes.prose import whole_sentences
 from bot.views.words import Words, dotted
 from core.council.decision import Decision
@@ -41,6 +43,15 @@ def opinion_reply(decision: Decision, opinion: Opinion) -> ThreadReply:
 
 
 def details(decision: Decision) -> list[Card]:
+    return [*_council_details(decision), *team_votes(decision)]
+
+
+def team_votes(decision: Decision) -> list[Card]:
+    poll = decision.poll
+    return [sides_card(decision, poll)[0]] if poll and poll.votes else []
+
+
+def _council_details(decision: Decision) -> list[Card]:
     """One card with everything; or, if that would not fit, a card more for each unit."""
     words = Words(decision.language)
     context = decision.context and dotted(
@@ -80,6 +91,8 @@ def full_texts(decision: Decision) -> File | None:
     for note in decision.team_notes[-1:]:
         notes = {words("form.why"): note.why, words("vote.outcome"): note.outcome}
         texts |= {label: text for label, text in notes.items() if len(text) > NOTE_SHOWN}
+    if (poll := decision.poll) and not sides_card(decision, poll)[1]:
+        texts[words("poll.title")] = all_votes(decision, poll, {})
     if decision.advice and len(decision.advice) > ADVICE_SHOWN:
         texts[words("advice.summing_up")] = decision.advice
     for opinion in decision.opinions:

@@ -7,7 +7,9 @@ from pydantic import AwareDatetime, Base64Bytes, ConfigDict, Field, model_valida
 from core.council.decision import Decision, State
 from core.council.new_decisions import CONTEXT_LIMIT, LABEL_LIMIT, QUESTION_LIMIT, Asked
 from core.council.opinion import Fingerprint
+from core.council.polls import TeamVote
 from core.council.report import Tally, decision_json
+from core.council.team_notes import TeamNote
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 from core.method.review import PostedPlan, ReviewState
 from core.service.material import Material
@@ -111,6 +113,23 @@ class PublicOpinion(Answer):
     persona: Fingerprint | None
 
 
+class PublicPoll(Answer):
+    """The team's vote. Until `closedAt`, only `voters` tells anything of it."""
+
+    opened_by: str
+    closes_at: AwareDatetime
+    anonymous: bool
+    blind: bool
+    """It began with the question, so the council's result is withheld until the close."""
+    voters: int
+    closed_at: AwareDatetime | None
+    votes: tuple[TeamVote, ...]
+    counts: dict[str, int] | None
+    """The votes for `yes` and `no`, or for each option."""
+    winner: str | None
+    """Null for a tie too."""
+
+
 class PublicDecision(Answer):
     """A vote. It has the other fields of `magi show --json` too."""
 
@@ -123,7 +142,7 @@ class PublicDecision(Answer):
     question: str
     criticality: Tier
     state: State
-    """`open` until the vote has ended."""
+    """`open` until the vote has ended and, where a poll hides the council, until that closes."""
     verdict: Verdict | None
     choice: str | None
     """The option that won, where there were options."""
@@ -133,6 +152,9 @@ class PublicDecision(Answer):
     opinions: tuple[PublicOpinion, ...]
     elapsed_ms: int
     notes: tuple[str, ...]
+    poll: PublicPoll | None
+    team_notes: tuple[TeamNote, ...]
+    """What the team did and how it turned out. The last one counts."""
 
 
 def public_decision(decision: Decision) -> PublicDecision:

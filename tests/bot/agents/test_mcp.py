@@ -10,7 +10,10 @@ from bot.app import open_standalone
 from bot.client.local import LocalClient
 from bot.mcp.tools import build_server
 from bot.settings import load_settings
+from core.council.new_decisions import Asked
+from core.council.polls import PollTerms
 from core.service.caller import Operator
+from core.service.vote_run import deliberate
 from tests.rig.agent import refusal, use
 from tests.rig.terminal import COMMAND
 from tests.scenarios.plans import JSON
@@ -76,3 +79,17 @@ def test_a_signal_ends_the_stdio_server_while_its_input_is_open(migrated_home):
         assert json.loads(process.stdout.readline())["result"] == {}
         process.terminate()
         assert process.wait(30) != 0
+
+
+async def test_an_open_poll_hides_its_verdict_from_agents(settings, model, tmp_path):
+    async with open_standalone(load_settings()) as magi:
+        poll = await magi.votes.ask(Operator(), Asked("Adopt a cat?", poll=PollTerms()))
+        assert (await deliberate(magi.context, poll.key)).verdict == "APPROVE"
+        server = build_server(lambda: LocalClient(magi, Operator()), tmp_path)
+        async with Client(server, mode="legacy") as client:
+            waited = await use(client, "magi_wait", key=poll.key, wait=0)
+            history = await use(client, "magi_history")
+
+    assert "The team is voting" in waited["next"]
+    assert (waited["verdict"], waited["opinions"]) == (None, [])
+    assert history["summary"][0]["verdict"] is None

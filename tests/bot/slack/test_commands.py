@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.flows.catalogue import catalogue
+from bot.settings import ChatSettings
 from bot.slack.commands import parse
 from core.locales import Refusal
 from tests.bot.contract import CATALOGUE
@@ -133,3 +135,21 @@ async def test_a_mistyped_command_is_reported_with_its_text(bot, alice):
     await alice.type("/magi --critical --normal 要上线吗？")
     assert bot.event.text == "--critical --normal 要上线吗？"
     assert bot.event.reason.code == "command.flags_clash"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "question"),
+    [
+        ("poll Should we ship?", "poll", "Should we ship?"),
+        ("poll ship on Friday?", "poll", "ship on Friday?"),
+        ("poll The blue logo?", "poll", "The blue logo?"),
+        ("poll the blue logo? --until 2h", "poll", "the blue logo?"),
+        ("Poll Ship? --anonymous", "poll", "Ship?"),
+        ("poll the customers about it?", "", "poll the customers about it?"),
+        ("Poll customers first? --critical", "", "Poll customers first?"),
+        ("ask poll customers first?", "ask", "poll customers first?"),
+    ],
+)
+def test_poll_is_a_subcommand_unless_it_is_the_question_s_verb(text, name, question):
+    command, options = read(f"/magi {text}", catalogue(ChatSettings.model_construct()))
+    assert (command, options["question"]) == (name, question)

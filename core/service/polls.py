@@ -1,0 +1,111 @@
+"""The team's vote: opening it on a verdict, voting, and closing it early.
+
+A poll that begins with its question is asked like any vote, with `Asked.poll`.
+"""
+
+from core.council.decision import Decision, State
+from core.council.polls import REASON_LIMIT, Poll, PollTerms, TeamVote, answers_to
+from core.ledger import decisions, polls
+from core.ledger.database import Transaction
+from core.locales import Refusal, phrase
+from core.records import now
+from core.service import poll_run
+from core.service.caller import Caller, Role
+from core.service.context import UseCases
+from core.service.errors import Conflict, Forbidden
+from core.service.events import DecisionChanged, PollUsed
+from core.service.votes import Votes, numbered_decision
+
+
+class Polls(UseCases):
+    async def verdict_to_poll(self, caller: Caller, seq: int) -> Decision:
+        return _without_poll(await Votes(self.context).find(caller, seq, State.DECIDED))
+
+    async def open(self, caller: Caller, seq: int, terms: PollTerms) -> Decision:
+        """Ask the team about a verdict. A decision has one poll at most."""
+        key = (await Votes(self.context).find(caller, seq, State.DECIDED)).key
+        async with self.context.write_once(caller) as tx:
+            poll = terms.opened(caller.person, blind=False)
+            decision = await decisions.change(tx, key, lambda d: _without_poll(d).but(poll=poll))
+            await poll_run.schedule_close(self.context, tx, decision)
+            await self.events.emit(tx, DecisionChanged(decision, caller))
+        return decision
+
+    async def vote(self, caller: Caller, seq: int, index: int) -> tuple[Decision, TeamVote]:
+        """Vote for the answer at this place. A reason stays only while its answer does."""
+        await self.access.require_member(caller)
+        async with self.context.write_once(caller) as tx:
+            decision = await _locked(tx, caller, seq)
+            poll, before = await _own_vote(tx, caller, decision)
+            if index >= len(answers := answers_to(decision.options)):
+                raise Conflict(phrase("vote.not_now", number=decision.number))
+            if before and before.answer == answers[index]:
+                return decision, before
+            vote = TeamVote(answer=answers[index], by="" if poll.anonymous else caller.person)
+            await polls.put_vote(tx, decision.key, caller.person, vote)
+            await self.context.request(tx, poll_run.COUNT_VOTERS, decision.key, decision.scope)
+            await self.events.emit(tx, PollUsed(decision, caller))
+        return decision, vote
+
+    async def own_vote(self, caller: Caller, seq: int) -> tuple[Decision, TeamVote]:
+        async with self.ledger.read() as tx:
+            decision = await numbered_decision(tx, caller, seq)
+            return decision, await _cast_vote(tx, caller, decision)
+
+    async def give_reason(self, caller: Caller, seq: int, reason: str) -> tuple[Decision, TeamVote]:
+        """A blank reason takes the earlier one back."""
+        await self.access.require_member(caller)
+        if (length := len(reason.strip())) > REASON_LIMIT:
+            raise Refusal(phrase("poll.reason_too_long", length=length, limit=REASON_LIMIT))
+        reason = caller.mask(reason).strip()
+        async with self.context.write_once(caller) as tx:
+            decision = await _locked(tx, caller, seq)
+            vote = (await _cast_vote(tx, caller, decision)).but(reason=reason)
+            await polls.put_vote(tx, decision.key, caller.person, vote)
+        return decision, vote
+
+    async def close(self, caller: Caller, seq: int) -> Decision:
+        is_admin = await self.access.role(caller) is Role.ADMIN
+        async with self.context.write_once(caller) as tx:
+            decision = await _locked(tx, caller, seq)
+            if caller.person != _open_poll(decision).opened_by and not is_admin:
+                raise Forbidden(phrase("poll.not_yours"))
+            await self.events.emit(tx, PollUsed(decision, caller))
+            return await poll_run.close(self.context, tx, decision)
+
+
+async def _locked(tx: Transaction, caller: Caller, seq: int) -> Decision:
+    """Votes and the close take turns, so a vote that was accepted is counted."""
+    return await decisions.locked(tx, (await numbered_decision(tx, caller, seq)).key)
+
+
+def _without_poll(decision: Decision) -> Decision:
+    if decision.poll:
+        raise Conflict(phrase("poll.asked_already", number=decision.number))
+    return decision
+
+
+def _open_poll(decision: Decision) -> Poll:
+    if decision.poll is None:
+        raise Conflict(phrase("vote.not_now", number=decision.number))
+    if not decision.poll.is_open:
+        raise Conflict(phrase("poll.has_closed", number=decision.number))
+    return decision.poll
+
+
+async def _own_vote(
+    tx: Transaction, caller: Caller, decision: Decision
+) -> tuple[Poll, TeamVote | None]:
+    if (poll := _open_poll(decision)).closes_at <= now():  # its job is on the way
+        raise Conflict(phrase("poll.has_closed", number=decision.number))
+    try:
+        return poll, await polls.vote_of(tx, decision.key, caller.person)
+    except polls.Unchangeable:
+        raise Conflict(phrase("poll.unchangeable")) from None
+
+
+async def _cast_vote(tx: Transaction, caller: Caller, decision: Decision) -> TeamVote:
+    _, vote = await _own_vote(tx, caller, decision)
+    if vote is None:
+        raise Conflict(phrase("poll.vote_first"))
+    return vote
