@@ -8,6 +8,7 @@ from bot.flows.plans.sources import draft_in_thread
 from bot.flows.request import Request
 from bot.flows.votes import discussion, why
 from bot.flows.votes.asking import ASK_OPTIONS
+from core.council.new_decisions import QUESTION_LIMIT
 
 _HELP = ("", "help", "帮助", "ヘルプ")
 _QUESTION = re.compile(
@@ -29,7 +30,7 @@ async def answer(request: Request, message: Said) -> None:
         text, quote = quote, ""
     place, wants_help = request.interaction.place, text.lower() in _HELP
     thread = Thread() if wants_help else await discussion.read_thread(request, place)
-    verdict = why.decision_asked_about(thread, text)
+    verdict = await why.decision_asked_about(request, thread, text)
     method_mode = (await request.magi.channels.preferences(request.caller)).method_mode
     is_question = "option" in options or _QUESTION.search(text)
     if verdict and not options and not message.uploads:
@@ -42,9 +43,18 @@ async def answer(request: Request, message: Said) -> None:
         await request.tell("command.mention_help", command=request.catalogue.root_names["magi"])
     else:
         material = discussion.material_of(thread, message.id, message.uploads)
-        context = f"{options.get('context', '')}\n\n{quote}"
+        text, pasted = _split_paste(text)
+        context = "\n\n".join(filter(None, (options.get("context"), pasted, quote)))
         values = {**options, "question": text, "context": context}
         await discussion.ask_in_thread(request, values, place, material)
+
+
+def _split_paste(text: str) -> tuple[str, str]:
+    """A question with a log pasted below it is not refused for its length."""
+    first, _, rest = text.partition("\n")
+    if len(text) > QUESTION_LIMIT and _QUESTION.search(first):
+        return first, rest
+    return text, ""
 
 
 def _split_quote(text: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from bot.publishing.publisher import (
     publisher_for,
     send_unfinished,
 )
-from bot.publishing.votes import DRAW_PLAN, post_reasons
+from bot.publishing.votes import DRAW_PLAN, post_answers, post_reasons
 from bot.views.plans.card import plan_card
 from bot.views.plans.lists import (
     overrule_notice,
@@ -60,6 +60,8 @@ async def _draw(app: Publishing, key: str) -> None:
     async with publisher_for(app, key, location) as publisher:
         if await publisher.show(plan_card(*state), _result_step(state)):
             await _fill_thread(publisher, state, title)
+        if state.review:
+            await post_answers(publisher, state.review, title)
         await plan_notices.send(publisher, state, due, title)
 
 

@@ -51,7 +51,9 @@ async def on_change(app: Publishing, tx: Transaction, event: DecisionChanged) ->
 
 def steps_taken(decision: Decision) -> tuple[str, ...]:
     """What another ledger has already posted of an imported decision."""
-    told = (_why_step(i) for i, each in enumerate(decision.why_questions) if each.explanations)
+    told = (
+        _why_step(decision, i) for i, each in enumerate(decision.why_questions) if each.explanations
+    )
     return (RESULT, ADOPTED, *told, *polls.steps_taken(decision))
 
 
@@ -89,14 +91,19 @@ async def _draw(app: Publishing, key: str) -> None:
             await publisher.attach("board", await asyncio.to_thread(board_picture, decision))
         if shown and not decision.terminal and ADOPTED not in location.done:
             await post_reasons(publisher, decision, title, "reasons")
-        for index, question in enumerate(decision.why_questions):
-            if question.explanations:
-                card = why_card(decision, question.text, question.explanations)
-                await publisher.answer(_why_step(index), card, title, question.by)
+        await post_answers(publisher, decision, title)
 
 
-def _why_step(index: int) -> str:
-    return f"why-{index}"
+async def post_answers(publisher: CardPublisher, decision: Decision, title: str) -> None:
+    for index, question in enumerate(decision.why_questions):
+        if question.explanations:
+            card = why_card(decision, question.text, question.explanations)
+            await publisher.answer(_why_step(decision, index), card, title, question.by)
+
+
+def _why_step(decision: Decision, index: int) -> str:
+    """The reviews of one plan share a thread."""
+    return f"why-{decision.key}-{index}" if decision.plan else f"why-{index}"
 
 
 async def _send_privately(app: Publishing, key: str) -> None:

@@ -56,6 +56,12 @@ async def test_in_a_plans_thread_the_plan_is_read(team, model):
     assert "Can we start this on Monday?" in casper_read(model)
 
 
+async def test_a_why_under_a_plan_asks_about_its_review(team, model):
+    plan = await plans.post_plan(team.alice)
+    await team.bob.mention("Casper, why did you approve?", thread=plan)
+    assert "The answer of the unit." in plan.thread[-1].text and len(model.requests("casper")) == 1
+
+
 async def test_a_unit_is_asked_why_by_button_and_by_mention(team, model):
     card = await team.alice.magi(QUESTION)
     await team.bob.fill(card, "Ask why", question="What about the school run?", unit="casper")
@@ -94,10 +100,12 @@ async def test_an_answer_that_the_thread_cannot_have_goes_to_whoever_asked(team)
 
 
 @slack_only
-async def test_a_mention_with_a_forward_or_with_only_a_file(team, model):
+async def test_a_mention_with_a_forward_a_paste_or_only_a_file(team, model):
     forward = {"is_share": True, "text": "Ready? --force\n\n" + "It failed again. " * 200}
     await team.alice.write({"text": f"<@{BOT_USER}> Roll back?", "attachments": [forward]})
     assert "<question>\nRoll back?\n" in casper_read(model) and "--force" in casper_read(model)
+    await team.alice.mention("Restart it?\n" + "ERROR disk full\n" * 200 + "--critical")
+    assert "<question>\nRestart it?\n" in casper_read(model) and "ERROR" in casper_read(model)
     await team.alice.write({"text": f"<@{BOT_USER}>"}, file=LOG)
     assert "not read the file yet" in team.alice.told.text
 

@@ -111,7 +111,6 @@ def material_of(thread: Thread, asked_in_message: str, uploads: Sequence[Upload]
         for said in others
         if said.text.strip()
     ]
-    plans = [seq for said in thread.messages if (seq := seq_of(said, "plan.tasks"))]
     return Material(
         uploads=(*uploads, *_uploads_of(reversed(others))),
         thread=remarks,
@@ -119,13 +118,17 @@ def material_of(thread: Thread, asked_in_message: str, uploads: Sequence[Upload]
         thread_unreadable=thread.unreadable,
         messages_in_question=1,
         decisions=decisions_in(thread)[-_CARDS_READ:],
-        plans=plans[-_CARDS_READ:],
+        plans=plans_in(thread)[-_CARDS_READ:],
     )
 
 
 def decisions_in(thread: Thread) -> list[int]:
     """The numbers of the votes whose cards stand in the thread, whatever their state."""
     return [seq for said in thread.messages if (seq := seq_of(said, *_ON_A_VOTE))]
+
+
+def plans_in(thread: Thread) -> list[int]:
+    return [seq for said in thread.messages if (seq := seq_of(said, "plan.tasks"))]
 
 
 def seq_of(said: Said, *buttons: str) -> int | None:

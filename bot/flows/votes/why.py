@@ -6,7 +6,7 @@ from bot.chat.events import Submitted, Thread
 from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
-from bot.flows.votes.discussion import decisions_in, seq_of
+from bot.flows.votes.discussion import decisions_in, plans_in, seq_of
 from bot.views.votes.forms import why_form
 from core.council.decision import State
 from core.council.units import unit_named
@@ -37,10 +37,14 @@ async def ask_by_form(request: Request, submitted: Submitted, seq: int) -> None:
         await request.tell("why.asked", number=decision.number)
 
 
-def decision_asked_about(thread: Thread, text: str) -> int | None:
-    """Under a verdict, every mention asks about it. Further down a thread, only a "why" does."""
-    if (seqs := decisions_in(thread)) and _ASKS_WHY.search(text):
-        return seqs[-1]
+async def decision_asked_about(request: Request, thread: Thread, text: str) -> int | None:
+    """Under a verdict, every mention asks about it. In other threads, only a "why" does."""
+    if _ASKS_WHY.search(text):
+        if seqs := decisions_in(thread):
+            return seqs[-1]
+        if seqs := plans_in(thread):
+            review = (await request.magi.plans.find(request.caller, seqs[-1])).review
+            return review.seq if review else None
     return seq_of(thread.messages[0], "vote.record") if thread.messages else None
 
 
