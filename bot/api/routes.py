@@ -154,9 +154,17 @@ async def _cursor(
 
 @router.get("/events", response_class=EventSourceResponse)
 async def events(
-    magi: Service, caller: Reader, cursor: Annotated[Cursor, Depends(_cursor)]
+    magi: Service,
+    caller: Reader,
+    cursor: Annotated[Cursor, Depends(_cursor)],
+    partial: bool = False,
 ) -> AsyncIterable[ServerSentEvent]:
-    """The channel's votes as they happen, after the latest few or after `Last-Event-ID`."""
+    """The channel's votes as they happen, after the latest few or after `Last-Event-ID`.
+
+    With `partial`, also what the units are writing, where their provider can stream it.
+    """
+    votes = magi.program_votes
+    stream = votes.stream_with_partials if partial else votes.stream
     with suppress(Unauthenticated):
-        async for position, frame in magi.program_votes.stream(caller, cursor):
+        async for position, frame in stream(caller, cursor):
             yield ServerSentEvent(data=frame, id=str(position))

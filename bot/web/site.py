@@ -14,7 +14,9 @@ from core.locales import Language
 from core.locales.phrases import templates
 
 _STATIC = Path(__file__).parent / "static"
-_SUBJECTS = "panel common council vote form advice why choice method review persona history suggest"
+_SUBJECTS = (
+    "panel common council vote form advice why choice method review persona history suggest outcome"
+)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

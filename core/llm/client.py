@@ -8,17 +8,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from core.findings import SetupError
 from core.llm.embedded.server import CONTEXT_TOKENS, display_name
-from core.llm.failures import Failure
+from core.llm.failures import Cause, Failure
 from core.llm.link import Link
 from core.llm.model import ModelError
 from core.llm.request import FORMATS, Feature, features_of, request_body
 from core.llm.response import Completion
 from core.llm.settings import Endpoint, ModelSettings
 from core.llm.stepping import Steps
+from core.llm.streaming import listener
 from core.llm.tokens import estimate_tokens, prompt_tokens, was_read_in_part
 from core.locales import phrase
 from core.prompts.prompt import Answer, ModelKind, Prompt
@@ -103,7 +104,7 @@ class ChatModel:
         while True:
             body = request_body(prompt, self._endpoint, self._settings.max_tokens, steps.terms)
             try:
-                return await connection.send(body), features_of(body, steps.terms)
+                return await self._request(connection, body), features_of(body, steps.terms)
             except Failure as failure:
                 log.info("%s: %s (HTTP %d)", self.name, failure.cause.name, failure.status)
                 if steps.follow(body, failure):
@@ -113,6 +114,19 @@ class ChatModel:
                     await self._back_off(failure, tries)
                 elif self.kind is ModelKind.EMBEDDED or not steps.guess(body, failure):
                     raise ModelError(failure.reason(self._endpoint)) from None
+
+    async def _request(self, connection: "Connection", body: dict[str, Any]) -> Completion:
+        """A stream is only for show, so a plain request decides what its failure meant."""
+        if not ((on_text := listener.get()) and self._link.streams):
+            return await connection.send(body)
+        try:
+            return await connection.send(body, on_text)
+        except Failure as failure:
+            if failure.retry_after is not None and failure.cause is not Cause.BAD_REQUEST:
+                raise
+        completion = await connection.send(body)
+        self._link.streams = False
+        return completion
 
     def _answer(self, prompt: Prompt, completion: Completion, saw_images: bool) -> Answer:
         text, usage = completion.text, completion.usage

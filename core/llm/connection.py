@@ -13,6 +13,7 @@ import openai
 from core.findings import SetupError
 from core.llm.failures import Cause, Failure
 from core.llm.response import Completion, read_response
+from core.llm.streaming import STREAMED, OnText, StreamedReply
 from core.proxy import proxy_for
 
 MAX_RESPONSE_BYTES = 4 << 20
@@ -42,10 +43,10 @@ class Connection:
         """The client's first request would otherwise wait for anyio to import its backend."""
         await anyio.lowlevel.checkpoint()
 
-    async def send(self, body: Mapping[str, Any]) -> Completion:
-        """Return what the model said, or raise a Failure."""
+    async def send(self, body: Mapping[str, Any], on_text: OnText | None = None) -> Completion:
+        """Return what the model said, or raise a Failure. With `on_text`, ask for a stream."""
         try:
-            response, content = await self._post(body)
+            response, content = await self._post({**body, **STREAMED} if on_text else body, on_text)
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError) as error:
             raise Failure(self._no_connection) from error
         return read_response(response.status_code, response.headers, content)
@@ -53,7 +54,9 @@ class Connection:
     async def close(self) -> None:
         await self._client.close()
 
-    async def _post(self, body: Mapping[str, Any]) -> tuple[httpx2.Response, bytes]:
+    async def _post(
+        self, body: Mapping[str, Any], on_text: OnText | None
+    ) -> tuple[httpx2.Response, bytes]:
         # The typed `chat.completions` wrapper costs CPU and trusts the shape of the response.
         try:
             response = await self._client.post(
@@ -66,13 +69,16 @@ class Connection:
             assert isinstance(response, httpx2.Response)
         except openai.APIStatusError as error:
             return error.response, error.response.content
-        content = bytearray()
+        is_stream = "event-stream" in response.headers.get("content-type", "")
+        content, streamed = bytearray(), StreamedReply(on_text) if on_text and is_stream else None
         async with aclosing(response):
             async for chunk in response.aiter_bytes():
                 content += chunk
                 if len(content) > MAX_RESPONSE_BYTES:
                     raise Failure(Cause.NOT_AN_API, response.status_code)
-        return response, bytes(content)
+                if streamed:
+                    streamed.feed(chunk)
+        return response, streamed.whole() if streamed else bytes(content)
 
 
 def _http_client(proxy: str | None) -> httpx2.AsyncClient:

@@ -25,6 +25,8 @@ class Link:
     def __init__(self, endpoint: Endpoint, settings: ModelSettings, progress: Progress) -> None:
         self.most_read = 0
         """The longest prompt that the provider has reported reading."""
+        self.streams = True
+        """False once a plain request has worked where the same one failed as a stream."""
         self._terms, self._learned_at = Terms(), 0.0
         self._endpoint = endpoint
         self._settings = settings

@@ -20,6 +20,7 @@ from core.records import Scope
 from core.service.access import Access
 from core.service.caller import Caller
 from core.service.events import Events
+from core.service.partials import Partials
 from core.service.quotas import Quotas
 from core.service.settings import ServiceSettings
 from core.service.waiting import Watcher
@@ -43,7 +44,7 @@ class Context:
         self.toolbox, self.events, self.metrics = Toolbox(settings), Events(), Metrics()
         self.access, self.quotas = Access(settings), Quotas(settings, self.metrics)
         self.keywords = Keywords(settings.critical_keywords or None)
-        self.watcher = Watcher(ledger)
+        self.watcher, self.partials = Watcher(ledger), Partials()
         self.events.subscribers.append(self.watcher.on_event)
         self.link_to_card: Callable[[str], Awaitable[str | None]] = _no_link
         """Takes a record's key. Whoever draws the cards sets it."""

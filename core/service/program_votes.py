@@ -1,5 +1,6 @@
 """Votes for programs: asking, waiting for the result, the history and the event stream."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Collection
 from contextlib import suppress
@@ -15,8 +16,9 @@ from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Duplicate, NotFound
 from core.service.history import History
+from core.service.partials import Writer
 from core.service.public.base import LONGEST_WAIT, warnings_for
-from core.service.public.frames import Cursor, Frame, frames_after
+from core.service.public.frames import Cursor, Frame, frames_after, partial_frame
 from core.service.public.votes import (
     Cleared,
     HistoryLine,
@@ -33,6 +35,7 @@ from core.service.repeats import answer_once
 from core.service.votes import Votes
 from core.service.why import Why
 
+_PARTIAL_SECONDS = 0.15
 _REPLAYED = 5
 """The latest votes that a new stream begins with."""
 
@@ -139,6 +142,29 @@ class ProgramVotes(UseCases):
         while news := await until(caller, _news, (scope, cursor), bool, None, woken_by=scope):
             for cursor, frame in news:
                 yield cursor, frame
+
+    async def stream_with_partials(
+        self, caller: Caller, cursor: Cursor
+    ) -> AsyncIterator[tuple[Cursor, Frame]]:
+        """The same frames, and between them what units in this process are writing."""
+        frames, partials = self.stream(caller, cursor), self.context.partials
+        await self.access.require_member(caller)
+        coming, sent = asyncio.ensure_future(anext(frames, None)), dict[Writer, str]()
+        try:
+            with partials.watching(caller.scope):
+                while True:
+                    await asyncio.wait([coming], timeout=_PARTIAL_SECONDS)
+                    if not coming.done():
+                        before, sent = sent, partials.of(caller.scope)
+                        for (key, unit), text in sent.items() - before.items():
+                            yield cursor, partial_frame(key, unit, text)
+                    elif news := coming.result():
+                        cursor, coming = news[0], asyncio.ensure_future(anext(frames, None))
+                        yield news
+                    else:
+                        return
+        finally:
+            coming.cancel()
 
     async def _find(self, caller: Caller, key: str) -> Decision:
         async with self.ledger.read() as tx:

@@ -14,10 +14,12 @@ from core.conversations.summing_up import sum_up
 from core.council.decision import Decision
 from core.council.opinion import Opinion
 from core.council.personas import Persona, Personas
-from core.council.vote_input import ClerkResult
+from core.council.units import Unit
+from core.council.vote_input import ClerkResult, VoteInput
 from core.ledger import decisions, polls, working_notes
 from core.ledger.database import Transaction
 from core.ledger.working_notes import WorkingNote
+from core.llm.streaming import listener
 from core.locales import phrase
 from core.logs import log_as
 from core.prompts.prompt import Image, ModelKind
@@ -127,11 +129,15 @@ class _VoteRun:
                 # They would share the processor, and a stopped vote needs no units.
                 await self._store(await self._next_results())
         for unit in [] if self.decision.closed else self.decision.awaited:
-            model, ability = models.for_unit(unit), self.context.ability_of(unit)
-            ballot = cast_ballot(unit, vote_input, self.personas, model, ability)
-            self.calls.add(asyncio.create_task(ballot))
+            self.calls.add(asyncio.create_task(self._ballot(unit, vote_input)))
         while not self.decision.closed:
             await self._store(await self._next_results())
+
+    async def _ballot(self, unit: Unit, vote_input: VoteInput) -> Opinion:
+        model, ability = self.context.models.for_unit(unit), self.context.ability_of(unit)
+        with self.context.partials.writing(self.decision, unit) as on_text:
+            listener.set(on_text)
+            return await cast_ballot(unit, vote_input, self.personas, model, ability)
 
     async def _next_results(self) -> list[Result]:
         done, self.calls = await asyncio.wait(

@@ -168,7 +168,28 @@ class LoopbackModel:
         reply = self._next_reply(name, body)
         if isinstance(reply, Trickle):
             return await _trickle(request, reply)
+        if body.get("stream") and not isinstance(reply, Fault):
+            return await self._stream(request, name, json.loads(_response(reply).text))
         return _response(reply)
+
+    async def _stream(self, request, name, whole):
+        """In small pieces. Holding "NAME-rest" stops it after two thirds."""
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        await response.prepare(request)
+
+        async def send(**event):
+            await response.write(f"data: {json.dumps(event)}\n\n".encode())
+
+        (choice,) = whole["choices"]
+        pieces = re.findall(r".{1,7}", choice["message"]["content"], re.S)
+        for index, piece in enumerate(pieces):
+            if index == 2 * len(pieces) // 3 and (gate := self._gates.get(f"{name}-rest")):
+                await gate.wait()
+            await send(choices=[{"delta": {"content": piece}, "finish_reason": None}], usage=None)
+        await send(choices=[{"delta": {}, "finish_reason": choice["finish_reason"]}])
+        await send(choices=[], usage=whole.get("usage"))
+        await response.write(b"data: [DONE]\n\n")
+        return response
 
     def _next_reply(self, name, body):
         replies = self._replies.get(name) or [error(418, f"The test set no answer for {name}.")]

@@ -52,6 +52,11 @@ def frames_after(cursor: Cursor, decisions: Iterable[Decision]) -> Iterator[tupl
                 yield Cursor(last_seq, tuple(unfinished.items())), {"id": decision.key, **frame}
 
 
+def partial_frame(key: str, unit: Unit, text: str) -> Frame:
+    """It holds all of the unit's text so far, so one that is missed does not matter."""
+    return {"id": key, "type": "unit-delta", "unit": unit, "text": text, "partial": True}
+
+
 def _frames(decision: Decision) -> Iterator[tuple[int, Frame]]:
     """Each with its place, which is the same in whatever order the units answer."""
     public = public_decision(decision)

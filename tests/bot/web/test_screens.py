@@ -21,7 +21,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 async def test_asking_in_both_modes_and_following_up(panel, model):
     page = panel.page
     example.answer_it(model)
-    model.hold("balthasar", "casper")
+    model.hold("balthasar-rest", "casper")
     await panel.sign_in()
     await panel.shows("No decisions yet")
     await panel.type("Question", example.QUESTION)
@@ -35,7 +35,8 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.press("Vote")
 
     await panel.shows("The measurements favour moving", ".unit")
-    await panel.shows("ANALYZING", ".unit.thinking")
+    await panel.shows("Not with a way back", ".thinking .writing")
+    await panel.examine("thinking")
     await panel.press("Terminal")
     await page.reload()
     await panel.shows("DELIBERATING", ".board")
@@ -78,6 +79,10 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.shows("Retry of No.0002")
     assert page.url.endswith("#/decision/3")
 
+    await panel.press("Statistics")
+    await panel.shows("1 / 1", ".tiles")
+    await panel.examine("statistics")
+
 
 async def test_personas_history_and_a_lost_connection(panel, api, monkeypatch):
     page, ci = panel.page, await api.program()
@@ -100,7 +105,12 @@ async def test_personas_history_and_a_lost_connection(panel, api, monkeypatch):
 
     await panel.press("History")
     await panel.shows("Adopt a cat?", "dialog")
+    await page.get_by_text("Filters").click()
     await panel.examine("history")
+    await page.get_by_label("Verdict").select_option("VETO")
+    await panel.shows("No decision matches", "dialog")
+    await page.get_by_label("Verdict").select_option("")
+    await panel.shows("狗", "dialog")
     await page.get_by_role("searchbox").fill("cat")
     await page.locator("dialog li", has_text="狗").wait_for(state="detached")
     await page.locator("dialog li a").click()

@@ -4,7 +4,7 @@ import { toast } from "./dom.js";
 import { session } from "./saved.js";
 import { language, t } from "./words.js";
 
-/** Fires "frame" for each frame of the event stream, "changed", and "signed-out". */
+/** Fires "changed", "partial" with what a unit is writing, and "signed-out". */
 export const news = new EventTarget();
 export const announce = (name, detail) => news.dispatchEvent(new CustomEvent(name, { detail }));
 

@@ -1,5 +1,6 @@
 // Detail mode: a column for each unit, and the figures beneath them.
 
+import { news } from "./api.js";
 import { button, dotted, h, region } from "./dom.js";
 import { openPersona } from "./personas.js";
 import { effectsOn, session } from "./saved.js";
@@ -60,34 +61,46 @@ function column(seat) {
   const role = h("span.role");
   const lamp = region("p.lamp", (stance) => stance);
   const body = region("div.reasons", (opinion) => opinion && reasons(opinion));
+  const writing = h("p.writing");
   const foot = region("footer", ({ model, confidence }) => dotted(confidence && `CONF ${confidence}`, model));
   const name = button(seat.unit, () => openPersona(seat), "name");
   name.title = t("panel.persona");
-  const element = h("section.unit", h("header", h("h2", name), role), lamp, body, foot);
+  const element = h("section.unit", h("header", h("h2", name), role), lamp, writing, body, foot);
   let thinking = false;
+  element.write = (text) => {
+    if (thinking) writing.textContent = text;
+  };
   element.show = (unit, language) => {
     const { opinion } = unit;
     element.dataset.colour = unit.colour;
     element.classList.toggle("thinking", Boolean(unit.thinking));
     role.textContent = unit.role || seat.role;
-    body.lang = language ?? "";
+    body.lang = writing.lang = language ?? "";
     lamp.show(unit.stance);
     body.show(opinion ?? null);
     foot.show({
       model: opinion ? opinion.model : seat.model,
       confidence: opinion && !opinion.error && opinion.confidence.toFixed(2),
     });
-    if (thinking && opinion && effectsOn()) typeOut(body);
+    if (thinking && opinion && effectsOn() && !writing.textContent) typeOut(body);
+    if (!unit.thinking) writing.textContent = "";
     thinking = unit.thinking;
   };
   return element;
 }
 
 /** The three columns, with `show(decision)`. */
-export function columns() {
+export function columns(signal) {
   const three = session.units.map(column);
   const element = h("div.columns", three);
-  element.show = ({ units, language }) => three.forEach((each, index) => each.show(units[index], language));
+  let shown;
+  element.show = ({ key, units, language }) => {
+    shown = key;
+    three.forEach((each, index) => each.show(units[index], language));
+  };
+  news.addEventListener("partial", ({ detail: { id, unit, text } }) => {
+    if (id === shown) three[session.units.findIndex((each) => each.unit === unit)].write(text);
+  }, { signal });
   return element;
 }
 

@@ -42,7 +42,7 @@ export async function decisionScreen(screen, signal, seq) {
   const context = region("div", (text) =>
     text && h("details", h("summary", t("vote.context")), h("p.document", text)));
   const [why, notes] = [region("div", whyThread), region("div", teamNotes)];
-  const [whole, three, units, totals] = [board(), shields(), columns(), figures(signal)];
+  const [whole, three, units, totals] = [board(), shields(), columns(signal), figures(signal)];
 
   await follow(`panel/decisions/${seq}`, (decision) => {
     const { id, createdAt, question, language } = decision;

@@ -11,6 +11,12 @@ export const field = (label, control, hint) =>
 export const textarea = (name, attributes = {}, text = "") =>
   h("textarea", { name, rows: 4, ...attributes }, text);
 
+export const select = (name, pairs) =>
+  h("select", { name }, pairs.map(([value, label]) => h("option", { value }, label)));
+
+export const outcomes = () =>
+  [["well", t("outcome.well")], ["mixed", t("outcome.mixed")], ["badly", t("outcome.badly")]];
+
 /** Radio buttons, from [value, label] pairs. The first is chosen. */
 export const choices = (legend, name, pairs) =>
   h("fieldset.choices", h("legend.label", legend), pairs.map(([value, label], index) =>

@@ -2,7 +2,7 @@
 
 import { announce, call, get } from "./api.js";
 import { button, debounced, dotted, fill, h } from "./dom.js";
-import { dialog } from "./forms.js";
+import { dialog, field, outcomes, select } from "./forms.js";
 import { session } from "./saved.js";
 import { time } from "./text.js";
 import { numbered, t } from "./words.js";
@@ -45,12 +45,25 @@ function clearButton(cleared, news) {
   return element;
 }
 
+function filterForm() {
+  const any = ["", t("panel.any")];
+  const verdicts = Object.entries(VERDICTS).map(([verdict, [label]]) => [verdict, `${label} ${verdict}`]);
+  return h("form", { role: "search", onsubmit: (event) => event.preventDefault() },
+    h("input", { type: "search", name: "search", placeholder: t("panel.search"), "aria-label": t("panel.search") }),
+    h("details", h("summary", t("panel.filters")), h("div.filters",
+      field(t("panel.verdict"), select("verdict", [any, ...verdicts])),
+      field(t("vote.outcome"), select("outcome", [any, ...outcomes()])),
+      field(t("panel.since"), h("input", { type: "date", name: "since" })),
+      field(t("panel.until"), h("input", { type: "date", name: "until" })),
+      field(t("form.label"), h("input", { type: "text", name: "label" })),
+      h("label", h("input", { type: "checkbox", name: "asker", value: session.person }), t("panel.only_mine")))));
+}
+
 export function openHistory() {
   const rows = h("ul.rows");
   const end = h("div.end");
   const news = h("p.news", { role: "status" });
-  const filters = h("form.filters", { role: "search", onsubmit: (event) => event.preventDefault() },
-    h("input", { type: "search", name: "search", placeholder: t("panel.search"), "aria-label": t("panel.search") }));
+  const filters = filterForm();
   let latest = 0;
 
   async function load(before) {

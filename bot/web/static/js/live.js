@@ -9,9 +9,13 @@ let stream = null;
 
 function connect() {
   if (stream && stream.readyState !== EventSource.CLOSED) return;
-  stream = new EventSource("api/events");
+  stream = new EventSource("api/events?partial=true");
   stream.onopen = stream.onerror = changed;
-  stream.onmessage = changed;
+  stream.onmessage = ({ data }) => {
+    const frame = JSON.parse(data);
+    if (frame.partial) announce("partial", frame);
+    else changed();
+  };
 }
 
 function strip({ lost, doing, fraction }) {

@@ -10,6 +10,7 @@ import { planScreen } from "./plan.js";
 import { editorScreen } from "./plan-editor.js";
 import { plansScreen } from "./plans.js";
 import { choice, choose, effectsOn, session } from "./saved.js";
+import { statsScreen } from "./stats.js";
 import { person } from "./text.js";
 import { language, LANGUAGES, loadWords, t } from "./words.js";
 
@@ -19,6 +20,7 @@ const SCREENS = [
   [/^#\/plans$/, "#/plans", plansScreen],
   [/^#\/plan\/(?:new|(\d+)\/revise)$/, "#/plans", editorScreen],
   [/^#\/plan\/(\d+)$/, "#/plans", planScreen],
+  [/^#\/statistics$/, "#/statistics", statsScreen],
   [/(?:)/, "#/", askScreen],
 ];
 
@@ -97,6 +99,7 @@ function drawFrame() {
     h("nav",
       h("a", { href: "#/" }, t("panel.council")),
       h("a", { href: "#/plans" }, t("panel.plans")),
+      h("a", { href: "#/statistics" }, t("panel.statistics")),
       button(t("vote.history"), openHistory, "tab")));
   fill(bottom,
     h("span", dotted(person(session.person), platform, platform !== channel && channel)),

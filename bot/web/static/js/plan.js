@@ -87,7 +87,7 @@ export async function planScreen(screen, signal, seq) {
   const body = region("div.plan", planDocument);
   const changes = region("div.plan", revisions);
   const log = region("div.plan", signOffLog);
-  const units = columns();
+  const units = columns(signal);
   fill(screen, h("div.title", top), h("div.standing", standing, council), units, changes, body, log);
   screen.hidden = true;
 
