@@ -1,7 +1,7 @@
 """A decision as the page shows it, worded by the same views as its card."""
 
 from bot.views.votes import board, council
-from bot.views.votes.advice import advice_parts, all_evidence
+from bot.views.votes.advice import advice_parts, all_evidence, unread_lines
 from bot.views.votes.card import about, doubt
 from bot.views.votes.prose import prose
 from bot.views.words import Words
@@ -23,25 +23,32 @@ def decision_view(decision: Decision, words: Words) -> Json:
         "seq": decision.seq,
         "id": decision.id,
         "state": decision.state,
-        "busy": not decision.finished or unanswered,
+        "busy": not (decision.finished or decision.hidden) or unanswered,
+        "hidden": decision.hidden,
+        "options": decision.options,
         "language": decision.language,
         "createdAt": decision.created_at,
         "question": decision.question,
         "context": decision.context,
         "verdict": {
             "label": decision.verdict and decision.verdict.label,
-            "word": board.verdict_word(decision),
+            "word": words("poll.open") if decision.hidden else board.verdict_word(decision),
             "colour": board.verdict_colour(decision).name.lower(),
             "meaning": council.verdict_meaning(decision, words),
+            "needsMeaning": bool(decision.options) or decision.decided_by_failure,
         },
         "readout": board.readout(decision),
         "figures": _figures(decision),
         "advice": lines(advice),
         "units": [_unit(decision, unit, words) for unit in Unit],
         "about": lines(
-            (*about(decision.but(team_notes=()), words), *all_evidence(decision, words))
+            (*about(decision.but(team_notes=(), poll=None), words), *all_evidence(decision, words))
         ),
-        "teamNotes": decision.team_notes,
+        "unread": lines(unread_lines(decision, words)),
+        "teamNotes": [
+            each.model_dump(mode="json") | {"did": words.of(each.in_words)}
+            for each in decision.team_notes
+        ],
         "why": [_why(each, words) for each in decision.why_questions],
         "stopped": decision.state is State.UNVOTABLE
         and {
@@ -65,15 +72,16 @@ def _figures(decision: Decision) -> Json:
 
 def _unit(decision: Decision, unit: Unit, words: Words) -> Json:
     opinion = decision.opinion_of(unit)
-    idle = decision.closed and opinion is None
+    idle = opinion is None and (decision.closed or decision.hidden)
+    resting = "SEALED" if decision.hidden else "STANDBY"
     return {
         "unit": unit,
         "name": unit.slug,
         "role": council.role_word(decision.roles.get(unit, ""), words),
         "colour": "idle" if idle else council.colour_of(decision, unit).name.lower(),
         "thinking": opinion is None and not idle,
-        "stance": "STANDBY" if idle else council.stance_word(decision, unit, words),
-        "shield": "STANDBY" if idle else board.shield_word(decision, unit),
+        "stance": resting if idle else council.stance_word(decision, unit, words),
+        "shield": resting if idle else board.shield_word(decision, unit),
         "opinion": opinion
         and opinion.model_dump(mode="json") | {"error": opinion.error and words.of(opinion.error)},
     }
@@ -100,4 +108,5 @@ def _offered(decision: Decision) -> Json:
         "why": decided,
         "appeal": decided and own,
         "record": decided and own,
+        "poll": decided and own and decision.poll is None,
     }

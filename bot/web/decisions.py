@@ -1,13 +1,17 @@
 """Asking, and following a verdict up."""
 
+from core.service.outcomes import day_in
 from fastapi import APIRouter, Request
 from pydantic import Field
 
 from bot.api.callers import Service
 from bot.web.decision_view import decision_view
+from bot.web.polls import Terms, poll_view
 from bot.web.requests import File, Json, Number, Person, Wording, done, large_body
 from core.council.new_decisions import Asked
+from core.council.team_notes import TurnedOut
 from core.council.units import Tier, Unit
+from core.records import TERMINAL
 from core.service.material import Material, Upload
 from core.service.public.base import Request as Body
 from core.service.public.base import Text
@@ -20,6 +24,7 @@ class Ask(Body):
     context: Text = ""
     tier: Tier | None = None
     options: tuple[Text, ...] = ()
+    poll: Terms | None = None
     files: tuple[File, ...] = Field((), max_length=100)
 
 
@@ -38,19 +43,27 @@ class Why(Said):
 class TeamDecision(Said):
     went_ahead: bool
     outcome: Text = ""
+    option: int | None = None
+    turned_out: TurnedOut | None = None
+    look_back: Text = ""
 
 
 @router.post("/upload/question")
 async def ask(magi: Service, caller: Person, request: Request) -> Json:
     body = await large_body(request, Ask)
-    asked = Asked(body.question, body.context, tier=body.tier, options=body.options)
+    poll = body.poll.read() if body.poll else None
+    asked = Asked(body.question, body.context, tier=body.tier, options=body.options, poll=poll)
     material = Material([Upload.of(each.name, each.data) for each in body.files])
     return done(caller, seq=(await magi.votes.ask(caller, asked, material)).seq)
 
 
 @router.get("/decisions/{seq}")
 async def decision(magi: Service, caller: Person, words: Wording, seq: Number) -> Json:
-    return decision_view(await magi.votes.find(caller, seq), words)
+    found = await magi.votes.find(caller, seq)
+    return decision_view(found, words) | {
+        "poll": await poll_view(magi, caller, found, words),
+        "looksBack": magi.outcomes.offered and caller.scope != TERMINAL,
+    }
 
 
 @router.post("/decisions/{seq}/retry")
@@ -87,5 +100,14 @@ async def why(magi: Service, caller: Person, seq: Number, body: Why) -> Json:
 
 @router.post("/decisions/{seq}/record")
 async def record(magi: Service, caller: Person, seq: Number, body: TeamDecision) -> Json:
-    await magi.votes.record(caller, seq, body.went_ahead, body.text, body.outcome)
+    await magi.votes.record(
+        caller,
+        seq,
+        body.went_ahead,
+        body.text,
+        body.outcome,
+        option=body.option,
+        turned_out=body.turned_out,
+        look_back=day_in(body.look_back),
+    )
     return done(caller)

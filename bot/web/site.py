@@ -9,13 +9,14 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from bot.chat.ports import Chat
-from bot.web import decisions, personas, plans, session
+from bot.web import decisions, personas, plans, polls, session
 from core.locales import Language
 from core.locales.phrases import templates
 
 _STATIC = Path(__file__).parent / "static"
 _SUBJECTS = (
-    "panel common council vote form advice why choice method review persona history suggest outcome"
+    *("panel", "common", "council", "vote", "form", "advice", "why", "choice", "poll", "outcome"),
+    *("method", "review", "suggest", "persona", "history"),
 )
 _HEADERS = {
     "Content-Security-Policy": (
@@ -43,7 +44,7 @@ class _Files(StaticFiles):
 def add_panel(site: FastAPI, chats: Mapping[str, Chat]) -> None:
     site.state.chats = chats
     site.include_router(_page, include_in_schema=False)
-    for routes in (session, decisions, personas, plans):
+    for routes in (session, decisions, polls, personas, plans):
         site.include_router(routes.router, prefix="/magi/api", include_in_schema=False)
     site.mount("/magi/static", _Files(directory=_STATIC))
 
@@ -61,4 +62,4 @@ async def page() -> Response:
 @_page.get("/magi/words/{language}")
 async def words(language: Language) -> dict[str, str]:
     """The page says what the cards say, in the same sentences."""
-    return templates(_SUBJECTS.split(), language)
+    return templates(_SUBJECTS, language)

@@ -25,7 +25,7 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.sign_in()
     await panel.shows("No decisions yet")
     await panel.type("Question", example.QUESTION)
-    await page.get_by_text("Context, options and tier").click()
+    await page.get_by_text("Context, options").click()
     await panel.type("Context", example.CONTEXT)
     await page.reload()
     await page.locator("[type=file]").set_input_files(
@@ -67,6 +67,7 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.shows(MARKUP, ".why")
     await panel.press("Record decision")
     await panel.type("Why?", "The rehearsal took nine minutes.")
+    await page.get_by_label("Went well").check()
     await panel.press("Send")
     await panel.shows("The team went ahead")
 
@@ -78,6 +79,22 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.press("Retry")
     await panel.shows("Retry of No.0002")
     assert page.url.endswith("#/decision/3")
+
+    model.forget_requests()
+    await panel.press("New question")
+    await panel.type("Question", "Move the demo to Thursday?")
+    await page.get_by_text("Context, options").click()
+    await page.get_by_label("A poll with names").check()
+    await panel.press("Vote")
+    await model.asked("summing_up")
+    await panel.press("No")
+    await panel.shows("✓ No")
+    await panel.examine("poll")
+    assert "stream" not in model.requests("melchior")[0]
+    assert "measurements" not in await page.content()
+    await panel.press("Close poll")
+    await panel.shows("the team says no, and the council says yes")
+    await panel.examine("poll-closed")
 
     await panel.press("Statistics")
     await panel.shows("1 / 1", ".tiles")

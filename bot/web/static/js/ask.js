@@ -7,6 +7,7 @@ import { encoded, filePicker, takeDrops } from "./files.js";
 import { choices, field, form, textarea } from "./forms.js";
 import { historyRow } from "./history.js";
 import { modeSwitch } from "./modes.js";
+import { pollFields, pollTerms } from "./poll.js";
 import { session } from "./saved.js";
 import { t } from "./words.js";
 
@@ -26,12 +27,13 @@ function questionForm(signal) {
   }
   const add = (more) => setFiles([...files, ...more]);
 
-  async function send({ question, context, tier, options }) {
+  async function send({ question, context, tier, options, ...terms }) {
     const { seq } = await post("panel/upload/question", {
       question,
       context,
       tier: tier || null,
       options: options.split("\n").map((option) => option.trim()).filter(Boolean),
+      poll: pollTerms(terms),
       files: await encoded(files),
     });
     location.hash = `#/decision/${seq}`;
@@ -44,7 +46,8 @@ function questionForm(signal) {
       ["", t("form.tier_automatic")],
       ["normal", t("council.tier_normal")],
       ["critical", t("council.tier_critical")],
-    ]));
+    ]),
+    pollFields(true));
   const element = form("question", send,
     field(t("form.question"),
       textarea("question", { rows: 3, required: true, placeholder: t("form.question_example") }),
@@ -55,7 +58,7 @@ function questionForm(signal) {
       h("button.primary", t("form.ask_submit")),
       filePicker(t("panel.add_files"), add, true),
       h("span.hint", t("panel.drop_files"))));
-  more.open = ["context", "options", "tier"].some((name) => element.elements[name].value);
+  more.open = ["context", "options", "tier", "poll"].some((name) => element.elements[name].value);
   element.classList.add("ask");
   element.addEventListener("paste", ({ clipboardData }) => {
     if (!clipboardData.types.includes("text/plain")) add([...clipboardData.files]);

@@ -54,7 +54,8 @@ export function board() {
   const three = shields();
   const readout = region("div.readout", (rows) =>
     [h("p.kanji", { lang: "ja" }, "提訴"), rows.map((row) => h("p", row))]);
-  const result = region("div.result", (verdict) => [h("p.kanji", { lang: "ja" }, "決議"), stamp(verdict)]);
+  const result = region("div.result", (verdict) =>
+    [h("p.kanji", { lang: "ja" }, "決議"), stamp(verdict), verdict.needsMeaning && h("p", verdict.meaning)]);
   result.role = "status";
   const element = h("div.board", readout, three, result);
   element.show = (decision) => {

@@ -48,10 +48,11 @@ function reasons(opinion) {
     listed("choice.acceptable", opinion.acceptable),
     full ? listed("advice.findings", opinion.findings) : listed("council.key_factors", opinion.key_factors),
     listed("council.risks", opinion.risks.filter((risk) => !opinion.findings.includes(risk))),
-    opinion.quotes.map((quote) => h("blockquote", quote)),
+    listed("advice.fixes", opinion.fixes.map((fix) => [h("code", fix.task), " ", t("advice.fix", fix)])),
+    opinion.quotes.length > 0 && part("advice.quotes", opinion.quotes.map((quote) => h("blockquote", quote))),
     listed("council.worrying_tasks", opinion.worries),
     listed("advice.steps", steps, "ol"),
-    opinion.caveats && part("council.caveats", h("p", opinion.caveats)),
+    opinion.caveats && opinion.caveats !== opinion.next_step && part("council.caveats", h("p", opinion.caveats)),
     opinion.analysis && folded(t("advice.analysis"), h("p", opinion.analysis)),
     opinion.tool_calls.map(abilityCall),
   ];

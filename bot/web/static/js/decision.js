@@ -6,7 +6,8 @@ import { columns, figures } from "./columns.js";
 import { dotted, fill, h, region } from "./dom.js";
 import { followUps, stoppedNotice } from "./follow-up.js";
 import { modeSwitch } from "./modes.js";
-import { linkedLine, person, prose, time } from "./text.js";
+import { pollSection } from "./poll.js";
+import { line, linkedLine, person, prose, time } from "./text.js";
 import { t } from "./words.js";
 
 const LONG_QUESTION = 160;
@@ -23,9 +24,10 @@ const whyThread = (questions) => questions.map(({ text, by, answers }) =>
 
 const teamNotes = (notes) => notes.toReversed().map((note) =>
   h("section.team-note",
-    h("h2", t(note.wentAhead ? "vote.team_went_ahead" : "vote.team_held_back")),
+    h("h2", note.did),
     h("p", note.why),
-    note.outcome && h("p", h("strong", t("vote.outcome")), " ", note.outcome),
+    (note.outcome || note.turnedOut) && h("p",
+      dotted(h("strong", t("vote.outcome")), note.turnedOut && t(`outcome.${note.turnedOut}`), note.outcome)),
     h("p.quiet", dotted(person(note.by), time(note.at)))));
 
 export async function decisionScreen(screen, signal, seq) {
@@ -37,38 +39,42 @@ export async function decisionScreen(screen, signal, seq) {
   verdict.role = "status";
   const advice = region("div.advice", (lines) => lines.map(prose));
   const stopped = region("div", (notice) => notice && stoppedNotice(seq, notice));
+  const unread = region("div.unread", (lines) => lines.map((each) => h("p", "▲ ", line(each))));
+  const poll = region("div", (state) => state && pollSection(seq, state));
   const actions = region("div.actions", (offered) => followUps(seq, offered));
   const about = region("div.about", (lines) => lines.map((each) => h("p", linkedLine(each))));
   const context = region("div", (text) =>
     text && h("details", h("summary", t("vote.context")), h("p.document", text)));
-  const [why, notes] = [region("div", whyThread), region("div", teamNotes)];
+  const [why, notes] = [region("div.detail-only", whyThread), region("div", teamNotes)];
   const [whole, three, units, totals] = [board(), shields(), columns(signal), figures(signal)];
+  const details = h("div.detail-only", units, totals);
 
   await follow(`panel/decisions/${seq}`, (decision) => {
-    const { id, createdAt, question, language } = decision;
+    const { id, createdAt, question, language, can, options, looksBack } = decision;
     document.title = `${decision.verdict.word} · ${question.slice(0, 80)} · MAGI`;
     heading.show({ id, createdAt, question, language });
     verdict.show(decision.verdict);
     advice.lang = language;
     advice.show(decision.advice);
     stopped.show(decision.stopped && { ...decision.stopped, question });
-    actions.show({ can: decision.can, last: decision.teamNotes.at(-1) });
+    actions.show({ can, options, looksBack, last: decision.teamNotes.at(-1) });
+    unread.show(decision.unread);
+    poll.show(decision.poll);
     about.show(decision.about);
     context.show(decision.context);
     why.show(decision.why);
     notes.show(decision.teamNotes);
     three.show(decision.units);
     for (const part of [whole, units, totals]) part.show(decision);
-    units.hidden = totals.hidden = Boolean(decision.stopped);
+    details.hidden = Boolean(decision.stopped) || decision.hidden;
     if (screen.hasChildNodes()) return;
     fill(screen,
       h("div.title", heading, modeSwitch(screen)),
       h("div.terminal-only", whole),
-      h("div.beside.detail-only", h("div", verdict, advice), h("figure", three)),
-      stopped,
-      h("div.detail-only", units, totals),
+      h("div.beside.detail-only", h("div", verdict, advice), h("figure.wide-only", three)),
+      unread, stopped, poll,
+      details,
       actions,
-      h("div.detail-only", why),
-      notes, context, about);
+      why, notes, context, about);
   }, signal);
 }

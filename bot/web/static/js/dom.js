@@ -30,7 +30,7 @@ export const button = (label, onclick, kind = "plain") =>
 export const dotted = (...parts) => nodes(parts.map((part) => part && h("span", part)))
   .flatMap((part, index) => (index ? [" · ", part] : [part]));
 
-/** An element with `show(data)`. It is redrawn only when the data differs, so focus stays put. */
+/** An element with `show(data)`. It is redrawn only when the data differs, and keeps the focus. */
 export function region(selector, draw) {
   const element = h(selector);
   let shown;
@@ -38,7 +38,10 @@ export function region(selector, draw) {
     const json = JSON.stringify(data);
     if (json === shown) return;
     shown = json;
+    const controls = () => [...element.querySelectorAll("a, button, summary")];
+    const focused = controls().indexOf(document.activeElement);
     fill(element, draw(data));
+    controls()[focused]?.focus({ preventScroll: true });
   };
   return element;
 }

@@ -1,7 +1,8 @@
 // What a person can do about a decision.
 
 import { button, h } from "./dom.js";
-import { askFor, choices, field, postButton, textarea } from "./forms.js";
+import { askFor, choices, field, outcomes, postButton, textarea } from "./forms.js";
+import { askTeam } from "./poll.js";
 import { session } from "./saved.js";
 import { list } from "./text.js";
 import { numbered, t } from "./words.js";
@@ -21,22 +22,33 @@ function appeal(seq) {
     [text(t("form.change")), choices(t("form.tier"), "critical", tiers)]);
 }
 
-function record(seq, last) {
-  const ways = choices(t("form.went_ahead"), "wentAhead",
-    [["true", t("form.went_ahead_yes")], ["false", t("form.went_ahead_no")]]);
-  ways.elements[last?.wentAhead === false ? 1 : 0].checked = true;
-  askFor(t("vote.record"), `panel/decisions/${seq}/record`, [
-    ways,
+function record(seq, { last, options, looksBack }) {
+  const ways = options.length
+    ? [...options.map((option, index) => [String(index), option]), ["no", t("outcome.no_option")]]
+    : [["yes", t("form.went_ahead_yes")], ["no", t("form.went_ahead_no")]];
+  const before = last?.option ? String(options.indexOf(last.option)) : last?.wentAhead === false ? "no" : undefined;
+  const fields = [
+    choices(t(options.length ? "outcome.which_option" : "form.went_ahead"), "taken", ways, before),
     text(t("form.why"), last?.why),
     field(t("vote.outcome"), textarea("outcome", { rows: 2 }, last?.outcome), t("form.outcome_hint")),
-  ]);
+    choices(t("outcome.in_a_word"), "turnedOut", [["", t("outcome.not_yet")], ...outcomes()], last?.turnedOut ?? ""),
+    looksBack && field(t("outcome.look_back"),
+      h("input", { type: "date", name: "lookBack", value: last?.lookBack }), t("outcome.look_back_hint")),
+  ];
+  askFor(t("vote.record"), `panel/decisions/${seq}/record`, fields, ({ taken, turnedOut, ...rest }) => ({
+    ...rest,
+    wentAhead: taken !== "no",
+    option: /^\d/.test(taken) ? Number(taken) : null,
+    turnedOut: turnedOut || null,
+  }));
 }
 
-export const followUps = (seq, { can, last }) => [
+export const followUps = (seq, { can, ...recorded }) => [
   can.retry && postButton(t("vote.retry"), `panel/decisions/${seq}/retry`, "primary"),
   can.why && button(t("advice.ask_why"), () => askWhy(seq)),
   can.appeal && button(t("vote.appeal"), () => appeal(seq)),
-  can.record && button(t("vote.record"), () => record(seq, last)),
+  can.record && button(t("vote.record"), () => record(seq, recorded)),
+  can.poll && button(t("poll.ask_team"), () => askTeam(seq)),
   h("a.button", { href: "#/" }, t("panel.new_question")),
 ];
 

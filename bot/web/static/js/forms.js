@@ -17,10 +17,10 @@ export const select = (name, pairs) =>
 export const outcomes = () =>
   [["well", t("outcome.well")], ["mixed", t("outcome.mixed")], ["badly", t("outcome.badly")]];
 
-/** Radio buttons, from [value, label] pairs. The first is chosen. */
-export const choices = (legend, name, pairs) =>
-  h("fieldset.choices", h("legend.label", legend), pairs.map(([value, label], index) =>
-    h("label", h("input", { type: "radio", name, value, checked: !index }), label)));
+/** Radio buttons, from [value, label] pairs. */
+export const choices = (legend, name, pairs, chosen = pairs[0][0]) =>
+  h("fieldset.choices", h("legend.label", legend), pairs.map(([value, label]) =>
+    h("label", h("input", { type: "radio", name, value, checked: value === chosen }), label)));
 
 /** `send` gets the values by name. If it throws, the form shows why and keeps them. */
 export function form(name, send, ...children) {
@@ -75,7 +75,7 @@ export function askFor(title, path, fields, body = (values) => values) {
   }
   const submit = h("div.actions", h("button.primary", t("method.send")));
   const element = dialog("small", title, form(path, send, fields, submit));
-  element.querySelector("textarea").focus();
+  element.querySelector("textarea, [type=text]").focus();
 }
 
 /** A button that posts to a path, one press at a time. */
