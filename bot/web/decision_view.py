@@ -17,6 +17,8 @@ from core.council.vote_input import ClerkResult
 def decision_view(decision: Decision, words: Words) -> Json:
     clerk = decision.clerk_result or ClerkResult()
     advice = (prose(decision.advice),) if decision.advice else advice_parts(decision, words)
+    unread = unread_lines(decision, words)
+    read = (each for each in all_evidence(decision, words) if each not in unread)
     unanswered = any(not each.explanations for each in decision.why_questions)
     return {
         "key": decision.key,
@@ -41,10 +43,8 @@ def decision_view(decision: Decision, words: Words) -> Json:
         "figures": _figures(decision),
         "advice": lines(advice),
         "units": [_unit(decision, unit, words) for unit in Unit],
-        "about": lines(
-            (*about(decision.but(team_notes=(), poll=None), words), *all_evidence(decision, words))
-        ),
-        "unread": lines(unread_lines(decision, words)),
+        "about": lines((*about(decision.but(team_notes=(), poll=None), words), *read)),
+        "unread": lines(unread),
         "teamNotes": [
             each.model_dump(mode="json") | {"did": words.of(each.in_words)}
             for each in decision.team_notes

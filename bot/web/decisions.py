@@ -1,6 +1,5 @@
 """Asking, and following a verdict up."""
 
-from core.service.outcomes import day_in
 from fastapi import APIRouter, Request
 from pydantic import Field
 
@@ -13,6 +12,7 @@ from core.council.team_notes import TurnedOut
 from core.council.units import Tier, Unit
 from core.records import TERMINAL
 from core.service.material import Material, Upload
+from core.service.outcomes import day_in
 from core.service.public.base import Request as Body
 from core.service.public.base import Text
 

@@ -1,7 +1,8 @@
 // The event stream, and the strip that tells of a lost connection or a model that is not ready.
 
-import { announce, get, news, nextChange } from "./api.js";
+import { announce, get, nextChange } from "./api.js";
 import { debounced, h, region } from "./dom.js";
+import { session } from "./saved.js";
 import { t } from "./words.js";
 
 const changed = debounced(() => announce("changed"), 40);
@@ -10,7 +11,10 @@ let stream = null;
 function connect() {
   if (stream && stream.readyState !== EventSource.CLOSED) return;
   stream = new EventSource("api/events?partial=true");
-  stream.onopen = stream.onerror = changed;
+  stream.onopen = () => {
+    stream.addEventListener("error", changed, { once: true });
+    changed();
+  };
   stream.onmessage = ({ data }) => {
     const frame = JSON.parse(data);
     if (frame.partial) announce("partial", frame);
@@ -30,13 +34,11 @@ function strip({ lost, doing, fraction }) {
 
 export async function stayConnected() {
   const status = region("div", strip);
-  let signedIn = true;
   document.getElementById("status").append(status);
-  news.addEventListener("signed-out", () => (signedIn = false));
   // A browser allows a server only six connections, so a hidden tab gives its stream up.
   document.addEventListener("visibilitychange", () => (document.hidden ? stream?.close() : changed()));
   let state = {};
-  while (signedIn) {
+  while (session.identity) {
     const next = nextChange(state.lost || state.doing ? 1000 : 4000);
     if (!document.hidden) {
       state = await get("panel/model").catch(() => ({ lost: true }));

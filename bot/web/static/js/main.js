@@ -1,6 +1,6 @@
 // Signing in, the frame around every screen, and the address of each.
 
-import { call, get, news, post } from "./api.js";
+import { announce, call, get, news, post } from "./api.js";
 import { askScreen } from "./ask.js";
 import { decisionScreen } from "./decision.js";
 import { button, dotted, fill, h, toast } from "./dom.js";
@@ -59,6 +59,7 @@ function message(text, ...more) {
 function shutOut(reason, ...more) {
   leaveScreen();
   session.identity = null;
+  announce("changed");
   fill(top);
   fill(bottom, h("span"), languageMenu());
   message(reason, h("p", t("panel.how_to_sign_in")), more);
