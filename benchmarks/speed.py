@@ -113,14 +113,20 @@ async def history():
         async with magi(partial(fill, size), **NO_LIMITS) as bench:
             bench.pace(0, 0, 0, 0)
             seat = bench.newcomer(CHANNEL)
+            answer = partial(bench.answer_time, seat)
             works = {
-                "search": partial(bench.answer_time, seat, "magi history", words=RARE_WORD),
-                "page": partial(bench.answer_time, seat, "magi history"),
+                "search": partial(answer, "magi history", words=RARE_WORD),
+                "page": partial(answer, "magi history"),
+                "filters": partial(answer, "magi history", verdict="veto", since="2020"),
+                "statistics": partial(answer, "magi stats"),
                 "new vote": partial(bench.vote, seat=seat),
             }
             for name, work in works.items():
+                await work()  # the first loads libraries
+                cpu = bench.cpu
                 times = [1000 * await work() for _ in range(21)]
-                print(f"At {size:,} decisions, {name}: {spread(times, 'ms', 1)}")
+                used = 1000 * (bench.cpu - cpu) / len(times)
+                print(f"At {size:,}, {name}: {used:.0f} ms of CPU; {spread(times, 'ms', 1)}")
             assert "No.0001" in seat.inbox()[0].text, "the search missed the oldest decision"
 
 

@@ -22,6 +22,7 @@ from bot.cli import (
     review,
     serve,
     sign_off,
+    stats,
     tier,
     tokens,
     transfer,
@@ -45,6 +46,7 @@ app.command()(brief.brief)
 app.command()(tier.tier)
 app.command()(history.history)
 app.command()(history.show)
+app.command()(stats.stats)
 app.command()(history.clear)
 app.command()(transfer.export)
 app.command("import")(transfer.import_)

@@ -62,7 +62,7 @@ def connect(
         if key and (scope := await magi.history.scope_of(caller, key)):
             caller.scope = scope
         elif workspace is not None:
-            await _enter(magi, caller, workspace)
+            await enter(magi, caller, workspace)
         return await use(LocalClient(magi, caller))
 
     if (address := server_address()) is None:
@@ -79,7 +79,7 @@ def connect(
     return asyncio.run(remotely())
 
 
-async def _enter(magi: "Magi", caller: Operator, workspace: str) -> None:
+async def enter(magi: "Magi", caller: Operator, workspace: str) -> None:
     known = await magi.history.workspaces(caller)
     if workspace not in known and workspace != TERMINAL.workspace:
         others = f" It has: {', '.join(list(known)[:20])}." if known else ""

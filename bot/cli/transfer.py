@@ -1,18 +1,21 @@
-"""`magi export` and `magi import`: the whole ledger as a file."""
+"""`magi export` and `magi import`: the whole ledger as a file, and decision records."""
 
 import sys
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import WRONG_USAGE, fail
+from bot.cli.errors import WRONG_USAGE, fail, require_utf8
+from bot.cli.history import seq_of
 from bot.cli.screen import warn
-from bot.cli.session import call
+from bot.cli.session import call, enter
 from core.records import TERMINAL
 from core.service.caller import Operator
 
 if TYPE_CHECKING:
+    from core.service.exports import RecordFolder
     from core.service.magi import Magi
     from core.service.transfer import Summary
 
@@ -22,20 +25,56 @@ _NOTES_SHOWN = 20
 class Format(StrEnum):
     JSONL = "jsonl"
     MD = "md"
+    MADR = "madr"
 
 
 def export(
     format: Annotated[
-        Format, typer.Option(help="jsonl can be imported without loss; md is for reading.")
+        Format,
+        typer.Option(
+            help="jsonl can be imported without loss; md is for reading; "
+            "madr writes a file for each decision."
+        ),
     ] = Format.JSONL,
+    to: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", file_okay=False, help="For madr: where to.")
+    ] = None,
+    workspace: Annotated[str, typer.Option(metavar="ID", help="For madr: whose decisions.")] = "",
+    channel: Annotated[str, typer.Option(metavar="ID", help="For madr: only this channel's.")] = "",
+    number: Annotated[str, typer.Option(metavar="N", help="For madr: only this decision.")] = "",
 ) -> None:
-    """Print the whole ledger: decisions, plans, drafts, personas and preferences."""
+    """Print the whole ledger: decisions, plans, drafts, personas and preferences.
+
+    With --format madr, write decision records and their index to a folder instead.
+    """
 
     async def write(magi: "Magi", caller: Operator) -> None:
         async for text in magi.transfer.export(caller, readable=format is Format.MD):
             sys.stdout.write(text)
 
-    call(write)
+    if format is Format.MADR and to:
+        _write_records(to, workspace or TERMINAL.workspace, channel, number)
+    elif format is Format.MADR:
+        fail("--format madr needs --to FOLDER.", WRONG_USAGE)
+    elif to or workspace or channel or number:
+        fail("--to, --workspace, --channel and --number go with --format madr.", WRONG_USAGE)
+    else:
+        call(write)
+
+
+def _write_records(path: Path, workspace: str, channel: str, number: str) -> None:
+    require_utf8(channel)
+    seq = seq_of(number) if number else None
+
+    async def write(magi: "Magi", caller: Operator) -> "RecordFolder":
+        await enter(magi, caller, workspace)
+        caller.scope = caller.scope.but(channel=channel)
+        return await magi.exports.write_records(caller, path, seq)
+
+    folder = call(write)
+    for name in folder.left_alone:
+        warn(f"Left alone, because it was edited or is not this export's: {path / name}")
+    print(f"Files written: {folder.written}. Unchanged: {folder.unchanged}.")
 
 
 def import_(

@@ -1,8 +1,8 @@
-"""A channel's past decisions: listing, opening, exporting and clearing them."""
+"""A channel's past decisions: listing, opening and clearing them."""
 
 import re
 
-from bot.chat.cards import PAGE_SIZE, Card, File
+from bot.chat.cards import PAGE_SIZE, Card
 from bot.chat.commands import Command, Option
 from bot.chat.events import Invoked
 from bot.flows.request import Request
@@ -13,7 +13,6 @@ from core.council.history import NO_FILTERS, SEARCH_LIMIT, Clearing, Filters, Pa
 from core.council.team_notes import TurnedOut
 from core.council.units import Verdict
 from core.locales import Refusal, phrase
-from core.records import now
 from core.service.errors import Conflict
 from core.service.stash import Stashed
 from core.service.typed_filters import filters_in
@@ -33,7 +32,6 @@ _FILTERS = (
     Option("outcome", "history.outcome", "choice", choices=(*map(str, TurnedOut),), named=True),
 )
 _NUMBER = Option("number", "history.number", "number", positional=True, required=True)
-_FORMAT = Option("format", "history.format", "choice", positional=True, choices=("md", "jsonl"))
 
 
 class StashedSearch(Stashed):
@@ -83,16 +81,6 @@ async def show_command(request: Request, invoked: Invoked) -> None:
 async def show(request: Request, seq: int) -> None:
     decision = await request.magi.history.show(request.caller, seq)
     await tell_details(request, decision, record_buttons(decision, request.words))
-
-
-@routes.command(Command("magi", "export", "history.export_command", (_FORMAT,)))
-async def export(request: Request, invoked: Invoked) -> None:
-    suffix = invoked.options.get("format", "md")
-    content, count = await request.magi.history.export(request.caller, readable=suffix == "md")
-    notice = request.words.notice(phrase("history.exported", count=count))
-    await request.interaction.tell(
-        notice, File(f"magi-decisions-{now():%Y-%m-%d}.{suffix}", content)
-    )
 
 
 @routes.command(Command("magi", "clear", "history.clear_command"))

@@ -92,7 +92,10 @@ def record_buttons(decision: Decision, words: Words) -> tuple[Button, ...]:
     """How it turned out is known only later, when the vote's card is far up the channel."""
     if decision.state is not State.DECIDED or decision.plan:
         return ()
-    return (words.button("vote.record", "vote.record", decision.seq),)
+    return (
+        words.button("vote.record", "vote.record", decision.seq),
+        words.button("records.download", "history.record", decision.seq),
+    )
 
 
 def clear_question(clearing: Clearing, key: str, words: Words) -> Card:
@@ -148,5 +151,4 @@ def _in_words(filters: Filters, words: Words) -> Line:
 def _team_choice(decision: Decision, words: Words) -> str:
     if not decision.team_notes:
         return ""
-    went_ahead = decision.team_notes[-1].went_ahead
-    return words("vote.team_went_ahead" if went_ahead else "vote.team_held_back")
+    return brief(words.of(decision.team_notes[-1].in_words), 60)

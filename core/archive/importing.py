@@ -23,7 +23,7 @@ from core.archive.entries import (
 from core.archive.numbering import Claim, number_records
 from core.archive.reading import BadLine
 from core.council.decision import Decision, Link
-from core.ledger import decisions, drafts, persona_versions, plans, tables
+from core.ledger import decisions, drafts, matters, persona_versions, plans, tables
 from core.ledger.database import Duplicate, Transaction
 from core.locales import phrase
 from core.method.plan_draft import PlanDraft
@@ -106,6 +106,7 @@ def gather(entries: Iterable[tuple[int, Entry]]) -> Archive:
 async def merge(tx: Transaction, archive: Archive) -> Summary:
     summary = Summary()
     await _merge_decisions(tx, archive, summary)
+    await _count_matters_once(tx, archive)
     moved_plans = await _merge_plans(tx, archive, summary)
     for draft in reversed(archive.drafts):
         if (base := draft.base) and (seq := moved_plans.get((draft.scope, base.seq))):
@@ -152,6 +153,12 @@ async def _merge_decisions(tx: Transaction, archive: Archive, summary: Summary) 
         await tx.execute(insert(tables.decisions), rows[start : start + _BATCH])
     for key in open_keys:
         await open_polls.restore(tx, key, archive.polls.get(key))
+
+
+async def _count_matters_once(tx: Transaction, archive: Archive) -> None:
+    linked = [each.claim.key for each in archive.decisions if each.linked]
+    for start in range(0, len(linked), _BATCH):
+        await matters.mark_counted(tx, linked[start : start + _BATCH])
 
 
 def _renumbered(row: dict[str, Any], numbers: dict[str, int]) -> dict[str, Any]:

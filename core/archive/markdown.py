@@ -47,44 +47,44 @@ def _decision(decision: Decision, language: Language) -> Iterator[str]:
     tally = tally_of(decision) if decision.verdict else None
     links = filter(None, (decision.origin, *decision.follow_ups))
     yield f"## {decision.id} · {verdict}"
-    yield _facts(
+    yield facts(
         language,
         ("form.question", decision.question),
-        ("choice.options", _dotted(*decision.options)),
+        ("choice.options", dotted(*decision.options)),
         ("choice.winner", decision.choice or ""),
         ("transfer.tally", str(tally or "")),
         (
             "form.tier",
             say(language, "council.tier_critical" if critical else "council.tier_normal"),
         ),
-        *_poll(decision, language),
-        *(("transfer.team", _team_note(note, language)) for note in decision.team_notes),
+        *poll_facts(decision, language),
+        *(("transfer.team", team_note(note, language)) for note in decision.team_notes),
         *(("transfer.note", note.say(language)) for note in decision.notes),
         *(("advice.evidence", _evidence(each, language)) for each in decision.evidence),
         ("form.label", decision.label),
         ("transfer.related", ", ".join(number_of(link.seq) for link in links)),
-        ("transfer.when", _dotted(_time(decision.created_at), decision.asker)),
+        ("transfer.when", dotted(_time(decision.created_at), decision.asker)),
         ("transfer.where", _where(decision)),
     )
     for code, text in (("advice.summing_up", decision.advice), ("vote.context", decision.context)):
         if text:
             yield f"**{say(language, code)}**"
-            yield _fenced(text)
+            yield fenced(text)
     for opinion in decision.opinions:
-        yield from _opinion(opinion, language)
+        yield from opinion_paragraphs(opinion, language)
 
 
-def _opinion(opinion: Opinion, language: Language) -> Iterator[str]:
+def opinion_paragraphs(opinion: Opinion, language: Language) -> Iterator[str]:
     stance = "council.approves" if opinion.stance is Stance.APPROVE else "council.rejects"
     yield f"### {opinion.unit} · {say(language, 'council.failed' if opinion.failed else stance)}"
-    yield _facts(
+    yield facts(
         language,
         ("transfer.reason", opinion.error.say(language) if opinion.error else opinion.reason),
         ("choice.ranking", " > ".join(opinion.ranking)),
-        ("choice.acceptable", _dotted(*opinion.acceptable)),
+        ("choice.acceptable", dotted(*opinion.acceptable)),
         *_grounds(opinion),
         *(("advice.quotes", quote) for quote in opinion.quotes),
-        *(("advice.fixes", _dotted(fix.task, fix.flaw, fix.fix)) for fix in opinion.fixes),
+        *(("advice.fixes", dotted(fix.task, fix.flaw, fix.fix)) for fix in opinion.fixes),
         ("transfer.confidence", "" if opinion.failed else f"{opinion.confidence:.2f}"),
         ("transfer.abilities", ", ".join(call.tool for call in opinion.tool_calls)),
         ("transfer.model", opinion.model),
@@ -108,77 +108,79 @@ def _grounds(opinion: Opinion) -> tuple[tuple[str, str], ...]:
 
 
 def _evidence(evidence: Evidence, language: Language) -> str:
-    return _dotted(
-        evidence.extent.say(language), evidence.why.say(language) if evidence.why else ""
-    )
+    return dotted(evidence.extent.say(language), evidence.why.say(language) if evidence.why else "")
 
 
-def _poll(decision: Decision, language: Language) -> Iterator[tuple[str, str]]:
+def poll_facts(decision: Decision, language: Language) -> Iterator[tuple[str, str]]:
     if (poll := decision.poll) is None:
         return
     voters = say(language, "poll.voters", count=poll.voters)
     if poll.is_open:
-        yield "poll.title", _dotted(say(language, "poll.team_is_voting"), voters)
+        yield "poll.title", dotted(say(language, "poll.team_is_voting"), voters)
         return
     said = {} if decision.options else {x: say(language, f"poll.{x}") for x in (YES, NO)}
     counts = (f"{said.get(x, x)} ({count})" for x, count in poll.counts(decision.options).items())
-    yield "poll.title", _dotted(*counts, voters)
+    yield "poll.title", dotted(*counts, voters)
     for vote in poll.votes:
         if vote.by or vote.reason:
-            yield "poll.one_vote", _dotted(said.get(vote.answer, vote.answer), vote.by, vote.reason)
+            yield "poll.one_vote", dotted(said.get(vote.answer, vote.answer), vote.by, vote.reason)
 
 
-def _team_note(note: TeamNote, language: Language) -> str:
+def team_note(note: TeamNote, language: Language) -> str:
     turned_out = note.turned_out.in_words.say(language) if note.turned_out else ""
-    outcome = _dotted(turned_out, note.outcome)
+    outcome = dotted(turned_out, note.outcome)
     outcome = outcome and f"{say(language, 'vote.outcome')}: {outcome}"
-    return _dotted(note.in_words.say(language), note.why, outcome, note.by, _time(note.at))
+    return dotted(note.in_words.say(language), note.why, outcome, note.by, _time(note.at))
 
 
 def _plan(plan: PlanEntry, language: Language) -> Iterator[str]:
     yield f"## {plan.id}"
-    yield _facts(
+    yield facts(
         language,
         ("transfer.revision", str(plan.revision)),
-        ("transfer.when", _dotted(_time(plan.created_at), plan.author)),
+        ("transfer.when", dotted(_time(plan.created_at), plan.author)),
         ("transfer.where", _where(plan)),
     )
-    yield _fenced(to_markdown(plan.with_progress(plan.revisions[-1].plan), plan.language))
+    yield fenced(to_markdown(plan.with_progress(plan.revisions[-1].plan), plan.language))
 
 
 def _persona(version: PersonaEntry, language: Language) -> Iterator[str]:
     yield f"## {version.name.upper()} · {say(language, 'persona.version', number=version.number)}"
-    yield _facts(
+    yield facts(
         language,
-        ("transfer.when", _dotted(_time(version.created_at), version.author)),
+        ("transfer.when", dotted(_time(version.created_at), version.author)),
         ("transfer.where", _where(version)),
     )
-    yield _fenced(version.text) if version.text else say(language, "persona.was_reset")
+    yield fenced(version.text) if version.text else say(language, "persona.was_reset")
 
 
-def _facts(language: Language, *facts: tuple[str, str]) -> str:
+def facts(language: Language, *pairs: tuple[str, str]) -> str:
     """Each text follows its label on one line, so it can never start a block of its own."""
     return "\n".join(
-        f"- **{say(language, code)}**: {_inline(text)}" for code, text in facts if text.strip()
+        f"- **{say(language, code)}**: {inline(text)}" for code, text in pairs if text.strip()
     )
 
 
-def _inline(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _CONTROL.sub("", " ".join(text.split())))
+def inline(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
-def _fenced(text: str) -> str:
+def one_line(text: str) -> str:
+    return _CONTROL.sub("", " ".join(text.split()))
+
+
+def fenced(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
     return f"{fence}text\n{_CONTROL.sub(' ', text).rstrip()}\n{fence}"
 
 
 def _where(record: Decision | PlanEntry | PersonaEntry) -> str:
-    return _dotted(*dict.fromkeys((record.platform, record.workspace, record.channel)))
+    return dotted(*dict.fromkeys((record.platform, record.workspace, record.channel)))
 
 
 def _time(moment: datetime) -> str:
     return f"{moment:%Y-%m-%d %H:%M %Z}"
 
 
-def _dotted(*parts: str) -> str:
+def dotted(*parts: str) -> str:
     return " · ".join(filter(None, parts))

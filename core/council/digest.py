@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from core.council.choices import NoWinner
-from core.council.decision import Decision, Link, Relation
+from core.council.decision import Decision
 from core.council.opinion import Opinion
 from core.council.polls import NO, YES
 from core.council.team_notes import TeamNote, TurnedOut
@@ -33,7 +33,6 @@ class Digest(NamedTuple):
 
     verdict: Verdict | None
     stub: bool
-    recorded: bool
     followed: bool | None
     turned_out: TurnedOut | None
     poll_agreed: bool | None
@@ -50,19 +49,12 @@ def digest_of(decision: Decision) -> Digest:
     return Digest(
         verdict=decision.verdict,
         stub=any(each.code == "note.stub" for each in decision.notes),
-        recorded=note is not None,
         followed=taken == advice if taken and advice else None,
         turned_out=decision.turned_out,
         poll_agreed=winner == advice if winner and advice else None,
         parts=tuple(_part(decision, decision.opinion_of(unit), taken) for unit in Unit),
         lone_dissenter=_lone_dissenter(decision),
     )
-
-
-def continued(decision: Decision) -> Link | None:
-    """The earlier vote on the same matter. A question that is asked afresh is a new matter."""
-    origin = decision.origin
-    return origin if origin and origin.relation is not Relation.REPEAT else None
 
 
 def tokens_spent(decision: Decision) -> int:

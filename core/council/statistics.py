@@ -1,11 +1,11 @@
 """The track record of a channel or a workspace, counted from the digests of its decisions."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import ConfigDict
 
@@ -100,23 +100,12 @@ class Statistics(_Figures):
     """Spent on all of `votes`, and on questions about them."""
 
 
-class LinkedVote(NamedTuple):
-    """One of several votes on a matter."""
-
-    seq: int
-    follows: int
-    """The number of the vote before it, or its own if it is the first."""
-    day: date
-    digest: Digest
-
-
 @dataclass
 class Counts:
-    """What the ledger has counted. `digests` and `days` leave the linked votes out."""
+    """What the ledger has counted. `digests` and `days` hold one vote for each matter."""
 
     digests: Counter[Digest] = field(default_factory=Counter)
     days: Counter[tuple[date, Verdict]] = field(default_factory=Counter)
-    linked: list[LinkedVote] = field(default_factory=list)
     votes: int = 0
     tokens: int = 0
     sign_off_seconds: list[int | None] = field(default_factory=list)
@@ -124,11 +113,8 @@ class Counts:
 
 
 def statistics_of(counts: Counts) -> Statistics:
-    standing = _one_per_matter(counts.linked)
-    days = counts.days + Counter((x.day, x.digest.verdict) for x in standing if x.digest.verdict)
-    every = counts.digests + Counter(each.digest for each in standing)
-    matters = Counter({digest: count for digest, count in every.items() if digest.verdict})
-    period, over_time = _over_time(days)
+    matters = counts.digests
+    period, over_time = _over_time(counts.days)
     outcomes = _outcomes(matters, lambda each: True)
     verdicts = {
         verdict.lower(): sum(n for each, n in matters.items() if each.verdict is verdict)
@@ -151,20 +137,6 @@ def statistics_of(counts: Counts) -> Statistics:
         sign_off=_sign_off_time(counts.sign_off_seconds),
         tokens=counts.tokens,
     )
-
-
-def _one_per_matter(linked: Iterable[LinkedVote]) -> list[LinkedVote]:
-    """The vote with an outcome, else the one that the team acted on, else the latest verdict."""
-    first: dict[int, int] = {}
-    matters: dict[int, list[LinkedVote]] = defaultdict(list)
-    for vote in sorted(linked):
-        first[vote.seq] = first.get(vote.follows, vote.follows)
-        if vote.digest.verdict:
-            matters[first[vote.seq]].append(vote)
-    return [
-        max(votes, key=lambda x: (bool(x.digest.turned_out), x.digest.recorded, x.seq))
-        for votes in matters.values()
-    ]
 
 
 def _share(matters: Counter[Digest], holds: Callable[[Digest], bool | None]) -> Share:

@@ -6,13 +6,11 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from core.council.decision import Decision
-from core.council.digest import Digest, continued, digest_of, tokens_spent
+from core.council.digest import Digest, digest_of, tokens_spent
+from core.council.matters import standing_votes
 from core.text.folding import normalized
 
 DIGEST = TypeAdapter(Digest)
-
-ALONE, PLAN_REVIEW = 0, -1
-"""In `follows`: the only vote on its matter, and a vote that is no matter of its own."""
 
 _LARGEST = 2**31 - 1
 _EPOCH = date(1970, 1, 1).toordinal()
@@ -28,7 +26,7 @@ def columns_of(decision: Decision) -> dict[str, Any]:
         "verdict": str(decision.verdict or ""),
         "turned_out": str(decision.turned_out or ""),
         "day": _between(1, day, date.max.toordinal()),
-        "follows": _follows(decision),
+        "counted": len(standing_votes([decision])),  # `mark_counted` corrects it among several
         "digest": DIGEST.dump_json(digest_of(decision)).decode(),
         "tokens": _between(0, tokens_spent(decision), _LARGEST),
     }
@@ -37,14 +35,6 @@ def columns_of(decision: Decision) -> dict[str, Any]:
 def folded(text: str) -> str:
     """Text as searches compare it: without case or full-width forms."""
     return normalized(text).casefold().replace("\0", "")
-
-
-def _follows(decision: Decision) -> int:
-    if decision.plan:
-        return PLAN_REVIEW
-    if origin := continued(decision):
-        return _between(ALONE, origin.seq, _LARGEST)
-    return decision.seq if decision.follow_ups else ALONE
 
 
 def _between(low: int, value: int, high: int) -> int:

@@ -8,8 +8,10 @@ from typing import Any
 from sqlalchemy import Executable, bindparam, select, update
 
 from core.council.decision import Decision
+from core.council.matters import linked_keys
 from core.ledger.database import Duplicate, Insert, Transaction
 from core.ledger.decision_columns import columns_of, folded
+from core.ledger.matters import mark_counted
 from core.ledger.tables import GIVEN_SCOPE, decisions, in_scope, jobs
 from core.records import Scope
 
@@ -30,6 +32,7 @@ async def add(tx: Transaction, decision: Decision, delivery: str | None) -> None
     row = {**row_of(decision), "delivery": delivery}
     if not (await tx.execute(_adding(tx.insert), row)).rowcount:
         raise Duplicate
+    await _count_once(tx, decision)
 
 
 async def change(tx: Transaction, key: str, edit: Callable[[Decision], Decision]) -> Decision:
@@ -49,6 +52,7 @@ async def save(tx: Transaction, decision: Decision) -> None:
     """Store a decision that was read with `locked`."""
     values = {"body": decision.model_dump_json(), **columns_of(decision)}
     await tx.execute(_CHANGE, {"changed": decision.key, **values})
+    await _count_once(tx, decision)
 
 
 async def get(tx: Transaction, key: str) -> Decision | None:
@@ -97,6 +101,11 @@ def row_of(decision: Decision) -> dict[str, Any]:
         **columns_of(decision),
         "body": decision.model_dump_json(),
     }
+
+
+async def _count_once(tx: Transaction, stored: Decision) -> None:
+    if stored.verdict and linked_keys(stored):
+        await mark_counted(tx, [stored.key])
 
 
 @cache

@@ -25,6 +25,7 @@ _BATCH = 200
 """Rows to a transaction in long work, between which other people get their turn."""
 
 _STREAMED = 20
+_LATELY = 5000
 _DAY = 86400
 
 _BODY = select(decisions.c.body)
@@ -60,7 +61,8 @@ class Selection:
             conditions.append(table.c.created_at >= timegm(filters.since.timetuple()))
         if filters.until:
             conditions.append(table.c.created_at < timegm(filters.until.timetuple()) + _DAY)
-        words = folded(filters.words).split()
+        # The longest first: it is likely to be the rarest, and so spares looking for the others.
+        words = sorted(folded(filters.words).split(), key=len, reverse=True)
         return and_(*conditions, *(table.c.search.contains(x, autoescape=True) for x in words))
 
 
@@ -110,9 +112,9 @@ async def askers(tx: Transaction, scope: Scope, limit: int) -> set[str]:
     """The latest people to ask in the channel, and the latest to post a plan there."""
     people: set[str] = set()
     for person in (decisions.c.asker, plans.c.author):
-        latest = func.max(person.table.c.seq).desc()
-        query = select(person).where(in_scope(person.table, scope), person != "").group_by(person)
-        people.update((await tx.execute(query.order_by(latest).limit(limit))).scalars())
+        query = select(person).where(in_scope(person.table, scope), person != "")
+        latest = await tx.execute(query.order_by(person.table.c.seq.desc()).limit(_LATELY))
+        people.update(list(dict.fromkeys(latest.scalars()))[:limit])
     return people
 
 

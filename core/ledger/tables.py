@@ -65,7 +65,7 @@ decisions = Table(
     _text("verdict"),
     _text("turned_out"),
     _number("day"),
-    _number("follows"),
+    _number("counted"),
     _text("digest"),
     _number("tokens"),
     UniqueConstraint("platform", "workspace", "seq", name="decisions_number"),
@@ -81,11 +81,8 @@ decisions = Table(
         *("verdict", "turned_out", "asker", "created_at", "label", "search"),
         postgresql_where=false(),
     ),
-    Index(
-        "decisions_by_digest",
-        *("platform", "workspace", "channel", "follows", "digest", "tokens", "day", "seq"),
-    ),
-    Index("decisions_by_day", "platform", "workspace", "channel", "follows", "day", "verdict"),
+    Index("decisions_by_digest", "platform", "workspace", "counted", "channel", "digest", "tokens"),
+    Index("decisions_by_day", "platform", "workspace", "counted", "channel", "day", "verdict"),
 )
 
 plans = Table(

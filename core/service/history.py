@@ -1,10 +1,8 @@
 """A channel's past decisions. The operator's scope may be a whole workspace."""
 
-import asyncio
 import logging
 
-from core.archive import markdown
-from core.archive.entries import HIGHEST_NUMBER, closing_line, json_line
+from core.archive.entries import HIGHEST_NUMBER
 from core.council.decision import Decision
 from core.council.history import SEARCH_LIMIT, Clearing, Filters, Page
 from core.council.statistics import Statistics, statistics_of
@@ -19,9 +17,6 @@ from core.service.context import UseCases
 from core.service.errors import Conflict, NotFound
 
 log = logging.getLogger(__name__)
-
-EXPORT_LIMIT = 10_000_000
-"""The bytes that every platform takes in one file."""
 
 _MOST_ASKERS = 50
 
@@ -100,25 +95,6 @@ class History(UseCases):
         async with self.ledger.read() as tx:
             record = await decisions.get(tx, key) or await plans.get(tx, key)
         return record.scope if record else None
-
-    async def export(self, caller: Caller, *, readable: bool) -> tuple[bytes, int]:
-        """The decisions as Markdown or JSON Lines, and how many they are."""
-
-        def written(batch: list[Decision]) -> bytes:
-            if readable:
-                return "".join(markdown.section(each, caller.language) for each in batch).encode()
-            return "".join(map(json_line, batch)).encode()
-
-        await self.access.require_member(caller)
-        content, count = bytearray(markdown.title(caller.language).encode() * readable), 0
-        async for batch in history.batches(self.ledger, Selection(caller.scope)):
-            content += await asyncio.to_thread(written, batch)
-            count += len(batch)
-            if len(content) > EXPORT_LIMIT:
-                raise Refusal(phrase("history.export_too_large", limit=EXPORT_LIMIT // 1_000_000))
-        if not count:
-            raise NotFound(phrase("history.empty"))
-        return bytes(content + (b"" if readable else closing_line(count).encode())), count
 
     async def plan_clearing(self, caller: Caller) -> Clearing:
         """What `clear` would delete, for the caller to confirm."""

@@ -11,6 +11,7 @@ from core.service.channels import Channels
 from core.service.context import Context, UseCases
 from core.service.draft_run import DRAFT, abandon_draft, write_draft
 from core.service.drafts import Drafts
+from core.service.exports import Exports
 from core.service.foreground import Foreground
 from core.service.history import History
 from core.service.outcomes import Outcomes
@@ -51,6 +52,7 @@ class Magi(UseCases):
         self.why = Why(context)
         self.polls, self.outcomes = Polls(context), Outcomes(context)
         self.history, self.transfer = History(context), Transfer(context)
+        self.exports = Exports(context)
         self.personas, self.channels = Personas(context), Channels(context)
         self.drafts, self.plans, self.reviews = Drafts(context), Plans(context), Reviews(context)
         self.suggestions = Suggestions(context)

@@ -12,7 +12,7 @@ from core.ledger import counters, decisions, plans, tables
 from core.locales import phrase
 from core.method.review import PostedPlan
 from core.records import new_key
-from core.service import history as history_service
+from core.service import exports
 from core.service.caller import Role
 from tests.rig.team import slack_only
 from tests.scenarios.plans import post_plan
@@ -139,7 +139,7 @@ async def test_a_channel_is_exported_as_markdown_or_json_lines(team, monkeypatch
     decision, end = map(json.loads, text.splitlines())
     assert end == {"record": "end", "lines": 1}
     assert name.endswith(".jsonl") and decision["teamNotes"][0]["why"] == "Too risky."
-    monkeypatch.setattr(history_service, "EXPORT_LIMIT", 100)
+    monkeypatch.setattr(exports, "EXPORT_LIMIT", 100)
     await team.bob.command("magi export")
     assert "too much to send" in team.bob.told.text
 

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from core.council.decision import Relation
+from tests.rig.decided import decided
 from tests.rig.terminal import run_magi
 
 
@@ -51,3 +53,33 @@ async def test_show_gives_the_opinions_and_the_context(number):
 async def test_show_tells_a_missing_number_from_wrong_usage():
     assert (await run_magi("show", "9")).exit_code == 1
     assert (await run_magi("show", "nine")).exit_code == 2
+
+
+async def test_history_takes_filters():
+    assert await numbers("--verdict", "reject", "--since", "2020-01") == [3, 2, 1]
+    assert await numbers("--until", "2020") == []
+    assert (await run_magi("history", "--outcome", "great")).exit_code == 2
+
+
+async def test_stats_are_a_table_json_or_csv():
+    assert "3 (0 approved, 3 rejected" in (await run_magi("stats")).stdout
+    found = json.loads((await run_magi("stats", "--workspace", "T01", "--json")).stdout)
+    assert (found["decisions"], found["tooEarly"]) == (1, True)
+    assert len((await run_magi("stats", "--csv")).stdout.splitlines()) == 4
+
+
+async def test_exporting_records_again_writes_only_what_is_new(tmp_path):
+    export = ("export", "--format", "madr", "--to", "adr")
+    assert "written: 2. Unchanged: 0" in (await run_magi(*export, "--number", "1")).stdout
+    assert "written: 3. Unchanged: 1" in (await run_magi(*export)).stdout
+    assert "It would be lonely." in (tmp_path / "adr" / "0001-要不要养猫.md").read_text("utf-8")
+    assert (await run_magi(*export, "--workspace", "T01", "--channel", "C02")).exit_code == 1
+
+
+async def test_an_imported_appeal_is_no_second_matter(tmp_path):
+    first = decided("nnn").but(seq=7)
+    appeal = decided("yyy").but(seq=8, origin=first.link(Relation.APPEAL))
+    (tmp_path / "more.jsonl").write_text(f"{first.model_dump_json()}\n{appeal.model_dump_json()}")
+    assert (await run_magi("import", "more.jsonl")).exit_code == 0
+    found = json.loads((await run_magi("stats", "--json")).stdout)
+    assert (found["votes"], found["decisions"], found["verdicts"]["approve"]) == (5, 4, 1)

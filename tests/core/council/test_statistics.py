@@ -5,14 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.council.decision import Relation
 from core.council.digest import digest_of
+from core.council.matters import standing_votes
 from core.council.polls import Poll, TeamVote
-from core.council.statistics import Counts, LinkedVote, statistics_of
+from core.council.statistics import Counts, statistics_of
 from core.council.units import Unit, Verdict
 from core.records import now
 from tests.rig.decided import chosen, decided
 
-DAY = date(2026, 3, 10)
+START = now()
 
 
 @pytest.mark.parametrize(
@@ -60,14 +62,14 @@ def test_fewer_than_ten_outcomes_are_too_few(count):
 
 def test_the_votes_on_one_matter_count_once():
     acted_on = decided("nnn", went_ahead=False, turned_out="well")
-    votes = [
-        *((1, 1, acted_on), (2, 1, decided("yyy")), (3, 1, decided("yyy")), (6, 3, acted_on)),
-        *((4, 4, decided("nnn")), (5, 4, decided("yyy")), (7, 5, decided("!!!"))),
-    ]
-    linked = [LinkedVote(seq, follows, DAY, digest_of(each)) for seq, follows, each in votes]
-    found = statistics_of(Counts(linked=linked))
-    assert (found.decisions, found.verdicts.approve, found.outcomes.well) == (2, 1, 1)
-    assert [each.total for each in found.over_time] == [2]
+    kinds = [acted_on, *map(decided, ("yyy", "yyy", "nnn", "yyy")), acted_on, decided("!!!")]
+    votes = {
+        seq: each.but(key=str(seq), seq=seq, created_at=START) for seq, each in enumerate(kinds)
+    }
+    for seq, earlier in {1: 0, 2: 0, 5: 2, 4: 3, 6: 4}.items():
+        votes[seq] = votes[seq].but(origin=votes[earlier].link(Relation.APPEAL))
+    again = decided("yyy").but(key="again", origin=votes[0].link(Relation.REPEAT))
+    assert standing_votes([again, *votes.values()]) == {"5", "4", "again"}
 
 
 @given(st.lists(st.dates(), min_size=1, max_size=4), st.sampled_from([0, 100, 3000]))

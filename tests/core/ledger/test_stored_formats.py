@@ -17,6 +17,7 @@ from bot.settings import Settings
 from bot.views.plans.card import plan_card
 from bot.views.votes.card import decision_card
 from core.council.decision import Decision, State
+from core.council.matters import standing_votes
 from core.ledger import formats, jobs, tables, working_notes
 from core.ledger.decision_columns import columns_of as decision_columns
 from core.ledger.opening import open_ledger
@@ -109,4 +110,8 @@ async def test_its_rows_are_filled_in_for_filters_and_statistics(stored, setting
         for name, columns_of in (("decisions", decision_columns), ("plans", plan_columns)):
             for row in (await tx.execute(select(tables.metadata.tables[name]))).mappings():
                 expected = columns_of(RECORDS[name].model_validate_json(row["body"]))
+                expected.pop("counted", None)
                 assert {column: row[column] for column in expected} == expected
+        votes = select(tables.decisions.c.body)
+        counted = await tx.records(Decision, votes.filter_by(counted=1))
+        assert {each.key for each in counted} == standing_votes(await tx.records(Decision, votes))

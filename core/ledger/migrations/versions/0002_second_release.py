@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from core.council.decision import Decision
+from core.council.matters import standing_votes
 from core.ledger import decision_columns, plans
 from core.method.review import PostedPlan
 
@@ -44,7 +45,7 @@ def add_filters_and_statistics() -> None:
         "decisions",
         lambda body: decision_columns.columns_of(Decision.model_validate_json(body)),
         *(blank(name) for name in ("label", "verdict", "turned_out", "digest")),
-        *(zero(name, sa.Integer) for name in ("day", "follows", "tokens")),
+        *(zero(name, sa.Integer) for name in ("day", "counted", "tokens")),
     )
     add_filled(
         "plans",
@@ -58,10 +59,20 @@ def add_filters_and_statistics() -> None:
     op.create_index(
         "decisions_to_filter", "decisions", [*scope, *filtered], postgresql_where=sa.false()
     )
-    op.create_index(
-        "decisions_by_digest", "decisions", [*scope, "follows", "digest", "tokens", "day", "seq"]
-    )
-    op.create_index("decisions_by_day", "decisions", [*scope, "follows", "day", "verdict"])
+    counted = ("platform", "workspace", "counted", "channel")
+    op.create_index("decisions_by_digest", "decisions", [*counted, "digest", "tokens"])
+    op.create_index("decisions_by_day", "decisions", [*counted, "day", "verdict"])
+    count_each_matter_once()
+
+
+def count_each_matter_once() -> None:
+    table = sa.table("decisions", *map(sa.column, ("key", "body", "counted")))
+    linked = sa.select(table.c.body).where(table.c.body.contains('"relation":'))
+    connection = op.get_bind()
+    votes = [Decision.model_validate_json(body) for body in connection.scalars(linked)]
+    if others := {each.key for each in votes} - standing_votes(votes):
+        change = sa.update(table).where(table.c.key == sa.bindparam("changed")).values(counted=0)
+        connection.execute(change, [{"changed": key} for key in others])
 
 
 def add_filled(
