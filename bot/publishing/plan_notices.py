@@ -13,13 +13,13 @@ from bot.views.plans.notices import notice_card
 from core.ledger import plans, working_notes
 from core.ledger.database import Transaction
 from core.ledger.working_notes import WorkingNote
-from core.method.notices import News, Notice, notices
+from core.method.notices import Notice, NoticeKind, notices
 from core.method.owners import owners_among
 from core.method.review import PostedPlan, Revision
 from core.service.events import PlanChanged
 from core.service.plans import PlanState
 
-_ABOUT_CHANGES = (News.REVISED_FOR_OBJECTOR, News.REVISED_FOR_APPROVER)
+_ABOUT_CHANGES = (NoticeKind.REVISED_FOR_OBJECTOR, NoticeKind.REVISED_FOR_APPROVER)
 
 
 class PlanNotices(WorkingNote):
@@ -51,7 +51,7 @@ async def send(
         return
     url = await publisher.chat.link(card) if card else None
     for notice in unsent:
-        if posted.withdrawn and notice.news is not News.WITHDRAWN:
+        if posted.withdrawn and notice.kind is not NoticeKind.WITHDRAWN:
             continue
         revision, previous = await _texts(publisher, state, notice)
         message = notice_card(notice, posted, revision, previous, url)
@@ -76,11 +76,11 @@ async def _texts(
 ) -> tuple[Revision, Revision | None]:
     """The revision that the notice is about, and the one before if it tells what changed."""
     key, number = state.posted.key, notice.revision
-    if number == state.posted.revision and notice.news not in _ABOUT_CHANGES:
+    if number == state.posted.revision and notice.kind not in _ABOUT_CHANGES:
         return state.revision, None
     async with publisher.app.context.ledger.read() as tx:
         revision = await plans.revision(tx, key, number)
-        if notice.news not in _ABOUT_CHANGES:
+        if notice.kind not in _ABOUT_CHANGES:
             return revision, None
         return revision, await plans.revision(tx, key, number - 1)
 

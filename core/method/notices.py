@@ -9,7 +9,7 @@ from core.method.review import PostedPlan, ReviewState
 from core.records import Record
 
 
-class News(StrEnum):
+class NoticeKind(StrEnum):
     ASKED = "asked"
     REVISED_FOR_OBJECTOR = "revised_for_objector"
     REVISED_FOR_APPROVER = "revised_for_approver"
@@ -23,7 +23,7 @@ class News(StrEnum):
 
 
 class Notice(Record):
-    news: News
+    kind: NoticeKind
     to: str = ""
     typed_owner: str = ""
     """Stands in for `to` where a task's owner is only named in the plan's text."""
@@ -37,7 +37,7 @@ class Notice(Record):
     @property
     def key(self) -> str:
         """Nobody gets two notices with one key."""
-        return f"{self.news}-{self.about}-{self.to or self.typed_owner}"
+        return f"{self.kind}-{self.about}-{self.to or self.typed_owner}"
 
 
 def notices(before: PostedPlan | None, after: PostedPlan, plan: Plan, by: str) -> list[Notice]:
@@ -57,7 +57,7 @@ def _of_review(before: PostedPlan | None, after: PostedPlan) -> Iterator[Notice]
     for person in after.asked:
         has_spoken = any(each.person == person for each in after.sign_offs)
         if (is_new_text or person in newly_picked) and not has_spoken:
-            yield Notice(news=News.ASKED, to=person)
+            yield Notice(kind=NoticeKind.ASKED, to=person)
     if before is None:
         return
     if is_new_text:
@@ -70,31 +70,34 @@ def _of_review(before: PostedPlan | None, after: PostedPlan) -> Iterator[Notice]
     if after.withdrawn and not before.withdrawn:
         owners = (person for people in after.owners.values() for person in people)
         for person in dict.fromkeys((after.author, *owners)):
-            yield Notice(news=News.WITHDRAWN, to=person, text=after.withdrawn.reason)
+            yield Notice(kind=NoticeKind.WITHDRAWN, to=person, text=after.withdrawn.reason)
 
 
 def _of_revision(before: PostedPlan, after: PostedPlan) -> Iterator[Notice]:
     about = str(after.revision)
     for objection in after.objections:
         yield Notice(
-            news=News.REVISED_FOR_OBJECTOR, to=objection.person, about=about, text=objection.reason
+            kind=NoticeKind.REVISED_FOR_OBJECTOR,
+            to=objection.person,
+            about=about,
+            text=objection.reason,
         )
     for approval in before.approvals:
         if approval.person in after.awaited:
-            yield Notice(news=News.REVISED_FOR_APPROVER, to=approval.person, about=about)
+            yield Notice(kind=NoticeKind.REVISED_FOR_APPROVER, to=approval.person, about=about)
 
 
 def _answers(before: PostedPlan, after: PostedPlan) -> Iterator[Notice]:
     """What the author hears of. One that has a `to` concerns that person as well."""
     for index, each in enumerate(after.sign_offs):
         if index >= len(before.sign_offs):
-            news = News.APPROVED if each.approves else News.OBJECTED
-            yield Notice(news=news, about=str(index), text=each.reason)
+            kind = NoticeKind.APPROVED if each.approves else NoticeKind.OBJECTED
+            yield Notice(kind=kind, about=str(index), text=each.reason)
         elif each.lifted and not before.sign_offs[index].lifted:
-            news = News.OVERRULED if each.overruled else News.LIFTED
-            yield Notice(news=news, to=each.person, about=str(index), text=each.lifted.reason)
+            kind = NoticeKind.OVERRULED if each.overruled else NoticeKind.LIFTED
+            yield Notice(kind=kind, to=each.person, about=str(index), text=each.lifted.reason)
     if before.rules != after.rules and after.signed_off:
-        yield Notice(news=News.SIGNED_OFF_BY_RULES, about=str(after.revision))
+        yield Notice(kind=NoticeKind.SIGNED_OFF_BY_RULES, about=str(after.revision))
 
 
 def _of_tasks(before: PostedPlan | None, after: PostedPlan, plan: Plan) -> list[Notice]:
@@ -107,7 +110,10 @@ def _ready(posted: PostedPlan, plan: Plan) -> Iterator[Notice]:
     under_way = posted.progress and posted.state is ReviewState.AWAITING
     for task in ready_tasks(posted.with_progress(plan)):
         if posted.signed_off or (task.depends_on and under_way):
-            notice, picked = Notice(news=News.TASK_READY, about=task.id), posted.owners.get(task.id)
+            notice, picked = (
+                Notice(kind=NoticeKind.TASK_READY, about=task.id),
+                posted.owners.get(task.id),
+            )
             if picked:
                 yield from (notice.but(to=person) for person in picked)
             elif task.owner:

@@ -7,11 +7,11 @@ from bot.views.plans.sign_off import STATE_WORDS, approvals_missing
 from bot.views.senders import token_named
 from bot.views.words import Words, brief, dotted, labelled
 from core.method.changes import changes
-from core.method.notices import News, Notice
+from core.method.notices import Notice, NoticeKind
 from core.method.review import PostedPlan, Revision
 
 _CHANGES_SHOWN = 10
-_ABOUT_A_TEXT = (News.ASKED, News.REVISED_FOR_OBJECTOR, News.REVISED_FOR_APPROVER)
+_ABOUT_A_TEXT = (NoticeKind.ASKED, NoticeKind.REVISED_FOR_OBJECTOR, NoticeKind.REVISED_FOR_APPROVER)
 
 
 def notice_card(
@@ -22,20 +22,23 @@ def notice_card(
     url: str | None,
 ) -> Card:
     words, plan = Words(posted.language), revision.plan
-    by_token = revision.via and notice.by == revision.writer and notice.news in _ABOUT_A_TEXT
+    by_token = revision.via and notice.by == revision.writer and notice.kind in _ABOUT_A_TEXT
     headline = words.line(
-        f"review.news_{notice.news}",
+        f"review.news_{notice.kind}",
         person=token_named(revision.via, notice.by, words) if by_token else Person(notice.by),
         plan=Link(posted.id, url) if url else Strong(posted.id),
         number=notice.revision,
     )
     body: list[Part] = [labelled(words("method.goal"), brief(plan.goal.statement, 200))]
     if notice.text:
-        labels = {News.APPROVED: "review.note", News.REVISED_FOR_OBJECTOR: "review.your_objection"}
-        body.append(labelled(words(labels.get(notice.news, "review.reason")), notice.text))
+        labels = {
+            NoticeKind.APPROVED: "review.note",
+            NoticeKind.REVISED_FOR_OBJECTOR: "review.your_objection",
+        }
+        body.append(labelled(words(labels.get(notice.kind, "review.reason")), notice.text))
     if previous:
         body += change_lines(changes(previous.plan, plan), words, _CHANGES_SHOWN)
-    if notice.news is News.TASK_READY:
+    if notice.kind is NoticeKind.TASK_READY:
         task = next(task for task in plan.tasks if task.id == notice.about)
         due = task.due and words("review.due", date=brief(task.due, 40))
         body.append(dotted(line(Code(brief(task.id, 60)), " ", brief(task.title, 200)), due))
