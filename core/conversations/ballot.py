@@ -1,7 +1,9 @@
 """One unit's turn: it reads the question, may use its ability, and takes a side."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from core.council.ability import Ability
 from core.council.choices import order_for
@@ -16,9 +18,9 @@ from core.council.unit_prompt import (
 )
 from core.council.units import Stance, Unit
 from core.council.vote_input import VoteInput
-from core.llm.model import Model, ModelError
+from core.llm.model import CallsFunctions, Model, ModelError
 from core.locales import Language, Phrase, phrase
-from core.prompts.prompt import Message, ModelKind, Prompt
+from core.prompts.prompt import Answer, Message, ModelKind, Prompt
 from core.prompts.reading import Unreadable
 from core.prompts.writing import as_json, quoted
 
@@ -34,8 +36,8 @@ async def cast_ballot(
     unit: Unit, vote_input: VoteInput, personas: Personas, model: Model, ability: Ability | None
 ) -> Opinion:
     """Get the unit's opinion. If the model fails, that is a rejection with an error."""
-    prompt = ballot_prompt(unit, vote_input, personas, model, ability)
-    opinion = await hear(prompt, unit, vote_input, model, ability)
+    prompt = partial(ballot_prompt, unit, vote_input, personas, model)
+    opinion = await hear(prompt(ability), unit, vote_input, model, ability, partial(prompt, None))
     return opinion.but(
         persona=personas[unit.slug].fingerprint, contract=personas[CONTRACT].fingerprint
     )
@@ -61,10 +63,15 @@ def ballot_prompt(
 
 
 async def hear(
-    prompt: Prompt, unit: Unit, vote_input: VoteInput, model: Model, ability: Ability | None
+    prompt: Prompt,
+    unit: Unit,
+    vote_input: VoteInput,
+    model: Model,
+    ability: Ability | None,
+    without_ability: Callable[[], Prompt] | None = None,
 ) -> Opinion:
     """Carry on the conversation that a prompt opens, until there is a vote or a failure."""
-    hearing = _Hearing(prompt, unit, vote_input, model, ability)
+    hearing = _Hearing(prompt, unit, vote_input, model, ability, without_ability)
     started = None
     try:
         async with model.time_slot():
@@ -90,6 +97,8 @@ class _Hearing:
     model: Model
     ability: Ability | None
     """None once the unit has to vote."""
+    without_ability: Callable[[], Prompt] | None
+    """The opening for a model that cannot be offered an ability."""
     calls: list[ToolCall] = field(default_factory=list)
     tokens: int = 0
     saw_images: bool = False
@@ -102,7 +111,7 @@ class _Hearing:
     async def until_vote(self) -> Opinion:
         second_try = False
         while True:
-            answer = await self.model.complete(allowing(self.ability, self.prompt))
+            answer = await self._complete()
             sent_images = any(message.images for message in self.prompt.messages)
             self.saw_images = sent_images and not answer.images_dropped
             self.tokens += answer.tokens
@@ -117,6 +126,15 @@ class _Hearing:
                     raise
                 second_try = True
                 self._ask_again(answer.text, problem, answer.cut)
+
+    async def _complete(self) -> Answer:
+        try:
+            return await self.model.complete(allowing(self.ability, self.prompt))
+        except CallsFunctions as failure:
+            if self.without_ability is None:
+                raise
+            self.prompt, self.ability, self.warning = self.without_ability(), None, failure.reason
+            return await self.model.complete(self.prompt)
 
     async def _grant(self, request: AbilityRequest) -> None:
         ability = self.ability

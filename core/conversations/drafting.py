@@ -54,7 +54,7 @@ class Drafted(Record):
     """Facts that the model made up, as far as it or the code can tell."""
     tokens: int
     remarks: tuple[Phrase, ...] = ()
-    """Names what was not mapped."""
+    """Names what was not read or not mapped."""
 
 
 class NoDraft(Refusal):
@@ -111,11 +111,12 @@ async def map_document(text: str, language: Language, model: Model) -> Drafted:
     except Refusal as refusal:
         raise NoDraft(refusal.reason, tokens) from refusal
     missing = await asyncio.to_thread(unmapped, raw, text)
+    warnings = [remark for each in mapped for remark in each.remarks]
     return Drafted(
         checked=checked,
         guesses=tuple(dict.fromkeys(x for each in mapped for x in each.guesses))[:_MAX_GUESSES],
         tokens=tokens,
-        remarks=(missing, *reasons[:1]) if missing else (),
+        remarks=(*warnings[:1], *((missing, *reasons[:1]) if missing else ())),
     )
 
 
@@ -139,6 +140,7 @@ async def _submit(
     """`is_whole` tells whether a reply is a plan, or only changes to one."""
     prompt, tokens = first, 0
     attempts: list[Drafted] = []
+    remarks: tuple[Phrase, ...] = ()
     failure = phrase("plan.too_long_for_model", model=model.name)
     for _ in range(1 + MAX_REPAIRS):
         if not model.fits(prompt):
@@ -149,6 +151,7 @@ async def _submit(
             failure = error.reason
             break
         tokens += answer.tokens
+        remarks = (answer.warning,) if answer.warning else remarks
         try:
             plan, guesses = _plan_and_guesses(_without_filler(read_object(answer)))
         except Unreadable as error:
@@ -157,7 +160,7 @@ async def _submit(
             failure, following = error.reason, retry_prompt(first, cut=answer.cut)
         else:
             checked = await asyncio.to_thread(check, plan)
-            attempts.append(Drafted(checked=checked, guesses=guesses, tokens=0))
+            attempts.append(Drafted(checked=checked, guesses=guesses, tokens=0, remarks=remarks))
             problems = [problem for problem in checked.problems if problem.rule in mendable]
             if not problems:
                 return attempts[-1].but(tokens=tokens)

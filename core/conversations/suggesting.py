@@ -33,7 +33,7 @@ class Suggested(Record):
     """The form's fields, with each suggestion in its place and marked."""
     suggestions: tuple[Part, ...]
     remarks: tuple[Phrase, ...]
-    """Says why some parts are still blank."""
+    """Says what was not read, and why some parts are still blank."""
     tokens: int
 
     @property
@@ -49,10 +49,11 @@ async def suggest(raw: RawPlan, language: Language, model: Model) -> Suggested:
     if not asking.found:
         raise NoDraft(asking.failure, asking.tokens)
     left = len(await asyncio.to_thread(asking.missing))
+    blank = (phrase("suggest.left_blank", count=left, why=asking.failure),) if left else ()
     return Suggested(
         fields=await asyncio.to_thread(marked_fields, raw, asking.found, language),
         suggestions=tuple(asking.found),
-        remarks=(phrase("suggest.left_blank", count=left, why=asking.failure),) if left else (),
+        remarks=(*asking.warnings[:1], *blank),
         tokens=asking.tokens,
     )
 
@@ -64,6 +65,7 @@ class _Asking:
         self.found: list[Part] = []
         self.failure = phrase("suggest.no_usable_text")
         self.tokens = 0
+        self.warnings: list[Phrase] = []
 
     async def run(self) -> None:
         """What is missing or refused after a round is asked for again, in smaller lots."""
@@ -88,6 +90,7 @@ class _Asking:
         prompt = await asyncio.to_thread(self._prompt, parts)
         answer = await ask(self._model, prompt)
         self.tokens += answer.tokens
+        self.warnings += filter(None, [answer.warning])
         try:
             reply = read_object(answer)
         except Unreadable as error:

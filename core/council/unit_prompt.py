@@ -75,7 +75,8 @@ def allowing(ability: Ability | None, prompt: Prompt) -> Prompt:
     )
     # Strict structured output allows no choice at the root.
     schema = object_schema(reply={"anyOf": [prompt.schema, request]})
-    return replace(prompt, schema=schema, reply_tokens=max(prompt.reply_tokens, ABILITY_TOKENS))
+    reply_tokens = max(prompt.reply_tokens, ABILITY_TOKENS)
+    return replace(prompt, schema=schema, reply_tokens=reply_tokens, offers_ability=True)
 
 
 def _role_first(

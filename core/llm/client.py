@@ -14,8 +14,8 @@ from core.findings import SetupError
 from core.llm.embedded.server import CONTEXT_TOKENS, display_name
 from core.llm.failures import Cause, Failure
 from core.llm.link import Link
-from core.llm.model import ModelError
-from core.llm.request import FORMATS, Feature, features_of, request_body
+from core.llm.model import CallsFunctions, ModelError
+from core.llm.request import FORMATS, Feature, Terms, features_of, request_body
 from core.llm.response import Completion
 from core.llm.settings import Endpoint, ModelSettings
 from core.llm.stepping import Steps
@@ -80,6 +80,8 @@ class ChatModel:
     async def complete(self, prompt: Prompt) -> Answer:
         connection = await self._open()
         known = self._link.terms
+        if prompt.offers_ability and Feature.ABILITY in known.refused:
+            raise CallsFunctions(phrase("model.calls_functions"))
         if known.ceiling:  # it may have been learned from a task with a shorter reply
             known = replace(known, ceiling=max(known.ceiling, prompt.reply_tokens))
         steps, spent = Steps(known, prompt.reply_tokens), 0
@@ -109,6 +111,9 @@ class ChatModel:
                 log.info("%s: %s (HTTP %d)", self.name, failure.cause.name, failure.status)
                 if steps.follow(body, failure):
                     continue
+                if prompt.offers_ability and failure.called_function:
+                    self._link.learn(Terms().without({Feature.ABILITY}))
+                    raise CallsFunctions(phrase("model.calls_functions")) from None
                 tries += 1
                 if tries < failure.tries:
                     await self._back_off(failure, tries)

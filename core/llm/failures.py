@@ -11,7 +11,16 @@ from core.prompts.reading import storable
 
 DETAIL_CHARS = 200
 
-_NO_CREDIT = re.compile(r"insufficient.(?:quota|balance|credit|funds)|credit balance", re.I)
+FUNCTION_CALL = re.compile(
+    r"\b(?:tool|function).(?:use|call|choice)|call(?:ed)? (?:a )?(?:tool|function)|requested tool",
+    re.I,
+)
+
+_NO_CREDIT = re.compile(
+    r"insufficient.(?:quota|balance|credit|funds)|credit balance|exceeded_current_quota|arrear"
+    r"|[余配]额不足|欠费",
+    re.I,
+)
 _BAD_KEY = re.compile(r"(?:invalid|incorrect|valid).api.?key|api.?key.(?:not.valid|invalid)", re.I)
 _TOO_LONG = re.compile(
     r"context.(?:length|size|window)|(?:prompt|input) is too long|input token count", re.I
@@ -69,6 +78,10 @@ class Failure(Exception):
     def tries(self) -> int:
         """How many requests this kind of failure is worth."""
         return _TRIES.get(self.cause, 1)
+
+    @property
+    def called_function(self) -> bool:
+        return self.cause is Cause.BAD_REQUEST and bool(FUNCTION_CALL.search(self.complaint))
 
     def reason(self, endpoint: Endpoint) -> Phrase:
         """Word the failure for a card. It names settings and never their values."""

@@ -42,7 +42,7 @@ class Link:
         return self._terms if time.monotonic() < self._learned_at + REMEMBERED_SECONDS else Terms()
 
     def learn(self, lesson: Terms) -> None:
-        """Call it after an answer, since only that proves that stepping down helped."""
+        """Call it with what is proved, such as the steps down that brought an answer."""
         known = self.terms
         self._terms = Terms(known.refused | lesson.refused, lesson.ceiling or known.ceiling)
         self._learned_at = time.monotonic()

@@ -11,6 +11,10 @@ class ModelError(Refusal):
     """A call failed. The reason names the cause and the setting to change."""
 
 
+class CallsFunctions(ModelError):
+    """However it is asked, the model answers a prompt's ability with a function call."""
+
+
 class Model(Protocol):
     @property
     def name(self) -> str: ...

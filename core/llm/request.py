@@ -32,6 +32,8 @@ class Feature(StrEnum):
     IMAGES = "images"
     NO_REMINDER = "no_reminder"
     """Refused where the model answers with a function call, unless it is told that it has none."""
+    ABILITY = "ability"
+    """Refused where even that does not help. Only the prompt's author can leave it out."""
 
 
 FORMATS = frozenset({Feature.JSON_SCHEMA, Feature.JSON_OBJECT})

@@ -18,6 +18,7 @@ _FILTERED = re.compile(
     r"filter|refus|safety|prohibit|block|recitation|spii|sensitive|guardrail|moderat|policy", re.I
 )
 _BROKEN = re.compile(r"error|insufficient|malformed|abort|other", re.I)
+_USUAL = re.compile(r"stop|eos|end|complete|normal|call", re.I)
 _QUOTATIONS = ("failed_generation", "flagged_input", "input")
 """Parts of an error that repeat the model or the prompt, whose words must not pass for a cause."""
 
@@ -42,9 +43,12 @@ def read_response(status: int, headers: Mapping[str, str], content: bytes) -> Co
 def _completion(status: int, content: bytes) -> Completion:
     body = _json(content.decode("utf-8-sig", "replace"))
     match body:
-        case {"error": error} | [{"error": error}, *_] | {"choices": [{"error": error}, *_]} if (
-            error
-        ):
+        case (
+            {"error": error}
+            | {"errors": [error, *_]}
+            | [{"error": error}, *_]
+            | {"choices": [{"error": error}, *_]}
+        ) if error:
             raise _failure(status, error)
         case _ if status >= 300:
             raise _failure(status, body or _plain_text(content))
@@ -52,7 +56,7 @@ def _completion(status: int, content: bytes) -> Completion:
             return _chosen(choice, _usage(body))
         case {"promptFeedback": {"blockReason": str(reason)}}:
             raise Failure(Cause.DECLINED, message=reason)
-        case {"base_resp": {"status_msg": str(message)}} if message:
+        case {"base_resp": {"status_msg": str(message)}} | {"msg": str(message)} if message:
             raise _failure(status, message)
         case {"choices": []} | {"choices": None, "usage": dict()}:
             raise Failure(Cause.PROVIDER_DOWN, status, "no completion")
@@ -74,7 +78,14 @@ def _chosen(choice: Mapping[str, Any], usage: Usage) -> Completion:
         raise Failure(Cause.PROVIDER_DOWN, message=f"the reply ended with {ending}")
     thoughts = (_text(value) for name, value in message.items() if re.match("reason|think", name))
     reasoning = next(filter(None, thoughts), "")
-    return Completion(storable(text), storable(reasoning), bool(_CUT.search(ending)), usage)
+    cut = bool(_CUT.search(ending))
+    if not (text.strip() or cut):
+        if message.get("tool_calls") or message.get("function_call"):
+            said = "the model called a function, and none was offered"
+            raise Failure(Cause.BAD_REQUEST, message=said, complaint=said)
+        if ending and not (reasoning or _USUAL.search(ending)):  # a filter that we do not know
+            raise Failure(Cause.DECLINED, message=ending)
+    return Completion(storable(text), storable(reasoning), cut, usage)
 
 
 def _text(content: object) -> str:
@@ -114,7 +125,9 @@ def _failure(status: int, error: object) -> Failure:
             case {"code": int(code)} if not 300 <= status < 500 and 400 <= code < 600:
                 status = code
         match layer:
-            case str(said) | {"message": str(said)} | {"detail": str(said)} if said:
+            case (
+                str(said) | {"message": str(said)} | {"detail": str(said)} | {"msg": str(said)}
+            ) if said:
                 message = said[:COMPLAINT_CHARS]
     if isinstance(error, dict):
         error = [_unquoted(part) for part in (_relayed(error), error)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from core.llm.failures import Cause, Failure
+from core.llm.failures import FUNCTION_CALL, Cause, Failure
 from core.llm.request import FORMATS, Feature, Terms, features_of, reply_limit
 
 _SHORTEST_REPLY = 200
@@ -15,9 +15,10 @@ _FORMAT = re.compile(
     r"|(?:generate|validate).json|grammar|guided.(?:json|decoding)",
     re.I,
 )
-_LENGTH = re.compile(r"max.?(?:completion.?|output.?|new.?)?tokens|in the completion", re.I)
-_CALL = (
-    r"\b(?:tool|function).(?:use|call|choice)|call(?:ed)? (?:a )?(?:tool|function)|requested tool"
+_LENGTH = re.compile(
+    r"max(?:imum)?.?(?:completion.?|output.?|new.?)?tokens|in the (?:completion|output)"
+    r"|\d (?:completion|output) tokens",
+    re.I,
 )
 _NAMED_BY = {
     Feature.IMAGES: re.compile(
@@ -30,9 +31,9 @@ _NAMED_BY = {
     Feature.SYSTEM_ROLE: re.compile(
         r"\broles?\b|(?:system|developer).?(?:message|prompt|instruction)", re.I
     ),
-    Feature.NO_REMINDER: re.compile(_CALL, re.I),
-    Feature.JSON_SCHEMA: re.compile(f"{_FORMAT.pattern}|{_CALL}", re.I),
-    Feature.JSON_OBJECT: re.compile(f"{_FORMAT.pattern}|{_CALL}", re.I),
+    Feature.NO_REMINDER: FUNCTION_CALL,
+    Feature.JSON_SCHEMA: re.compile(f"{_FORMAT.pattern}|{FUNCTION_CALL.pattern}", re.I),
+    Feature.JSON_OBJECT: re.compile(f"{_FORMAT.pattern}|{FUNCTION_CALL.pattern}", re.I),
 }
 _NAMING_CAUSES = (Cause.BAD_REQUEST, Cause.TOO_LONG, Cause.OVER_ALLOWANCE, Cause.PROVIDER_DOWN)
 _BAD_IMAGE = re.compile(
@@ -46,8 +47,8 @@ _AFFORDS = re.compile(r"only afford (\d{1,9})", re.I)
 
 _SUSPECTS = (frozenset({Feature.IMAGES}), FORMATS)
 _GUESSES = {
-    **dict.fromkeys((400, 415, 422), (*_SUSPECTS, frozenset({Feature.SYSTEM_ROLE}))),
-    **dict.fromkeys((500, 501, 502), _SUSPECTS),
+    **dict.fromkeys((400, 415, 422, 500), (*_SUSPECTS, frozenset({Feature.SYSTEM_ROLE}))),
+    **dict.fromkeys((501, 502), _SUSPECTS),
 }
 """What to leave out in turn, by the status of an error that names nothing."""
 

@@ -39,6 +39,7 @@ class Prompt:
     """The longest useful reply. Hosted models get more, since they may reason first."""
     stop: Sequence[str] = ()
     """Ends the reply early, for measurements that need only its first field."""
+    offers_ability: bool = False
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,13 @@ def _tag(start: str, words: str) -> str:
     return rf"[<\[◁【]\|?{start}[\w:-]{{0,20}}?(?:{words})[\w-]{{0,12}}\|?[>\]▷】]"
 
 
-_END = r"(?:/|(?:end|stop)[ _-](?:of )?|(?=\w{1,20}_end\b))"
+_END = r"(?:[/\\]|(?:end|stop)[ _-](?:of )?|(?=\w{1,20}_end\b))"
 _BEGIN = rf"(?!{_END})(?:(?:begin|start) )?"
 _OPENS = rf"{_tag(_BEGIN, f'{_THINKING}|analysis')}(?!\()|<\|channel\|?>(?:analysis|thought)"
-_CLOSES = rf"{_tag(_END, f'{_THINKING}|analysis')}|<\|channel\|>final|<channel\|>|assistantfinal"
+_CLOSES = (
+    rf"{_tag(_END, f'{_THINKING}|analysis')}|<\|channel\|>final|<channel\|>|assistantfinal"
+    r"|<unused95>"
+)
 _LANDMARK = re.compile(rf'(?P<closes>{_CLOSES})|{_OPENS}|\{{(?=\s*+["}}])', re.I)
 _THOUGHT_END = re.compile(rf"{_CLOSES}|{_tag(f'{_BEGIN}(?:final )?', _ANSWERING)}", re.I)
 _ANSWER_END = re.compile(_tag(_END, f"{_ANSWERING}|json|result|tool"), re.I)
@@ -117,13 +120,15 @@ def _final(text: str, start: int, objects: list[_Found]) -> dict[str, Any]:
     if headed and _NO_WORDS.fullmatch(text, last.end):
         return last.value
     in_doubt = headed and not labelled
+    # What follows an answer at once is a model running on. After prose, it may be the answer.
+    answered = labelled or _NO_WORDS.fullmatch(text, start, chosen.start) is not None
     for previous, found in pairwise(objects):
         gap = text[previous.end : found.start]
         if _ANSWER_END.search(gap):
             break
         if _ANY_END.search(gap) or _is_labelled(gap):
-            chosen, in_doubt = found, False
-        elif _disagree(chosen.value, found.value) and not _NO_WORDS.fullmatch(gap):
+            chosen, in_doubt, answered = found, False, True
+        elif _disagree(chosen.value, found.value) and not (answered and _NO_WORDS.fullmatch(gap)):
             in_doubt = True
     if in_doubt or (chosen is last and _answers_again(text[last.end :])):
         raise Unreadable(phrase("model.unclear_answer"))

@@ -27,7 +27,7 @@ from core.service.events import DraftChanged
 from core.service.plan_sources import first_stage, require_gaps
 from core.service.plans import Plans, picked
 
-_OF_THE_LAST_TRY = ("suggest.failed", "suggest.left_blank")
+_OF_THE_LAST_TRY = ("suggest.failed", "suggest.left_blank", "model.read_in_part")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from yarl import URL
 
+from core.llm.request import reply_limit
 from core.llm.retry_after import retry_after
 from core.llm.tokens import Usage, was_read_in_part
 from core.locales import Language
@@ -30,6 +31,10 @@ from tests.rig.proxy import LoopbackProxy
 
 ENGLISH = "We should move the billing service to the new cluster before Friday. "  # 13 tokens
 CHINESE = "我们应该在周五之前把计费服务迁移到新的集群。"
+
+
+def asking_less(message):
+    return refusing(lambda body: reply_limit(body) > 4000, error(400, message))
 
 
 async def show_image(model):
@@ -154,6 +159,11 @@ def not_reminded(body):
         (refusing(has_system_message, error(500, "System role not supported")), True),
         (refusing(has_system_message, relayed(400, "Developer instruction is not enabled")), True),
         (refusing(has_system_message, error(422, "Unprocessable")), True),
+        (refusing(has_system_message, Fault(500)), True),
+        (refusing(has_format, Completion(None, "tool_calls", fields={"tool_calls": [{}]})), False),
+        (asking_less("The maximum tokens you requested exceeds the model limit of 4096."), True),
+        (asking_less("The context length is 4096. You requested 6300 output tokens"), True),
+        (asking_less("The context length is 4096 (90 of text input, 6300 in the output)"), True),
     ],
 )
 async def test_it_steps_down_to_what_works_and_remembers(pool, provider, reply, keeps_schema):
@@ -191,6 +201,11 @@ async def test_a_passing_fault_does_not_cost_the_schema_for_good(pool, provider,
         (error(404, "No endpoints found matching your data policy"), "your data policy"),
         (allowance(100), "allows this account"),
         (CALLED_A_TOOL, "called a tool"),
+        (filtered("LANGUAGE"), "LANGUAGE"),
+        (error(429, "余额不足，请充值。"), "out of credit"),
+        (error(429, "Suspended", type="exceeded_current_quota_error"), "out of credit"),
+        (Fault(400, {"errors": [{"message": "No GPU is free"}]}), "No GPU is free"),
+        (Fault(200, {"code": 1001, "msg": "The token is missing"}), "The token is missing"),
     ],
 )
 async def test_the_real_cause_is_named_and_not_the_address(pool, provider, reply, words):
