@@ -6,10 +6,11 @@ from contextlib import contextmanager
 
 import discord
 
-from bot.chat.cards import Card, Preformatted
+from bot.chat.cards import Card
 from bot.chat.commands import Catalogue
 from bot.chat.events import Event, Mentioned
 from bot.chat.forms import Form
+from bot.chat.hand_back import hand_back
 from bot.chat.ports import Dispatch, Interaction
 from bot.chat.text import line
 from bot.discord import installation
@@ -109,7 +110,7 @@ class DiscordAdapter:
 
     async def _notice(self, interaction: Interaction, code: str, typed: Sequence[str] = ()) -> None:
         words = line(say(interaction.language or self._language, code))
-        await interaction.tell(Card(words, tuple(map(Preformatted, typed))))
+        await hand_back(interaction, Card(words), typed)
 
     @contextmanager
     def _held(self) -> Iterator[None]:

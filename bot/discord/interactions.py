@@ -17,7 +17,7 @@ from bot.chat.text import plain
 from bot.discord.chat import DiscordChat
 from bot.discord.errors import explained, if_allowed
 from bot.discord.manifest import LOCALES
-from bot.discord.payloads import files_of, message_of, modal_of, overflow_of
+from bot.discord.payloads import files_of, message_of, modal_of
 from bot.discord.places import channel_id_of, is_direct, place_of, place_under
 from bot.discord.tokens import Handle
 from core.locales import Language, phrase
@@ -66,7 +66,6 @@ class DiscordInteraction:
         return _role(self.place, self._raw.user, self._raw.permissions)
 
     async def tell(self, card: Card, file: File | None = None) -> None:
-        file = file or overflow_of(card)
         async with self._turn:
             # An upload may outlast the deadline, and a clicked message must stay replaceable.
             if file or self._raw.message:

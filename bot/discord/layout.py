@@ -57,10 +57,6 @@ def lay_out(card: Card) -> Layout:
     return best
 
 
-def is_shown_whole(card: Card) -> bool:
-    return _arrange(card).fits
-
-
 def _arrange(card: Card) -> Layout:
     headline = _join(rows_of(card.headline)) or limits.ELLIPSIS
     body = _rows(card.body)

@@ -15,7 +15,7 @@ from bot.chat.cards import Action, Button, Card, File, Menu, Preformatted, Small
 from bot.chat.forms import Field, Form, clip
 from bot.chat.text import Mention
 from bot.discord import limits
-from bot.discord.layout import is_shown_whole, lay_out
+from bot.discord.layout import lay_out
 
 _STYLES = {
     Style.PLAIN: discord.ButtonStyle.secondary,
@@ -77,14 +77,6 @@ def modal_of(form: Form, interaction_id: int) -> ui.Modal:
         )
     modal.stop()
     return modal
-
-
-def overflow_of(card: Card) -> File | None:
-    """The card's verbatim text, if it would be cut. That may be all that is left of some typing."""
-    texts = [part.text for part in card.body if isinstance(part, Preformatted)]
-    if not texts or is_shown_whole(card):
-        return None
-    return File("text.txt", "\n\n".join(texts).encode(errors="replace"))
 
 
 def files_of(file: File | None) -> list[discord.File]:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from bot.chat.cards import Card, File, Preformatted
 from bot.chat.events import (
     Clicked,
     Event,
@@ -19,7 +18,7 @@ from bot.chat.events import (
     Mistyped,
     Submitted,
 )
-from bot.chat.forms import FIELD_LIMIT
+from bot.chat.hand_back import hand_back
 from bot.chat.ports import Place, Reply
 from bot.flows import help, mentions
 from bot.flows.catalogue import ROUTES
@@ -50,7 +49,8 @@ async def dispatch(request: Request, event: Event) -> None:
         )
         caller.idempotency_key = hashlib.sha256(ascii(sent).encode()).hexdigest()
     if problem := await _attempt(request, event):
-        await _hand_back(request, request.words.notice(problem), _typed(event))
+        with _logging_failure():
+            await hand_back(request.interaction, request.words.notice(problem), _typed(event))
     elif not isinstance(event, HomeOpened) and not _is_direct(event):
         with _logging_failure():
             await offer_workplace_set(request)
@@ -71,16 +71,6 @@ def _logging_failure() -> Iterator[None]:
         yield
     except Exception:
         log.exception("A notice could not be delivered")
-
-
-async def _hand_back(request: Request, notice: Card, typed: list[str]) -> None:
-    """The message box or form is empty by now. What a card would shorten goes as a file too."""
-    if sum(map(len, typed)) > FIELD_LIMIT:
-        with _logging_failure():
-            file = File("your-text.txt", "\n\n".join(typed).encode())
-            await request.interaction.tell(request.words.notice(phrase("persona.your_text")), file)
-    with _logging_failure():
-        await request.interaction.tell(replace(notice, body=tuple(map(Preformatted, typed))))
 
 
 def _typed(event: Event) -> list[str]:

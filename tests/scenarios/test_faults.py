@@ -246,3 +246,10 @@ async def test_a_forms_text_is_handed_back_when_the_ledger_fails_or_its_decision
     await team.admin.click(team.admin.told, team.admin.told.controls[0])
     await team.bob.submit(form, went_ahead="yes", why="The bus comes later.")
     assert "The bus comes later." in team.bob.told.text
+
+
+async def test_a_long_refused_text_is_handed_back_once(team):
+    text = "The bus comes later. " * 250 + "So it does."
+    await team.alice.command("magi", question="Why? " * 500, context=text)
+    (file,) = plans.files_in(team.alice.inbox())
+    assert text in file

@@ -105,7 +105,7 @@ async def test_a_flow_that_breaks_after_announcing_gives_the_text_back(stage, bo
     bot.then(broken)
     (told,) = (await alice.command("magi", context=text)).private
     assert isinstance(stage.crashes.pop(), RuntimeError)
-    assert text in told.text or told.files == {"text.txt": text.encode()}
+    assert text in told.text or told.files == {"your-text.txt": text.encode()}
     assert stage.messages() == stage.thinking() == []
 
 
