@@ -1,6 +1,7 @@
 """The earlier decisions, plans and links that a text points to, and how a decision is retold."""
 
 import re
+from collections.abc import Iterator
 
 from core.council.advice import deciding_opinion
 from core.council.decision import Decision
@@ -20,20 +21,32 @@ _NUMBER = re.compile(
     r"(?<![a-z])no[.．](?P<gap> ?)(?P<number>\d{1,9})(?![.,]?\d)",
     re.IGNORECASE,
 )
+_CUE = re.compile(r"[Nn][Oo][.．] ?\d")
+_REACH = 16
 _LINK = re.compile(r"https?://(?:(?![<>\"'`|])[!-~]){1,2000}", re.IGNORECASE)
 _TEXT_RETOLD = 2000
 
 
 def cited(question: str, *material: str) -> tuple[list[int], list[int]]:
     """The numbers of the decisions, and of the plans. In pasted text a bare "No. 12" is none."""
-    found = list(_NUMBER.finditer(question))
-    found += (m for text in material for m in _NUMBER.finditer(text) if m["kind"] or not m["gap"])
+    found = list(_numbers_in(question))
+    found += (m for text in material for m in _numbers_in(text) if m["kind"] or not m["gap"])
     decisions: list[int] = []
     plans: list[int] = []
     for match in (each for each in found if not each["other"]):
         is_plan = (match["kind"] or "").lower() in ("plan", "计划", "計画")
         (plans if is_plan else decisions).append(int(match["number"]))
     return decisions, plans
+
+
+def _numbers_in(text: str) -> Iterator[re.Match[str]]:
+    """Only near a cue, since one search of a long text would hold up every other thread."""
+    done = 0
+    for cue in _CUE.finditer(text):
+        match = _NUMBER.search(text, max(done, cue.start() - _REACH), cue.end() + _REACH)
+        if match and match.start() <= cue.start():
+            done = match.end()
+            yield match
 
 
 def links_in(*texts: str) -> list[str]:

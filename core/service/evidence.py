@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from core.council import new_decisions
 from core.council.citations import cited, links_in, retold
@@ -17,6 +18,7 @@ from core.service.caller import Caller, Role
 from core.service.context import Context
 from core.service.files import read_files
 from core.service.material import Material, Remark
+from core.text.long import in_thread_if_long
 
 _MOST_CITED = 5
 _MOST_LINKS = 10
@@ -87,7 +89,7 @@ async def _records(
     context: Context, caller: Caller, texts: Sequence[str], material: Material
 ) -> list[Evidence]:
     """Only those of this channel, and only those that the caller could open."""
-    named_decisions, named_plans = cited(*texts)
+    named_decisions, named_plans = await in_thread_if_long(partial(cited, *texts), *texts)
     wanted = [
         *(("PLAN", seq) for seq in dict.fromkeys((*material.plans, *named_plans))),
         *(("DECISION", seq) for seq in dict.fromkeys((*named_decisions, *material.decisions))),
