@@ -56,7 +56,7 @@ _PLACES = (
     _after("identified ", r"(?i:(?:with \w{1,40} )?(?:by|as) )", in_prose=True),
     _after("identified ", r"""(?i:(?:with \w{1,40} )?by )(?=["'])"""),
     _flag("secret set", "(?:-b|--body|--value) "),
-    _after("requirepass,masterauth", " ", in_prose=True),
+    _after("requirepass,masterauth,vault login", " ", in_prose=True),
     _after("securestring", r""" (?:-\w{1,20} ){0,3}(?=["'])"""),
     _after("snmp-server community,enable secret,pre-shared-key", r" (?:\d )?", in_prose=True),
     _after(  # a user's name and a password, as two arguments
