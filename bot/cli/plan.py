@@ -27,7 +27,7 @@ from core.method.limits import MAX_BYTES
 from core.method.plan import Plan, RawPlan, plan_schema
 from core.method.plan_draft import Stage
 from core.method.problems import Rule, problem
-from core.method.report import Group, Report, report_of
+from core.method.report import Group, report_of
 from core.service.plan_sources import (
     first_stage,
     read_plan,
@@ -64,7 +64,7 @@ def check(
         if as_json:
             print_json(_as_json(file, checked))
         elif checked.plan is None:
-            print(harmless(_described(file, _reports(checked))))
+            print(harmless(_described(file, checked)))
         else:
             _clean_plan(file, checked)
             print(harmless(f"{file}: ok"))
@@ -164,7 +164,7 @@ def _import(file: str, text: str, *, replace: bool) -> None:
     language = _language(checked.raw)
     if checked.plan is None:
         _save(join_fields(split_fields(text, language), language), replace=replace)
-        fail(_described(file, _reports(checked)))
+        fail(_described(file, checked))
     _save(writing.to_markdown(_clean_plan(file, checked), language), replace=replace)
 
 
@@ -175,7 +175,7 @@ def _language(draft: RawPlan) -> Language:
 
 def _clean_plan(file: str, checked: Checked) -> Plan:
     if checked.plan is None:
-        fail(_described(file, _reports(checked)))
+        fail(_described(file, checked))
     for remark in checked.set_aside:
         warn(f"{file}: {remark.say(Language.EN)}")
     return checked.plan
@@ -242,11 +242,8 @@ def _as_json(file: str, checked: Checked) -> dict[str, object]:
     return {"file": file, "ok": not problems, "problems": problems, "plan": plan}
 
 
-def _reports(checked: Checked) -> Report:
-    return report_of(checked)
-
-
-def _described(file: str, report: Report) -> str:
+def _described(file: str, checked: Checked) -> str:
+    report = report_of(checked)
     lines = [each.say(Language.EN) for each in (*report.understood, *report.set_aside)]
     lines += (_group_line(file, group) for group in report.groups)
     return "\n".join([*lines, report.more.say(Language.EN)] if report.more else lines)

@@ -8,7 +8,7 @@ from core.locales import Language, say
 from core.method.notation import heads, markup, prose, words
 from core.method.notation.alternatives import with_label
 from core.method.notation.choice import choice_in
-from core.method.notation.clauses import clauses
+from core.method.notation.clauses import BARE_LABEL, clauses
 from core.method.notation.headings import heading_of
 from core.method.notation.lines import (
     escape,
@@ -129,6 +129,7 @@ class _Writer:
         for label, text in (("owner", task.owner), ("due", task.due)):
             if text:
                 written = re.sub(r"(?<![\w.])@|~", lambda found: reference(found[0]), escape(text))
+                written = BARE_LABEL.sub(lambda x: x[0].replace(x[1], _disarmed(x[1])), written)
                 yield self._labelled(labels, label, written)
         if task.status not in words.BOXES:
             yield self._labelled(labels, "status", escape(task.status))

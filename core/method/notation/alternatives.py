@@ -21,7 +21,7 @@ _SIGNS = {
 }
 _BOTH_SIDES = re.compile(r"(?i)\**(?:pros ?(?:/|&|and) ?cons|优缺点)[:：*]*")
 _MARKED_CHOSEN = re.compile(
-    r"(?i)\s?[(（\[【](?:chosen|selected|recommended|preferred|推荐|选定|采用|採用|推奨)[)）\]】]"
+    r"(?i)\s?[(（\[【](?:chosen|selected|recommended|preferred|推荐|选定|采用|採用|推奨)[)）\]】]|✅$"
 )
 
 

@@ -17,7 +17,7 @@ _NO_BEFORE = re.compile(
     r"(?i)(?:(?:\bnot|n['’]t|\bnever)(?: \w++){0,3}|\bno|\bagainst|\breject(?:ed|ing)?"
     r"|\bruled? out|\binstead of|\brather than|\bover|\bunlike|\bdrop(?:ped)?"
     r"|不(?:选择?|采用|用|考虑|建议|推荐)"
-    rf"|而不是|而非|放弃|排除|否决){_GAP}(?:the\s|option\s)?$"
+    rf"|而不是|而非|放弃|排除|否决|❌|\(x\)){_GAP}(?:the\s|option\s)?$"
 )
 _NO_AFTER = re.compile(
     rf"(?im){_GAP}(?:(?:(?:is|was)\s)?(?:rejected|ruled out|not chosen|dropped|discarded"
@@ -31,12 +31,12 @@ _YES_BEFORE = re.compile(
     r"(?i)(?:\b(?:go(?:ing)?|went) (?:with|for)|\b(?:cho(?:o?se|sen|osing)|pick(?:ed|ing)?"
     r"|select(?:ed)?|recommend(?:ed)?|prefer|adopt|decided (?:on|to use|for))"
     r"|\b(?:we(?:['’]ll| will)?|let['’]?s) (?:use|do|take)"
-    rf"|\bso|选择?|选定|选用|采用|推荐|建议|决定用|就用|走){_GAP}(?:the\s|option\s)?$"
+    rf"|\bso|选择?|选定|选用|采用|推荐|建议|决定用|就用|走|✅|\(/\)){_GAP}(?:the\s|option\s)?$"
 )
 _YES_AFTER = re.compile(
     rf"(?im)[」”\"*]*+(?:{_GAP}(?:(?:is\s|was\s)?(?:chosen|selected|accepted|recommended"
     rf"|it is|wins|✅|采用|选定|採用){_CLAUSE_END}[)）]?)"
-    r"|[をにで](?:採用|選択|選定|決定|する|します|進め|いく|行く|いき)"
+    r"|\s?[をにで](?:採用|選択|選定|決定|する|します|進め|いく|行く|いき)"
     r"[ぁ-ん]{0,4}|(?=\s(?:over|instead of|rather than)\s))"
 )
 _CONDITION = re.compile(

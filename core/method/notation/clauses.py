@@ -7,10 +7,15 @@ from core.method.notation.lines import Kind, Line, labelled
 from core.method.notation.words import OPTIONAL_LABELS, Words
 
 _BETWEEN_COLONS = re.compile(r"([^:：]*+)[:：]")
-_PUNCTUATION = re.compile(r"[;；,，、。|｜(（→]|\.\s|\s[-–—/]\s|\s[-=]>")
+_PUNCTUATION = re.compile(r"[;；,，、。|｜(（【→]|\.\s|\s[-–—/]\s|\s[-=]>")
 _SPACE = re.compile(r"\s")
 _LONGEST_LABEL = 28
-_CLOSING = {"(": ")", "（": "）"}
+_CLOSING = {"(": ")", "（": "）", "【": "】"}
+BARE_LABEL = re.compile(
+    r"(?i)[,，;；、]\s?((?:due(?: by)?\s|截止|期限)(?![:：])"
+    r"|(?:after\s|depends on\s|依赖于?|依存)(?=[#(（T]?[\d①-⑳]))"
+)
+"""After an owner or a date, a label may lack its colon: `owner: Ana, due Friday`."""
 _COMMON_IN_PROSE = ("status", "chosen", "details", "steps", "proof")
 _COMMON_IN_VALUES = ("after", "artifacts")  # done when: before: 9 s, after: 2 s
 

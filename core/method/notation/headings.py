@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from core.method.notation.lines import Kind, Line, labelled, split_at_colon
-from core.method.notation.words import EMOJI_CODE, FIELD_HEADINGS, HEADINGS, OTHER_HEADINGS
+from core.method.notation.words import EMOJI_CODE, FIELD_HEADINGS, HEADINGS, OTHER_HEADINGS, Words
 
 _LONGEST = 60
 _NUMBER = re.compile(
@@ -25,6 +25,8 @@ _AFTER = (
     r"|[与及和](?:应对|对策)(?:措施)?|手順|ステップ|タスク|方針|問題|问题|計画|一覧|項目|の比較|と対策"
 )
 _FILLER = re.compile(rf"^(?:{_BEFORE})\s?|\s?(?:{_AFTER})$", re.IGNORECASE)
+_AND = re.compile(r"(?i)\sand\s|\s?[&・与和及と]\s?")
+_COMPANIONS = Words(any="dependencies|owners|dates|前提|假设|负责人|担当")
 _SET_OFF = re.compile(
     rf"(?:{EMOJI_CODE}\s?)?(?:【([^】]++)】|\*++([^*]++)\*++|([^-–—]{{1,30}})(?=\s[-–—]\s))"
     r"\s?[-–—]?\s*+(.+)"
@@ -95,7 +97,10 @@ def _section(name: str) -> str | None:
     if len(name) > _LONGEST:
         return None
     name = _ASIDE.sub("", _NUMBER.sub("", name)).strip("*_ 【】")
-    for each in (name, _FILLER.sub("", name)):
+    # Of "Assumptions & constraints", only one half is a section of a plan.
+    halves = (each for each in _AND.split(name) if not _COMPANIONS.meaning(each))
+    half = "&".join(each for each in halves if OTHER_HEADINGS.meaning(each) != "aside")
+    for each in (name, _FILLER.sub("", name), half):
         if section := HEADINGS.meaning(each) or OTHER_HEADINGS.meaning(each):
             return section
     return None

@@ -12,8 +12,9 @@ _ID_LIKE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*+")
 _NOT_A_NAME = re.compile(r"[^:：]*+(?::[/\\]|(?<=\d):\d)|[^:：`]*+`[^:：`]*+[:：]")
 _KIND_BESIDE_TEXT = (
     re.compile(r"[\[(（【](?P<kind>[^\])）】]{1,12})[\])）】]\s*+(?P<text>.*)"),
-    re.compile(r"(?P<kind>\w{1,12})\s[-–—]\s++(?P<text>.*)"),
+    re.compile(r"(?P<kind>[\w*]{1,16})\s[-–—]\s++(?P<text>.*)"),
     re.compile(r"(?P<text>.*)[\[(（【](?P<kind>[^\])）】]{1,12})[\])）】]"),
+    re.compile(r"(?P<text>.*)\s[-–—]\s(?P<kind>[\w*]{1,16})"),
 )
 _AFTER_KIND = re.compile(r"(?<=[)）])[;；,，、]\s*+")
 _MODALS = {

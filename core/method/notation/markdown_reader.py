@@ -34,7 +34,7 @@ _PATHS_OF_SECTION = {
 _FREE_TEXT = ("background", "rollback", "notes", "summary")
 _MAY_BE_STRUCK = ("goal", "non_goals", "constraints", "options", "choice", "verification")
 _NON_GOALS = words.Words(
-    non_goals="Non-goals|非目标|対象外|Not doing|Out of scope|不做|やらないこと"
+    non_goals="Non-goals|非目标|対象外|Not doing|Out of scope|不做|不包括|不包含|やらないこと"
 )
 
 

@@ -32,6 +32,9 @@ _WITH_SUBHEADINGS = (*_LABELS, "background", "rollback", "risks", "open_question
 _NEVER_A_SENTENCE = ("goal", "non_goals", "choice", "rollback")
 _OUT_OF_FLOW = (Kind.TODO, Kind.OVERVIEW, Kind.ASIDE)
 _TO_DOS = re.compile(r"(?i)to-?dos")
+_PLAIN_LISTS = ("goal", "non_goals", "constraints", "risks", "open_questions")
+_FEW_WORDS = re.compile(r"[^a-z][^:：.。,，?？(（]{1,40}[:：]?")
+_FULL_LINE = 70  # bytes, which measure the width of Chinese too
 _DEEPEST = 6
 _INTRODUCTION = 10  # lines between a heading and its list
 _QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
@@ -273,6 +276,8 @@ class _Outline:
         if line.level:
             is_within = line.level > self._level and self._section in _WITH_SUBHEADINGS
             return not is_within and not (self._sublevel and line.level > self._sublevel)
+        if self._is_bare_heading(index, line):
+            return True
         if not line.is_bold or line.bullet or self._is_blank or self._sublevel:
             return False
         if self._section in _LABELS:
@@ -280,6 +285,18 @@ class _Outline:
             return self._is_styled(line) and not (is_ours or self._heads_entry(index))
         is_above_list = any(each.is_listed for each in self._lines[index + 1 : index + 2])
         return self._is_styled(line) or (is_above_list and self._section in ("goal", "non_goals"))
+
+    def _is_bare_heading(self, index: int, line: Line) -> bool:
+        """Where headings have no marks, a few words between two lists are one."""
+        if self._section not in _PLAIN_LISTS or self._head is None or self._head.level:
+            return False
+        around = (*self._lines[index - 1 : index], *self._lines[index + 1 : index + 2])
+        is_between = not self._is_blank and [each.is_listed for each in around] == [True, True]
+        is_bare = line.kind is Kind.TEXT and not (line.is_listed or line.indent)
+        may_wrap = len(around[0].text.encode()) > _FULL_LINE if around else False
+        return (
+            is_between and is_bare and not may_wrap and _FEW_WORDS.fullmatch(line.text) is not None
+        )
 
     def _starts_tasks(self, index: int, line: Line) -> bool:
         """Task lists made by coding tools have no heading that says "Tasks"."""

@@ -34,6 +34,7 @@ _TASK_BESIDE_CHECK = (
 )
 _DOTTED = re.compile(r"(?:tasks?|steps?|任务|タスク)?(\d++(?:\.\d++)++)")
 _RANGE = re.compile(r"\s?(?:[-–~〜]|\.\.|\sto\s|\sthrough\s)\s?")
+_BEFORE_IDS = re.compile(r"(?i)^(?:and|steps|tasks)\s")
 _BETWEEN_IDS = re.compile(r"\s++(?:(?:and|&)\s++)?|[;；和と/+]")
 
 
@@ -50,7 +51,7 @@ class OptionIndex:
             ordinal = ordinals[position] if ordinals else None
             tags.append((_tag(tag["tag"] if tag else ordinal or str(position + 1)), name))
             title = name[tag.end() :] if tag else name
-            short = (title, title.strip("(（)）"), _ASIDE.sub("", title), _label_of(title))
+            short = (title, title.strip("(（)）✅❌ "), _ASIDE.sub("", title), _label_of(title))
             titles += [(folded(each), name) for each in short]
             named = (tag[0].strip(" :：.．、)）-–—"), tag["tag"]) if tag else ()
             self.spellings |= {
@@ -120,7 +121,7 @@ class TaskIndex:
 
     def _find(self, name: str) -> str | None:
         key = folded(unescape(name))
-        bare = key.strip(_QUOTES)
+        bare = key.strip(_QUOTES + "()")
         if bare in self._ids:
             return bare
         number = _number(bare)
@@ -171,7 +172,7 @@ class TaskIndex:
     def _listed(self, name: str) -> list[str]:
         if task := self.find(name) or self.find(_ASIDE.sub("", name)):
             return [task]
-        found = [self.find(word) for word in _BETWEEN_IDS.split(name.removeprefix("and ")) if word]
+        found = [self.find(word) for word in _BETWEEN_IDS.split(_BEFORE_IDS.sub("", name)) if word]
         return [task for task in found if task] if all(found) else []
 
     def _several(self, name: str) -> list[str]:

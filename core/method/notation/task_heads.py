@@ -16,6 +16,11 @@ _MENTION = re.compile(
     r"(?:[,、]? ?@\w[\w.-]*+)*+)"
     r"[)）]?[\s,，、—–(（-]*+(?:(?P<by>by|due|until|截止|期限)[:：]?\s?)?(?P<due>[^@()（）]{0,24})[)）]?$"
 )
+_DATE_MENTION = re.compile(
+    r"@(?=(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*+ \d\d?, |\d{4}[年/-]"
+    r"|Today|Tomorrow)[^@]*+$)"
+)
+"""Notion writes a date as it does a person."""
 _DATE_LIKE = re.compile(
     r"(?i)\d[/.月-]\d|\d ?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|^[a-z]{3,9}\.? \d"
     r"|^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?$|^(?:today|tomorrow|eo[dw])$"
@@ -85,7 +90,7 @@ def _with_owner(text: str) -> tuple[str, str, str]:
     """Split `Copy the rows @ana by Friday`, but not `Agree it with @ana`."""
     if leading := _LEADING_MENTION.match(text):
         return text[leading.end() :], leading[1], ""
-    found = _MENTION.search(text, max(len(text) - 100, 0))
+    found = _MENTION.search(_DATE_MENTION.sub("", text), max(len(text) - 100, 0))
     if not found or (found["due"] and not (found["by"] or _DATE_LIKE.search(found["due"]))):
         return text, "", ""
     title = text[: found.start()].rstrip(" ,，、—–-(（→")

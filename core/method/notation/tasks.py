@@ -7,8 +7,8 @@ from typing import Any
 
 from core.method.limits import MAX_TASKS, limit_tasks
 from core.method.notation import heads, prose, words
-from core.method.notation.clauses import parted
-from core.method.notation.entries import Detail, Entry, Value, entries
+from core.method.notation.clauses import BARE_LABEL, parted
+from core.method.notation.entries import Detail, Entry, Value, entries, tag_of
 from core.method.notation.lines import (
     Kind,
     Line,
@@ -30,6 +30,9 @@ _STATUS_OF_BOX: dict[str | None, str] = {
     **dict.fromkeys("X✓✔☑✅", "completed"),
     **dict.fromkeys("/>", "in_progress"),
 }
+_KIRO_REQUIREMENTS = re.compile(r"[_*](?:Requirements?|需求|要件)[:：] ?\w")
+_KIRO_BOXES: dict[str | None, str] = {"-": "~", "~": ""}
+"""In Kiro's lists, `[-]` is in progress and `[~]` is queued."""
 _LEVEL = (
     r"(?:very|fairly|pretty)?\W?(?:low|medium|med|mid|moderate|high|minimal|minor|major|critical"
     r"|negligible|small|[lmh]|p\d|\d\d?(?:/\d\d?|%)?|[较很极偏]?[低中高小大][等いめ]?|中程度|一般|可控)"
@@ -49,6 +52,7 @@ _RELATION = re.compile(
 )
 _AROUND_IDS = re.compile(r"[*`]|\s[(（].*|\s[-–—]\s.*|[.。:：]\s*+$")
 _PROPERTY = re.compile(r"[*_]*+(?:[A-Za-z\d ]{1,20}[*_]*+:[\s*]|\w{1,4}[*_]*+[:：])")
+_TICK = re.compile(r"(?:[✅✔]\ufe0f?|:white_check_mark:)$")
 _OPTIONAL_MARK = re.compile(r"^\\?\*\s(?=\d)")
 _LONGEST_RELATION = 300
 _MOST_RELATIONS = 2 * MAX_TASKS
@@ -56,8 +60,11 @@ _MOST_RELATIONS = 2 * MAX_TASKS
 
 def read(lines: Sequence[Line], reading: Reading) -> tuple[list[Json], TaskIndex]:
     lines = [x._replace(kind=Kind.TEXT) if x.kind is Kind.TODO else x for x in lines]
+    if any(_KIRO_REQUIREMENTS.match(line.text) for line in lines):
+        lines = [x._replace(box=_KIRO_BOXES.get(x.box, x.box)) for x in lines]
     listed = _with_colons(list(task_lines(lines)))
-    found, strays = entries(parted(listed, words.TASK_LABELS), words.TASK_LABELS)
+    apart = [each for line in parted(listed, words.TASK_LABELS) for each in _bare_labels(line)]
+    found, strays = entries(apart, words.TASK_LABELS)
     if any(entry.is_whole for entry in found):  # nobody will describe a task that is struck out
         strays += [line for entry in found if _is_given_up(entry) for line in entry.lines]
         found = [entry for entry in found if not _is_given_up(entry)]
@@ -96,6 +103,13 @@ def _with_colons(lines: list[Line]) -> list[Line]:
     ]
 
 
+def _bare_labels(line: Line) -> list[Line]:
+    tag = tag_of(line, words.TASK_LABELS)
+    if not tag or tag[0] not in ("owner", "due"):
+        return [line]
+    return [line._replace(text=x) for x in BARE_LABEL.sub(r"\n\1: ", line.text).split("\n")]
+
+
 def _task(path: str, entry: Entry, head: TaskHead, index: TaskIndex, reading: Reading) -> Json:
     # A label that the plan has no use for stays in the details, as it was typed.
     has_criterion = "done_when" in entry.labels
@@ -107,11 +121,13 @@ def _task(path: str, entry: Entry, head: TaskHead, index: TaskIndex, reading: Re
     else:
         done_when = reading.joined(f"{path}.doneWhen", entry.values("proof"))
     typed = reading.single(f"{path}.status", entry, "status")
-    boxed = "skipped" if head.is_struck else _STATUS_OF_BOX.get(entry.head.line.box, "pending")
+    box = entry.head.line.box or ("x" if head.is_foreign and _TICK.search(head.title) else None)
+    boxed = "skipped" if head.is_struck else _STATUS_OF_BOX.get(box, "pending")
     status = words.STATUSES.meaning(typed) or typed or boxed
     steps, rest = _steps(entry, is_done=status == "completed")
     rest += (line for x in unused for line in (x.line, *(value.line for value in x.values)))
     rest += map(prose.as_prose, entry.values("details"))
+    rest += (x.line for x in entry.values("status") if words.HELD_UP.meaning(x.text))
     details = prose.text_of(sorted(rest, key=lambda line: line.number))
     failures = reading.placed(f"{path}.assumeReasons", entry.values("fails_if"))
     artifacts = _pieces(entry.values("artifacts"), heads.split_artifacts)

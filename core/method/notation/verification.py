@@ -21,6 +21,8 @@ _BEFORE_RESULT = re.compile(
 )
 _ANSWER = re.compile(r"([^:：?？–—=-]{2,24}?)\s?(?:[?？]\**+[:：]?|\s[-–—]|=)\s*+(.+)")
 _BEFORE_REMARK = re.compile(r"[,，、;；。(（:：]|\.\s|\s[-–—]\s")
+_BUT = re.compile(r"(?i)\b(?:except|apart from|but not|other than)\b|除了|除外|以外|を除")
+"""A plan that can be undone only in part has yet to say yes or no."""
 _ANSWERS = {"reversible": words.ANSWERS, "confidence": words.CONFIDENCES}
 
 
@@ -104,7 +106,7 @@ def assessment(lines: Sequence[Line], reading: Reading) -> dict[str, object]:
     for label, text in tagged.items():
         allowed = _ANSWERS[label]
         word = _BEFORE_REMARK.split(without_struck(text), maxsplit=1)[0]
-        if meaning := allowed.meaning(word):
+        if (meaning := allowed.meaning(word)) and not (meaning == "yes" and _BUT.search(text)):
             given[label] = meaning == "yes" if label == "reversible" else meaning
         if text and not allowed.meaning(text):
             reading.notes += [x for x in lines if text in x.text]

@@ -87,6 +87,7 @@ OTHER_HEADINGS = Words(
     "|Work|Work items|Milestones|Procedure|待办|待办事项|行动项|分工|计划|实施|执行|下一步|里程碑"
     "|实现|実施|実装|作業項目|作業内容|アクションアイテム|ネクストアクション|進め方",
     verification="Testing|Test|Tests|Verify|Checks|QA|Acceptance|Success|How to verify|How to test"
+    "|How we'll verify|How we’ll verify|How we verify|How we'll test|How we’ll test"
     "|How we'll know|How we’ll know|测试|測試|怎么验证|如何验证|テスト|確認|動作確認"
     "|受け入れ基準|受け入れ条件",
 )
@@ -113,7 +114,7 @@ CHOICE_LABELS = Words(
 )
 TASK_LABELS = Words(
     after="after|依赖|依存|depends on|depends|dependencies|needs|依赖于|前置|前置任务|依賴|之后"
-    "|前提|依存先|依存関係|先行タスク|blocked by|dependency|deps",
+    "|前提|依存先|依存関係|先行|先行タスク|blocked by|dependency|deps",
     fails_if="fails if|失败原因|失敗条件|fail if|fails when|may fail if|risk|risks|失败条件"
     "|失败情形|可能失败|可能的失败原因|风险|失敗原因|失敗要因|失敗する場合|リスク"
     "|could fail if|what could go wrong|failure mode|failure modes|风险点|風險|懸念|懸念点",
@@ -161,17 +162,20 @@ KINDS = Words(
     undecided="hard/soft|硬性/软性|必須/希望",
 )
 STATUSES = Words(
-    pending="pending|待办|未着手|todo|未开始|待处理|not started|open|planned|blocked|未対応",
+    pending="pending|待办|未着手|todo|未开始|待处理|not started|open|planned|blocked|未対応"
+    "|未完了|未完成",
     in_progress="in_progress|进行中|進行中|started|doing|作業中|WIP|in review|対応中",
     completed="completed|已完成|完了|complete|done|完成|finished|済|済み|対応済み",
     skipped="skipped|已跳过|スキップ|跳过|cancelled|canceled|dropped|已取消|中止",
 )
+HELD_UP = Words(any="blocked|in review")
+"""These say more than the status that they are read as."""
 ANSWERS = Words(
-    yes="yes|是|はい|y|true|可逆|可以|可|可能|是的|能|可回滚|あり|有り|できる|戻せる",
-    no="no|否|いいえ|n|false|不可逆|不是|不可以|不可|不能|不可回滚|なし|無し|できない|不可能|戻せない",
+    yes="yes|是|はい|y|true|yep|yeah|可逆|可以|可|可能|是的|能|可回滚|あり|有り|できる|戻せる",
+    no="no|否|いいえ|n|false|nope|不可逆|不是|不可以|不可|不能|不可回滚|なし|無し|できない|不可能|戻せない",
 )
 CONFIDENCES = Words(
-    high="high|高|高|高い|very high|fairly high|较高|很高|偏高|比较高|高め|やや高い",
+    high="high|高|高|高い|very high|fairly high|pretty high|较高|很高|偏高|比较高|高め|やや高い",
     medium="medium|中|中|med|moderate|中等|一般|适中|中程度|中くらい|普通",
     low="low|低|低|低い|very low|fairly low|较低|很低|偏低|比较低|低め|やや低い",
 )

@@ -96,6 +96,8 @@ def test_a_coding_tools_task_list_is_read(name, ids, completed, steps, last_wait
         ("不选 Dump and restore，选 Dual write，因为安全", "Dual write"),
         ("Dual write: safe. If it drifts we go with Dump and restore", "Dual write"),
         ("Dual write: no downtime, unlike Dump and restore", "Dual write"),
+        ("(x) Dump and restore - slow\n(/) Dual write - safe", "Dual write"),
+        ("Dump and restoreではなく Dual write にする。安全だから。", "Dual write"),
         ("Dump and restore: three hours\nDual write: none", None),
         ("Dump and restore: quick. We chose Dual write", None),
         ("Dump and restore: rejected", None),
@@ -168,3 +170,51 @@ def test_combining_marks_are_sorted_only_among_their_neighbours():
 def test_a_plan_without_optional_parts_does_not_mention_them():
     assert "notes" not in PLAN.model_dump_json() + to_markdown(check_text(MARKDOWN).plan).lower()
     assert "owner" not in str(short_drafting_prompt("Move billing", "en").schema)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("- **Copy** — @Jo Park — due @April 3, 2027", {"owner": "Jo Park", "due": "2027-04-03"}),
+        ("- Copy rows @Mark 3/14", {"owner": "Mark", "due": "3/14"}),
+        ("- Copy\n  owner: @dana, due Friday", {"owner": "dana", "due": "Friday"}),
+        ("- 复制（负责人：李四，依赖①）", {"owner": "李四", "depends_on": ("export",)}),
+        ("- 複製【担当：佐藤】【期限：3/10】", {"title": "複製", "owner": "佐藤", "due": "3/10"}),
+        ("- 複製\n  先行：（1）", {"depends_on": ("export",)}),
+        ("- Copy (depends on steps 1 and 2)", {"depends_on": ("export", "check")}),
+        ("- Copy ✅", {"status": "completed"}),
+        ("- Copy\n  Status: blocked", {"status": "pending", "details": "Status: blocked"}),
+        ("- [-] 3. Copy\n  - _Requirements: 1.2_", {"status": "in_progress"}),
+        ("- [-] 3. Copy", {"status": "skipped"}),
+    ],
+)
+def test_what_is_said_beside_a_task_is_read(typed, read):
+    task = check_text(f"## Tasks\n- Export\n- Check\n{typed}").raw.tasks[2]
+    assert {name: getattr(task, name) for name in read} == read
+
+
+@pytest.mark.parametrize(
+    ("heading", "constraints"),
+    [("Assumptions & Constraints", 1), ("前提・制約", 1), ("Who is affected", 0)],
+)
+def test_an_unmarked_heading_ends_the_list_above_it(heading, constraints):
+    raw = check_text(f"Goal\nMove\nNon-goals\n● Phones\n{heading}\n● *Hard* - All staff").raw
+    assert raw.goal.non_goals == ("Phones",)
+    assert [(x.kind, x.text) for x in raw.constraints] == [("hard", "All staff")] * constraints
+    assert constraints or "All staff" in raw.notes
+
+
+def test_a_plan_that_is_reversible_only_in_part_is_asked_about():
+    checked = check_text(markdown("reversible: yes", "reversible: yes, except for the drop"))
+    assert faults(checked) == [("reversible", "missing")]
+
+
+def test_a_label_within_an_owner_survives_writing():
+    plan = PLAN.but(tasks=(PLAN.tasks[0].but(owner="Ana, due east"), PLAN.tasks[1]))
+    assert check_text(to_markdown(plan)).plan == plan
+
+
+def test_a_comment_within_a_line_is_named_or_kept():
+    text = markdown("Copy the existing rows", "Copy the existing rows <!-- and drop them -->")
+    assert [each.code for each in check_text(text).set_aside] == ["plan.comments_left_out"]
+    assert "and drop them" in check_text(text, whole=True).plan.notes
