@@ -21,9 +21,10 @@ _NO_BEFORE = re.compile(
 )
 _NO_AFTER = re.compile(
     rf"(?im){_GAP}(?:(?:(?:is|was)\s)?(?:rejected|ruled out|not chosen|dropped|discarded"
+    r"|no way|no wait|won['’]t work|not recommended|(?:we )?decided against (?:it|this)"
     rf"|declined|no|out|not (?:an option|viable|this one)|❌){_CLAUSE_END}|(?:is\s|was\s)?too\s"
-    r"|[はを]?(?:却下|不採用"
-    r"|見送|採用しない|採用せず|選ばない)|ではなく|被?(?:不选|不采用|不考虑|不行|不可行|否决|放弃|排除)"
+    r"|(?:[はを]|[^\n。、は]{1,20}(?:ため|ので))?(?:却下|不採用"
+    r"|見送|採用しない|採用せず|選ばない)|ではなく|被?(?:不选|不采用|不考虑|不推荐|不行|不可行|否决|放弃|排除)"
     rf"了?{_CLAUSE_END}|(?:风险|成本)?太)"
 )
 _TOO = re.compile(rf"(?i){_GAP}(?:too\s|(?:风险|成本)?太)")
@@ -31,11 +32,12 @@ _YES_BEFORE = re.compile(
     r"(?i)(?:\b(?:go(?:ing)?|went) (?:with|for)|\b(?:cho(?:o?se|sen|osing)|pick(?:ed|ing)?"
     r"|select(?:ed)?|recommend(?:ed)?|prefer|adopt|decided (?:on|to use|for))"
     r"|\b(?:we(?:['’]ll| will)?|let['’]?s) (?:use|do|take)"
+    r"|\bthat leaves"
     rf"|\bso|选择?|选定|选用|采用|推荐|建议|决定用|就用|走|✅|\(/\)){_GAP}(?:the\s|option\s)?$"
 )
 _YES_AFTER = re.compile(
     rf"(?im)[」”\"*]*+(?:{_GAP}(?:(?:is\s|was\s)?(?:chosen|selected|accepted|recommended"
-    rf"|it is|wins|✅|采用|选定|採用){_CLAUSE_END}[)）]?)"
+    rf"|it is|wins|instead|✅|推荐|采用|选定|採用){_CLAUSE_END}[)）]?)"
     r"|\s?[をにで](?:採用|選択|選定|決定|する|します|進め|いく|行く|いき)"
     r"[ぁ-ん]{0,4}|(?=\s(?:over|instead of|rather than)\s))"
 )

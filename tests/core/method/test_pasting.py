@@ -98,6 +98,13 @@ def test_a_coding_tools_task_list_is_read(name, ids, completed, steps, last_wait
         ("Dual write: no downtime, unlike Dump and restore", "Dual write"),
         ("(x) Dump and restore - slow\n(/) Dual write - safe", "Dual write"),
         ("Dump and restoreではなく Dual write にする。安全だから。", "Dual write"),
+        ("Dump and restore - won't work. We use Dual write, it is safe", "Dual write"),
+        ("Dual write: safe. Use Dump and restore only as a fallback", "Dual write"),
+        ("Dump and restore（不推荐），Dual write（推荐）：安全", "Dual write"),
+        ("Dump and restore: slow. Dual write instead", None),
+        ("Dump and restore: slow. That leaves Dual write", None),
+        ("Dump and restore: we decided against this", None),
+        ("Dump and restore：停止が長いため不採用", None),
         ("Dump and restore: three hours\nDual write: none", None),
         ("Dump and restore: quick. We chose Dual write", None),
         ("Dump and restore: rejected", None),
@@ -110,7 +117,14 @@ def test_an_option_is_not_chosen_for_being_named_first(choice, chosen):
 
 
 @pytest.mark.parametrize(
-    "rating", ["Risk: Low", "**Risk:** 🟡 medium-high", "风险：较低", "リスク：中"]
+    "rating",
+    [
+        "Risk: Low",
+        "**Risk:** 🟡 medium-high",
+        "风险：较低",
+        "リスク：中",
+        "Risk: Low (it only reads)",
+    ],
 )
 def test_a_rating_is_no_way_to_fail(rating):
     checked = check_text(markdown(FAILURE, rating))
