@@ -5,6 +5,8 @@ import { debounced, h, region } from "./dom.js";
 import { session } from "./saved.js";
 import { t } from "./words.js";
 
+const SLOW_MS = 3000;
+
 const changed = debounced(() => announce("changed"), 40);
 let stream = null;
 
@@ -22,8 +24,9 @@ function connect() {
   };
 }
 
-function strip({ lost, doing, fraction }) {
+function strip({ lost, slow, doing, fraction }) {
   if (lost) return h("p.lost", t("panel.connection_lost"));
+  if (slow) return h("p", t("panel.slow"));
   if (!doing) return null;
   const percent = fraction === null ? null : Math.floor(fraction * 100);
   return h("p",
@@ -41,7 +44,9 @@ export async function stayConnected() {
   while (session.identity) {
     const next = nextChange(state.lost || state.doing ? 1000 : 4000);
     if (!document.hidden) {
+      const patience = setTimeout(() => state.lost || status.show({ slow: true }), SLOW_MS);
       state = await get("panel/model").catch(() => ({ lost: true }));
+      clearTimeout(patience);
       if (!state.lost && !document.hidden) connect();
       status.show(state);
     }
