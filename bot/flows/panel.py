@@ -5,6 +5,7 @@ from bot.chat.events import Invoked
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.panel import link_card, sign_in_address
+from core.service.sessions import LINK_MINUTES
 
 routes = Routes()
 
@@ -15,4 +16,4 @@ async def web_command(request: Request, _: Invoked) -> None:
         await request.tell("panel.no_address")
         return
     address = sign_in_address(str(public_url), await request.magi.sessions.new_link(request.caller))
-    await request.interaction.tell(link_card(address, request.words))
+    await request.interaction.tell(link_card(address, LINK_MINUTES, request.words))

@@ -3,7 +3,6 @@
 from bot.chat.cards import Card, Small
 from bot.chat.text import Link, line
 from bot.views.words import Words
-from core.service.sessions import LINK_MINUTES
 
 
 def sign_in_address(server: str, secret: str) -> str:
@@ -11,8 +10,8 @@ def sign_in_address(server: str, secret: str) -> str:
     return f"{server.rstrip('/')}/magi/#/sign-in/{secret}"
 
 
-def link_card(address: str, words: Words) -> Card:
+def link_card(address: str, minutes: int, words: Words) -> Card:
     return Card(
         line(Link(words("panel.open"), address)),
-        (Small(line(words("panel.link_is_yours", minutes=LINK_MINUTES))),),
+        (Small(line(words("panel.link_is_yours", minutes=minutes))),),
     )
