@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.chat.cards import Colour
 from tests.process.people import (
     APPROVED,
     ask,
@@ -87,9 +86,7 @@ async def test_a_crash_at_any_step_of_the_delivery_costs_no_call(server, stage, 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("start", [ask, submit_plan])
-async def test_refresh_mends_the_copy_of_a_card_posted_just_before_a_crash(
-    server, stage, model, start
-):
+async def test_a_card_posted_just_before_a_crash_is_found_again(server, stage, model, start):
     model.hold()
     post = stage.slack.fail("chat.postMessage", taken=True, hold=True)
     await start(stage, "general")
@@ -98,11 +95,7 @@ async def test_refresh_mends_the_copy_of_a_card_posted_just_before_a_crash(
     model.release()
     await server.start()
     await server.settle()
-    copy, card = stage.messages()
-    assert copy.colours == [Colour.AMBER] * 3 and card.colours == APPROVED
-    await stage.seat("bob").click(copy, "Refresh")
-    await stage.slack.until(lambda: copy.colours == APPROVED)
-    assert copy.headline == card.headline
+    assert [card.colours for card in stage.messages()] == [APPROVED]
 
 
 @pytest.mark.slow
