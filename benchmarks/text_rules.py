@@ -1,6 +1,7 @@
 """Print the accuracy and speed of the text rules: `python benchmarks/text_rules.py`."""
 
 import json
+import time
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -34,7 +35,7 @@ def print_speed(name: str, rule: Rule, characters: int) -> None:
     sample = "\n".join(text for text, _ in read_cases("criticality.jsonl", "critical"))
     lines = enumerate(sample.splitlines() * (characters // len(sample) + 1))
     text = "\n".join(f"{number} {line}" for number, line in lines)[:characters]  # no two alike
-    seconds = min(timeit.repeat(partial(rule, text), number=1, repeat=5))
+    seconds = min(timeit.repeat(partial(rule, text), timer=time.process_time, number=1, repeat=5))
     print(f"{name:26} {characters:,} characters in {seconds * 1000:.0f} ms")
 
 
