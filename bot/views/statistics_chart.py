@@ -1,6 +1,7 @@
 """The track record as a picture. Its labels are Latin, since Pillow's own font has nothing else."""
 
 from collections.abc import Sequence
+from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from core.council.statistics import FEWEST_OUTCOMES, Statistics
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw
+    from PIL.ImageFont import FreeTypeFont, ImageFont
 
 _WIDTH, _HEIGHT, _MARGIN = 960, 540, 36
 _RIGHT = _WIDTH - _MARGIN
@@ -28,7 +30,7 @@ def statistics_chart(found: Statistics) -> File:
     _draw_periods(draw, found)
     _draw_outcomes(draw, found)
     png = BytesIO()
-    image.save(png, "PNG")
+    image.save(png, "PNG", compress_level=1)
     return File("magi-stats.png", png.getvalue())
 
 
@@ -46,10 +48,10 @@ def _draw_periods(draw: "ImageDraw", found: Statistics) -> None:
             if count:
                 draw.rectangle((middle - 24, top - count * scale, middle + 24, top), colour)
                 top -= count * scale
-        draw.text((middle, top - 6), str(period.total), _WHITE, anchor="ms", font_size=18)
+        draw.text((middle, top - 6), str(period.total), _WHITE, anchor="ms", font=_font(18))
         name = name_of(period, found)
         name = name[5:] if found.period == "week" else name
-        draw.text((middle, _BASE + 24), name, _WHITE, anchor="ms", font_size=15)
+        draw.text((middle, _BASE + 24), name, _WHITE, anchor="ms", font=_font(15))
     draw.line((_MARGIN, _BASE, _RIGHT, _BASE), ORANGE, 2)
 
 
@@ -57,25 +59,33 @@ def _draw_outcomes(draw: "ImageDraw", found: Statistics) -> None:
     _heading(draw, 386, "HOW IT TURNED OUT", () if found.too_early else ("well", "mixed", "badly"))
     if found.too_early:
         said = f"Too early to say. Outcomes recorded: {found.outcomes.total} of {FEWEST_OUTCOMES}."
-        draw.text((_MARGIN, 440), said, _WHITE, anchor="lm", font_size=20)
+        draw.text((_MARGIN, 440), said, _WHITE, anchor="lm", font=_font(20))
         return
     rows = {"Council followed": found.when_followed, "Not followed": found.when_not_followed}
     start = 220
     scale = (_RIGHT - start - 230) / max(1, *(each.total for each in rows.values()))
     for place, (name, counts) in enumerate(rows.items()):
         y, left = 436 + 50 * place, float(start)
-        draw.text((_MARGIN, y), name, _WHITE, anchor="lm", font_size=20)
+        draw.text((_MARGIN, y), name, _WHITE, anchor="lm", font=_font(20))
         for count, colour in ((counts.well, _BLUE), (counts.mixed, _AMBER), (counts.badly, _RED)):
             if count:
                 draw.rectangle((left, y - 16, left + count * scale, y + 16), colour)
                 left += count * scale
         said = f"{counts.well} of {counts.total} went well" if counts.total else "no outcomes"
-        draw.text((left + 10, y), said, _WHITE, anchor="lm", font_size=18)
+        draw.text((left + 10, y), said, _WHITE, anchor="lm", font=_font(18))
 
 
 def _heading(draw: "ImageDraw", y: int, title: str, legend: Sequence[str]) -> None:
-    draw.text((_MARGIN, y), title, ORANGE, anchor="lm", font_size=24)
+    draw.text((_MARGIN, y), title, ORANGE, anchor="lm", font=_font(24))
     for place, (name, colour) in enumerate(zip(legend, (_BLUE, _AMBER, _RED), strict=False)):
         left = _RIGHT - 320 + 120 * place
         draw.rectangle((left, y - 8, left + 16, y + 8), colour)
-        draw.text((left + 24, y), name, _WHITE, anchor="lm", font_size=18)
+        draw.text((left + 24, y), name, _WHITE, anchor="lm", font=_font(18))
+
+
+@cache
+def _font(size: int) -> "FreeTypeFont | ImageFont":
+    """Loading it takes longer than drawing a label."""
+    from PIL.ImageFont import load_default
+
+    return load_default(size)

@@ -44,7 +44,7 @@ class Digest(NamedTuple):
 def digest_of(decision: Decision) -> Digest:
     note = decision.team_notes[-1] if decision.team_notes else None
     advice = _advice(decision)
-    taken = note and _taken(decision, note)
+    taken = _taken(decision, note) if note else None
     winner = decision.poll and decision.poll.winner
     return Digest(
         verdict=decision.verdict,
