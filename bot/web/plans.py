@@ -91,7 +91,8 @@ async def changes(
     magi: Service, caller: Person, words: Wording, seq: Number, revision: Number
 ) -> Json:
     state = await magi.plans.find(caller, seq)
-    return differences(*await magi.plans.revisions(state, revision - 1, revision), words)
+    old, new = await magi.plans.revisions(state, revision - 1, revision)
+    return differences(old, new, words)
 
 
 @router.post("/plans/{seq}/{revision}/approve")
