@@ -71,7 +71,8 @@ def _figures(decision: Decision) -> Json:
 
 
 def _unit(decision: Decision, unit: Unit, words: Words) -> Json:
-    opinion = decision.opinion_of(unit)
+    # A unit may have answered before the clerk stopped the vote.
+    opinion = None if decision.state is State.UNVOTABLE else decision.opinion_of(unit)
     idle = opinion is None and (decision.closed or decision.hidden)
     resting = "SEALED" if decision.hidden else "STANDBY"
     return {

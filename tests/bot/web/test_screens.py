@@ -55,7 +55,7 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.press("Detail")
     await panel.shows("Move it on Wednesday", ".advice")
     await panel.shows("2:1", ".figures")
-    await panel.shows("load.txt", ".about")
+    await panel.shows("load.txt", ".unread")
     await panel.examine("detail")
 
     await panel.press("Ask why")
@@ -72,10 +72,14 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.shows("The team went ahead")
 
     model.answers(casper=[error(401, "No such key."), "approve"])
+    model.answers(
+        balthasar=[{"action": "tool", "tool": "compose_text", "args": {"a": 1}}, "reject"]
+    )
     await panel.press("Appeal")
     await panel.type("What has changed?", "The sale was moved.")
     await panel.press("Send")
     await panel.shows("failed, counts as reject")
+    await panel.shows("Tried compose_text")
     await panel.press("Retry")
     await panel.shows("Retry of No.0002")
     assert page.url.endswith("#/decision/3")

@@ -67,7 +67,7 @@ function questionForm(signal) {
   return element;
 }
 
-export async function askScreen(screen, signal) {
+export async function show(screen, signal) {
   const [whole, three] = [board(), shields()];
   whole.show(standby());
   three.show(standby().units);

@@ -30,7 +30,7 @@ const teamNotes = (notes) => notes.toReversed().map((note) =>
       dotted(h("strong", t("vote.outcome")), note.turnedOut && t(`outcome.${note.turnedOut}`), note.outcome)),
     h("p.quiet", dotted(person(note.by), time(note.at)))));
 
-export async function decisionScreen(screen, signal, seq) {
+export async function show(screen, signal, seq) {
   const heading = region("div", ({ id, createdAt, question, language }) => [
     h("p.label", dotted(id, time(createdAt))),
     h(question.length > LONG_QUESTION ? "h1.long" : "h1", { lang: language }, question),

@@ -1,27 +1,21 @@
 // Signing in, the frame around every screen, and the address of each.
 
 import { announce, call, get, news, post } from "./api.js";
-import { askScreen } from "./ask.js";
-import { decisionScreen } from "./decision.js";
 import { button, dotted, fill, h, toast } from "./dom.js";
 import { openHistory } from "./history.js";
 import { stayConnected } from "./live.js";
-import { planScreen } from "./plan.js";
-import { editorScreen } from "./plan-editor.js";
-import { plansScreen } from "./plans.js";
 import { choice, choose, effectsOn, session } from "./saved.js";
-import { statsScreen } from "./stats.js";
 import { person } from "./text.js";
 import { language, LANGUAGES, loadWords, t } from "./words.js";
 
-/** Each has its address, its tab, and a function of the element, a signal and the number. */
+/** Each has its address, its tab, and a module whose `show` takes an element, a signal and the number. */
 const SCREENS = [
-  [/^#\/decision\/(\d+)$/, "#/", decisionScreen],
-  [/^#\/plans$/, "#/plans", plansScreen],
-  [/^#\/plan\/(?:new|(\d+)\/revise)$/, "#/plans", editorScreen],
-  [/^#\/plan\/(\d+)$/, "#/plans", planScreen],
-  [/^#\/statistics$/, "#/statistics", statsScreen],
-  [/(?:)/, "#/", askScreen],
+  [/^#\/decision\/(\d+)$/, "#/", "./decision.js"],
+  [/^#\/plans$/, "#/plans", "./plans.js"],
+  [/^#\/plan\/(?:new|(\d+)\/revise)$/, "#/plans", "./plan-editor.js"],
+  [/^#\/plan\/(\d+)$/, "#/plans", "./plan.js"],
+  [/^#\/statistics$/, "#/statistics", "./stats.js"],
+  [/(?:)/, "#/", "./ask.js"],
 ];
 
 const main = document.getElementById("screen");
@@ -39,13 +33,14 @@ function leaveScreen() {
 async function showScreen() {
   leaveScreen();
   const { signal } = showing;
-  const [address, tab, screen] = SCREENS.find(([pattern]) => pattern.test(location.hash));
+  const [address, tab, module] = SCREENS.find(([pattern]) => pattern.test(location.hash));
   for (const link of top.querySelectorAll("nav a")) link.ariaCurrent = link.hash === tab ? "page" : null;
   const element = h("div.screen");
   document.title = "MAGI";
   fill(main, element);
   try {
-    await screen(element, signal, location.hash.match(address)[1]);
+    const [, number] = location.hash.match(address);
+    await (await import(module)).show(element, signal, number);
   } catch (error) {
     if (!signal.aborted) message(error.message, h("a.button", { href: tab }, t("persona.back")));
     if (error.status === undefined) throw error;
@@ -126,6 +121,8 @@ async function start() {
   drawFrame();
   showScreen();
   stayConnected();
+  // The other screens too, before the connection can be lost.
+  setTimeout(() => SCREENS.forEach(([, , module]) => import(module)), 1000);
 }
 
 start();

@@ -61,7 +61,7 @@ function sheet(onKeep) {
   return { element: h("div.sheet", h("div.paper", copy, area), margin), area, showProblems };
 }
 
-export async function editorScreen(screen, signal, seq) {
+export async function show(screen, signal, seq) {
   const unsent = draft(`plan/${seq ?? "new"}`);
   const posted = seq && await get(`panel/plans/${seq}`);
   const fresh = () => ({

@@ -80,7 +80,7 @@ const signOffLog = (signOffs) => signOffs.length > 0 && h("section",
       reason && h("p.document", reason),
       lifted && h("p.quiet", dotted(sentence("panel.lifted_by", { person: person(lifted.by) }), lifted.reason)))));
 
-export async function planScreen(screen, signal, seq) {
+export async function show(screen, signal, seq) {
   const top = region("div", heading);
   const standing = region("section.sign-off", signOff);
   const council = region("section.findings", findings);

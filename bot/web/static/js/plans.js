@@ -29,7 +29,7 @@ function page({ plans, more }, offset = 0) {
   return h("div", next ? h("ul.rows", plans.map(row)) : h("p.notice", t("panel.no_plans")), older);
 }
 
-export async function plansScreen(screen, signal) {
+export async function show(screen, signal) {
   const listing = region("div", page);
   fill(screen,
     h("div.title", h("h1", t("panel.plans")), h("a.button.primary", { href: "#/plan/new" }, t("method.new_plan"))),

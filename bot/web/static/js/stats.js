@@ -90,7 +90,7 @@ function charts(stats) {
   ];
 }
 
-export async function statsScreen(screen, signal) {
+export async function show(screen, signal) {
   const body = region("div.statistics", charts);
   fill(screen, h("h1", t("panel.statistics")), body);
   await follow("stats", body.show, signal);
