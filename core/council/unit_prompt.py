@@ -22,6 +22,8 @@ and you will get the result:
 {{"action": "tool", "tool": "{name}", "args": {{...}}}}
 {manual}"""
 
+_EVIDENCE_CUE = "Check the evidence for anything that speaks against it."
+"""A small model leans towards yes once it has read a document."""
 _CHOICE_CUE = "Given the facts, which option is best?"
 
 
@@ -49,13 +51,14 @@ def prompt_with_examples(
         messages += [Message("user", material(example)), Message("assistant", as_json(answer))]
     reply = short_format(vote_input)
     outlook, cue = split_cue(coached(persona))
+    check = _EVIDENCE_CUE if any(each.text for each in vote_input.evidence) else ""
     request = joined(
         material(vote_input),
         outlook,
         _offer(ability),
         reply.description,
         language_demand(vote_input),
-        _CHOICE_CUE if vote_input.options else cue,
+        _CHOICE_CUE if vote_input.options else joined(check, cue, by=" "),
     )
     return Prompt("opinion", [*messages, Message("user", request)], reply.schema, reply.tokens)
 

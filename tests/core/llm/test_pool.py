@@ -10,6 +10,7 @@ from core.council.units import Unit
 from core.findings import SetupError
 from core.prompts.prompt import ModelKind
 from core.prompts.reading import read_object
+from core.prompts.writing import quoted
 from tests.core.llm.asking import SCHEMA, ask, complaint, prompt
 from tests.rig.model import API_KEY, error
 
@@ -109,8 +110,8 @@ async def test_the_doctor_notices_a_missing_model_file(pool):
 
 async def test_the_stub_is_repeatable_and_claims_no_judgement(pool, provider):
     stub = (await pool(MAGI_MODEL="stub")).shared
-    opinions = [read_object(await ask(stub, f"Ship version {n}?")) for n in range(12)]
-    assert opinions[0] == read_object(await ask(stub, "Ship version 0?"))
+    opinions = [read_object(await ask(stub, quoted("question", f"Ship {n}?"))) for n in range(12)]
+    assert opinions[0] == read_object(await ask(stub, quoted("question", "Ship 0?")))
     assert {opinion["stance"] for opinion in opinions} == {"approve", "reject"}
     assert "no judgement" in opinions[0]["reason"]
     assert "不是判断" in read_object(await ask(stub, "要不要发布？"))["reason"]

@@ -68,8 +68,8 @@ async def everything_readable(magi):
         "search": await magi.history.page(by("bob"), Filters(words="cat"), 10),
         "home": home_card(CATALOGUE, own, [], Words(Language.EN)),
         "citation": retold(decision),
-        "chat export": await magi.history.export(by("bob"), readable=False),
-        "readable export": await magi.history.export(by("bob"), readable=True),
+        "chat export": await magi.exports.document(by("bob"), readable=False),
+        "readable export": await magi.exports.document(by("bob"), readable=True),
         "result": await magi.program_votes.result(by("bob"), "1"),
         "history": await magi.program_votes.history(by("bob")),
         "stream": [*frames_after(Cursor(0), [decision])],
@@ -155,7 +155,7 @@ async def test_a_channel_s_export_of_an_open_poll_imports_without_the_council(ma
     started = await poll(magi)
     await magi.polls.vote(by("bob"), 1, NO)
     await work(magi)
-    await move(magi, (await magi.history.export(by("bob"), readable=False))[0].decode())
+    await move(magi, (await magi.exports.document(by("bob"), readable=False))[0].decode())
 
     async with magi.ledger.read() as tx:
         assert await polls.count_votes(tx, started.key) == 0
