@@ -25,7 +25,9 @@ async def database(monkeypatch, migrated_home):
         yield
 
 
-@pytest.fixture(params=STAGES)
+@pytest.fixture(
+    params=["slack-socket", pytest.param("slack-http", marks=pytest.mark.slow), "discord"]
+)
 async def team(request, model, monkeypatch, database):
     """The whole bot on one platform. Narrow it with `slack_only` or `discord_only`."""
     async with STAGES[request.param]() as stage, Team(stage, model, monkeypatch) as team:

@@ -114,7 +114,7 @@ async def test_the_stub_is_repeatable_and_claims_no_judgement(pool, provider):
     assert opinions[0] == read_object(await ask(stub, quoted("question", "Ship 0?")))
     assert {opinion["stance"] for opinion in opinions} == {"approve", "reject"}
     assert "no judgement" in opinions[0]["reason"]
-    assert "不是判断" in read_object(await ask(stub, "要不要发布？"))["reason"]
+    assert "不是判断" in read_object(await ask(stub, quoted("question", "要不要发布？")))["reason"]
     assert read_object(await ask(stub, purpose="clerk")) == {"kind": "votable", "critical": False}
     assert "cannot draft" in await complaint(stub, purpose="plan")
     assert provider.keys == []
