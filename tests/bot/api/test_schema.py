@@ -35,4 +35,4 @@ async def test_schemathesis_finds_no_fault(api, tmp_path):
         stderr=asyncio.subprocess.STDOUT,
     )
     report = (await run.communicate())[0].decode()
-    assert run.returncode == 0 and "Tested: 9" in report, report
+    assert run.returncode == 0 and "Tested: 11" in report, report
