@@ -83,6 +83,9 @@ class Interaction(Protocol):
     async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
         """Answer a submit with a problem for each field: inline if possible, else the card."""
 
+    def promise(self) -> Reply:
+        """What to store as `answering` before `announce`. It shows nothing and binds nobody."""
+
     async def announce(self) -> Reply:
         """Say that a public card follows. `Chat.post` takes the result as `answering`."""
 

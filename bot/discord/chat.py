@@ -46,6 +46,8 @@ class DiscordChat:
     ) -> Posted:
         handle = Handle.decode(answering.handle if answering and answering.place == place else "")
         with self._calling():
+            if handle.promised_by:
+                handle = Handle(handle.token, await self.tokens.promised_placeholder(handle))
             if handle.placeholder:
                 if mentioned_in(card):
                     # Filling the placeholder is an edit, which would notify nobody.
@@ -68,7 +70,9 @@ class DiscordChat:
             except discord.HTTPException as error:
                 # A response can be edited by its token even where the bot has no access.
                 handle = Handle.decode(answering.handle if answering else "")
-                if is_lasting(error) and handle.placeholder == int(message.id):
+                if is_lasting(error) and (
+                    handle.promised_by or handle.placeholder == int(message.id)
+                ):
                     with if_allowed():
                         await self.tokens.edit(handle.token, int(message.id), card)
                         return

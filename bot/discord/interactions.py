@@ -49,6 +49,7 @@ class DiscordInteraction:
         self._original = _Original.UNANSWERED
         self._handle = Handle(interaction.token)
         self._turn = asyncio.Lock()
+        self._promise: asyncio.Future[int | None] | None = None
         self._data = cast(Mapping[str, Any], interaction.data)
         self.actor = str(interaction.user.id)
         self.idempotency_key = str(interaction.id)
@@ -117,6 +118,12 @@ class DiscordInteraction:
     async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
         await self.tell(fallback)
 
+    def promise(self) -> Reply:
+        if self._original is not _Original.UNANSWERED or not self._should_hold_a_place():
+            return self.reply
+        self._promise = self._chat.tokens.promise(self._raw.token)
+        return self.reply.but(handle=Handle(self._raw.token, promised_by=self._raw.id).encode())
+
     async def announce(self) -> Reply:
         async with self._turn:
             if self._original is _Original.UNANSWERED and self._should_hold_a_place():
@@ -129,7 +136,12 @@ class DiscordInteraction:
                 )
                 self._handle = Handle(token, message_id)
             await self._acknowledge()
+            self._settle_promise()
         return self.reply
+
+    def _settle_promise(self) -> None:
+        if self._promise and not self._promise.done():
+            self._promise.set_result(self._handle.placeholder)
 
     @asynccontextmanager
     async def answered(self) -> AsyncIterator[None]:
@@ -142,6 +154,7 @@ class DiscordInteraction:
         finally:
             async with self._turn:
                 watchdog.cancel()
+                self._settle_promise()
                 await self._acknowledge()
                 abandoned = self._handle.placeholder and not finished
                 if abandoned or self._original is _Original.PRIVATE_PLACEHOLDER:
@@ -149,6 +162,8 @@ class DiscordInteraction:
 
     async def _acknowledge_later(self) -> None:
         await asyncio.sleep(PATIENCE)
+        if self._promise:
+            await self.announce()
         async with self._turn:
             await self._acknowledge()
 
@@ -229,6 +244,9 @@ class MentionInteraction:
 
     async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
         await self.tell(fallback)
+
+    def promise(self) -> Reply:
+        return self.reply
 
     async def announce(self) -> Reply:
         return self.reply

@@ -5,8 +5,9 @@ its visibility. So a private follow-up must wait until the placeholder is filled
 """
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 from weakref import WeakValueDictionary
 
 import discord
@@ -20,6 +21,9 @@ from bot.discord.payloads import files_of, message_of
 TIME_TO_FILL = 1.0
 """Seconds that a job, which may run on another replica, gets before its placeholder goes."""
 
+_PROMISE_KEPT_SECONDS = 60
+_PAUSES_TO_DEADLINE = (0.2, 0.3, 0.5, 1, 1, 0)
+
 
 @dataclass(frozen=True)
 class Handle:
@@ -28,14 +32,20 @@ class Handle:
     token: str = field(default="", repr=False)
     placeholder: int | None = None
     """The public response that waits for a card."""
+    promised_by: int | None = None
+    """The interaction that is to make that response, once its request has been stored."""
 
     def encode(self) -> str:
+        if self.promised_by:
+            return f"{self.token} ?{self.promised_by}"
         return f"{self.token} {self.placeholder}" if self.placeholder else self.token
 
     @classmethod
     def decode(cls, encoded: str) -> Self:
-        token, _, placeholder = encoded.partition(" ")
-        return cls(token, int(placeholder) if placeholder else None)
+        token, _, number = encoded.partition(" ")
+        if number.startswith("?"):
+            return cls(token, promised_by=int(number[1:]))
+        return cls(token, int(number) if number else None)
 
 
 class Tokens:
@@ -44,6 +54,27 @@ class Tokens:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._promises: dict[str, asyncio.Future[int | None]] = {}
+
+    def promise(self, token: str) -> asyncio.Future[int | None]:
+        """Have `promised_placeholder` wait for the result of this, in place of asking Discord."""
+        loop = asyncio.get_running_loop()
+        loop.call_later(_PROMISE_KEPT_SECONDS, self._promises.pop, token, None)
+        return self._promises.setdefault(token, loop.create_future())
+
+    async def promised_placeholder(self, handle: Handle) -> int | None:
+        """Another process may still be about to make it, or may have died before it could."""
+        if promise := self._promises.get(handle.token):
+            return await asyncio.shield(promise)
+        with if_allowed():
+            for pause in _PAUSES_TO_DEADLINE:
+                if original := await self._original(handle.token):
+                    made_by = int(original.get("interaction_metadata", {}).get("id", 0))
+                    private = original.get("flags", 0) & discord.MessageFlags.ephemeral.flag
+                    is_ours = made_by == handle.promised_by and not private
+                    return int(original["id"]) if is_ours else None
+                await asyncio.sleep(pause)
+        return None
 
     async def edit(self, token: str, message_id: int, card: Card) -> None:
         async with self._lock(token):
@@ -71,16 +102,20 @@ class Tokens:
                     await webhook.delete_message(placeholder)
 
     async def empty_placeholder(self, token: str) -> int | None:
+        original = await self._original(token)
+        loading = original.get("flags", 0) & discord.MessageFlags.loading.flag
+        return int(original["id"]) if loading else None
+
+    async def _original(self, token: str) -> Mapping[str, Any]:
+        """The first response's message, which is empty where there is none."""
         webhook = self._webhook(token)
         try:
             # The library's public way to this route needs the live Interaction object.
-            original = await async_context.get().get_original_interaction_response(
+            return await async_context.get().get_original_interaction_response(
                 webhook.id, token, session=webhook.session
             )
         except discord.NotFound:
-            return None
-        loading = original.get("flags", 0) & discord.MessageFlags.loading.flag
-        return int(original["id"]) if loading else None
+            return {}
 
     def _webhook(self, token: str) -> discord.Webhook:
         assert self._client.application_id, "the adapter has not been started"

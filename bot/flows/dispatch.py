@@ -93,6 +93,8 @@ async def _attempt(request: Request, event: Event) -> Phrase | None:
                 request.caller, any_channel=isinstance(event, HomeOpened)
             )
         await _route(request, event)
+        if request.caller.announced:  # only now, so that whatever is announced is stored
+            await request.interaction.announce()
     except Duplicate:
         log.info("Ignored a repeated delivery")
     except Refusal as refusal:

@@ -42,7 +42,7 @@ class ChatCaller(Caller):
 
     async def acknowledge(self) -> None:
         if self.thread is None:
-            self.announced = await self.interaction.announce()
+            self.announced = self.interaction.promise()
 
     def location(self, language: Language) -> CardLocation:
         place, reply = (

@@ -110,6 +110,9 @@ class SlackInteraction:
         else:
             await self.tell(fallback)
 
+    def promise(self) -> Reply:
+        return self.reply
+
     async def announce(self) -> Reply:
         return self.reply
 

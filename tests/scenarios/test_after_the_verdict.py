@@ -204,3 +204,4 @@ async def test_a_double_click_on_a_form_starts_one_vote(team):
     for form, values in (appeal, question):
         await asyncio.gather(*(team.bob.submit(form, **values) for _ in range(2)))
     assert len(team.messages()) == 3
+    assert team.platform == "slack" or team.stage.thinking() == []

@@ -8,6 +8,8 @@ import pytest
 from sqlalchemy import text
 
 from bot.chat.cards import Colour
+from bot.discord.interactions import DiscordInteraction
+from core.service.health import open_jobs
 from tests.rig.discord.api import EXPIRED_AS_REPORTED, EXPIRED_AS_UNKNOWN
 from tests.rig.model import TOKENS_PER_CALL, UNITS
 from tests.rig.postgres import set_read_only
@@ -253,3 +255,24 @@ async def test_a_long_refused_text_is_handed_back_once(team):
     await team.alice.command("magi", question="Why? " * 500, context=text)
     (file,) = plans.files_in(team.alice.inbox())
     assert text in file
+
+
+@discord_only
+@pytest.mark.parametrize("announced", [False, True])
+async def test_discord_is_answered_only_for_a_stored_vote_which_outlasts_a_crash(
+    team, monkeypatch, announced
+):
+    monkeypatch.setattr("bot.discord.tokens._PAUSES_TO_DEADLINE", (0,))
+    announce, stored = DiscordInteraction.announce, []
+
+    async def watched(interaction):
+        stored.append(await open_jobs(team.ledger))
+        return await announce(interaction) if announced else None
+
+    monkeypatch.setattr(DiscordInteraction, "announce", watched)
+    await team.bot.queue.drain(0)
+    await team.alice.seat.command("magi", question=QUESTION)
+    await team.restart()
+    await team.settle()
+    assert stored == [2] and [card.colours for card in team.messages()] == [APPROVED]
+    assert team.stage.thinking() == []
