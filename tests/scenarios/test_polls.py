@@ -1,5 +1,6 @@
 """The team votes beside the council, and later says how its decision turned out."""
 
+import asyncio
 from datetime import timedelta
 
 import pytest
@@ -187,3 +188,18 @@ async def test_a_typed_day_with_two_readings_is_asked_about(team):
     await team.bob.fill(team.bob.told, "Fix", look_back="2 weeks")
     assert in_days(14) in team.bob.told.text
     assert "Mice" in card.text
+
+
+@pytest.mark.slow
+@both
+async def test_200_people_who_vote_within_seconds_are_all_counted(team):
+    card = await poll(team.alice)
+    seats = [team.member(f"voter{number}").seat for number in range(200)]
+
+    async def vote(number, seat):
+        await asyncio.sleep(number / 40)
+        await seat.click(card, "Yes" if number % 4 else "No")
+
+    await asyncio.gather(*(vote(*each) for each in enumerate(seats)))
+    await pass_time(team, days=2)
+    assert "150 : 50" in card.text
