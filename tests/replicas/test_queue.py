@@ -178,6 +178,7 @@ async def test_a_replica_that_returns_too_late_lets_go_of_its_job(replica, url):
 async def test_the_queues_log_is_pruned(replica, url):
     one = await replica()
     await one.request(DRAW)
+    await one.started.get()
     one.end(DRAW)
     await one.queue.drain(60)
     assert await rows_in(url, "pgqueuer_log") != [0]
