@@ -34,8 +34,8 @@ from core.locales import Language
 from core.prompts.prompt import ModelKind
 from core.records import TERMINAL
 from core.service.context import Context
-from core.service.foreground import ForegroundQueue
 from core.service.magi import JOBS, Magi
+from core.service.votes.foreground import ForegroundQueue
 
 log = logging.getLogger(__name__)
 

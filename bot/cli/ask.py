@@ -9,8 +9,8 @@ from bot.cli.errors import NOT_APPROVED, WRONG_USAGE, fail, require_utf8
 from bot.client.address import server_address
 from core.council.units import Tier, Verdict
 from core.documents import MAX_FILE_BYTES
-from core.service.material import Material
 from core.service.upload import Upload
+from core.service.votes.material import Material
 
 
 def ask(

@@ -73,7 +73,7 @@ def history(
 
 
 def _filters(**typed: str) -> dict[str, str]:
-    from core.service.typed_filters import filters_in
+    from core.service.history.typed_filters import filters_in
 
     try:
         return filters_in(typed).model_dump(mode="json", exclude_defaults=True)

@@ -28,7 +28,7 @@ from core.method.plan import Plan, RawPlan, plan_schema
 from core.method.plan_draft import Stage
 from core.method.problems import Rule, problem
 from core.method.report import Group, report_of
-from core.service.plan_sources import (
+from core.service.plans.plan_sources import (
     first_stage,
     read_plan,
     require_gaps,

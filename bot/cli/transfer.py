@@ -15,9 +15,9 @@ from core.records import TERMINAL
 from core.service.caller import Operator
 
 if TYPE_CHECKING:
-    from core.service.exports import RecordFolder
+    from core.service.history.exports import RecordFolder
+    from core.service.history.transfer import Summary
     from core.service.magi import Magi
-    from core.service.transfer import Summary
 
 _NOTES_SHOWN = 20
 
@@ -93,7 +93,7 @@ def import_(
     if not workspace.strip() or channel == "":
         fail("--workspace and --channel need an id.", WRONG_USAGE)
 
-    from core.service.transfer import BadLine
+    from core.service.history.transfer import BadLine
 
     try:
         place = workspace, channel or TERMINAL.channel

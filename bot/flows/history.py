@@ -14,8 +14,8 @@ from core.council.team_notes import TurnedOut
 from core.council.units import Verdict
 from core.locales import Refusal, phrase
 from core.service.errors import Conflict
+from core.service.history.typed_filters import filters_in
 from core.service.stash import Stashed
-from core.service.typed_filters import filters_in
 
 routes = Routes()
 

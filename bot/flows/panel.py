@@ -5,7 +5,7 @@ from bot.chat.events import Invoked
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.panel import link_card, sign_in_address
-from core.service.sessions import LINK_MINUTES
+from core.service.programs.sessions import LINK_MINUTES
 
 routes = Routes()
 

@@ -7,7 +7,7 @@ from bot.publishing.publisher import Publishing, link_to_card
 from bot.views.votes.outcomes import look_back_card
 from core.jobs.queue import JobKind
 from core.ledger import decisions
-from core.service.outcomes import LOOK_BACK, Outcomes
+from core.service.votes.outcomes import LOOK_BACK, Outcomes
 
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from core.method.notices import Notice, NoticeKind, notices
 from core.method.owners import owners_among
 from core.method.review import PostedPlan, Revision
 from core.service.events import PlanChanged
-from core.service.plans import PlanState
+from core.service.plans.posted import PlanState
 
 _ABOUT_CHANGES = (NoticeKind.REVISED_FOR_OBJECTOR, NoticeKind.REVISED_FOR_APPROVER)
 

@@ -29,7 +29,7 @@ from core.method.review import PostedPlan
 from core.service.events import (
     PlanChanged,
 )
-from core.service.plans import PlanState, state_of
+from core.service.plans.posted import PlanState, state_of
 
 
 async def on_change(app: Publishing, tx: Transaction, event: PlanChanged) -> None:

@@ -17,7 +17,7 @@ from core.council.decision import Decision
 from core.ledger import decisions, drafts, jobs, plans, working_notes
 from core.ledger.database import STORAGE_ERRORS, Transaction
 from core.locales import phrase
-from core.service.plans import state_of
+from core.service.plans.posted import state_of
 
 log = logging.getLogger(__name__)
 

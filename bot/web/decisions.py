@@ -11,11 +11,11 @@ from core.council.new_decisions import Asked
 from core.council.team_notes import TurnedOut
 from core.council.units import Tier, Unit
 from core.records import TERMINAL
-from core.service.material import Material
-from core.service.outcomes import day_in
 from core.service.public.base import Request as Body
 from core.service.public.base import Text
 from core.service.upload import Upload
+from core.service.votes.material import Material
+from core.service.votes.outcomes import day_in
 
 router = APIRouter(prefix="/panel")
 

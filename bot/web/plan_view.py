@@ -13,7 +13,7 @@ from core.method.order import in_dependency_order
 from core.method.review import PostedPlan, Revision
 from core.method.suggestions import why_no_suggestions
 from core.method.writing import to_markdown
-from core.service.plans import PlanState
+from core.service.plans.posted import PlanState
 
 
 def checked_view(checked: Checked, words: Words) -> Json:

@@ -13,9 +13,9 @@ from bot.web.requests import Json, Person, Wording
 from core.council.units import Unit
 from core.service.caller import Role
 from core.service.errors import Unauthenticated
+from core.service.programs.sessions import SESSION_HOURS
 from core.service.public.base import Request as Body
 from core.service.public.base import Text
-from core.service.sessions import SESSION_HOURS
 
 router = APIRouter()
 

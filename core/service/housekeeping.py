@@ -10,8 +10,8 @@ from core.ledger import retention
 from core.ledger.database import Ledger
 from core.records import now
 from core.service.context import Receipt
-from core.service.repeats import FirstAnswer
-from core.service.sessions import Session, SignInLink
+from core.service.programs.repeats import FirstAnswer
+from core.service.programs.sessions import Session, SignInLink
 from core.service.stash import Stashed
 
 log = logging.getLogger(__name__)

@@ -6,35 +6,35 @@ from core.council.unit_prompt import prompt_with_examples
 from core.council.vote_input import VoteInput
 from core.jobs.queue import JobKind
 from core.prompts.prompt import ModelKind
-from core.service.approval_rules import Rules
 from core.service.channels import Channels
 from core.service.context import Context, UseCases
-from core.service.draft_run import DRAFT, abandon_draft, write_draft
-from core.service.drafts import Drafts
-from core.service.exports import Exports
-from core.service.foreground import Foreground
-from core.service.history import History
-from core.service.outcomes import Outcomes
+from core.service.history.browsing import History
+from core.service.history.exports import Exports
+from core.service.history.transfer import Transfer
 from core.service.persona_files import load_personas
 from core.service.personas import Personas
-from core.service.plans import Plans
-from core.service.poll_run import CLOSE_POLL, COUNT_VOTERS, close_when_due, count_voters
-from core.service.polls import Polls
-from core.service.program_council import ProgramCouncil
-from core.service.program_plans import ProgramPlans
-from core.service.program_votes import ProgramVotes
-from core.service.reviews import Reviews
-from core.service.sessions import Sessions
-from core.service.sign_off import SignOffs
+from core.service.plans.approval_rules import Rules
+from core.service.plans.draft_run import DRAFT, abandon_draft, write_draft
+from core.service.plans.drafts import Drafts
+from core.service.plans.posted import Plans
+from core.service.plans.reviews import Reviews
+from core.service.plans.sign_off import SignOffs
+from core.service.plans.suggestions import Suggestions
+from core.service.plans.tasks import Tasks
+from core.service.plans.typed_plans import TypedPlans
+from core.service.programs.council import ProgramCouncil
+from core.service.programs.plans import ProgramPlans
+from core.service.programs.sessions import Sessions
+from core.service.programs.tokens import Tokens
+from core.service.programs.votes import ProgramVotes
 from core.service.stash import Stash
-from core.service.suggestions import Suggestions
-from core.service.tasks import Tasks
-from core.service.tokens import Tokens
-from core.service.transfer import Transfer
-from core.service.typed_plans import TypedPlans
-from core.service.vote_run import DELIBERATE, abandon, deliberate_and_log
-from core.service.votes import Votes
-from core.service.why import EXPLAIN, Why, abandon_questions, explain
+from core.service.votes.asking import Votes
+from core.service.votes.foreground import Foreground
+from core.service.votes.outcomes import Outcomes
+from core.service.votes.poll_run import CLOSE_POLL, COUNT_VOTERS, close_when_due, count_voters
+from core.service.votes.polls import Polls
+from core.service.votes.vote_run import DELIBERATE, abandon, deliberate_and_log
+from core.service.votes.why import EXPLAIN, Why, abandon_questions, explain
 
 JOBS = {
     EXPLAIN: JobKind(explain, give_up=abandon_questions, uses_model=True),

@@ -113,7 +113,7 @@ async def test_a_vote_that_is_still_open_is_not_reported_as_unfinished(team, mod
 async def test_a_retry_asks_the_clerk_who_never_answered(team, model, monkeypatch):
     model.answers(clerk={"kind": "either_or", "suggestions": ["Use Postgres?", "Use DynamoDB?"]})
     with monkeypatch.context() as patch:
-        patch.setattr("core.service.vote_run.deliberate", broken)
+        patch.setattr("core.service.votes.vote_run.deliberate", broken)
         failed = await team.alice.magi("Postgres or DynamoDB?")
     retry = next(label for label in failed.controls if "Retry" in label)
     card = await team.alice.card_after(team.alice.click(failed, retry))
@@ -151,14 +151,14 @@ async def test_a_long_outage_of_the_platform_is_outlasted(team, model):
 
 
 async def test_a_vote_that_keeps_failing_ends_in_an_error_on_its_card(team, monkeypatch):
-    monkeypatch.setattr("core.service.vote_run.deliberate", broken)
+    monkeypatch.setattr("core.service.votes.vote_run.deliberate", broken)
     card = await team.alice.magi(QUESTION)
     assert Colour.AMBER not in card.colours and "No verdict" in card.headline
     assert "Retry" in " ".join(card.controls)
 
 
 async def test_a_draft_that_keeps_failing_tells_its_author(team, monkeypatch):
-    monkeypatch.setattr("core.service.plan_sources.draft_plan", broken)
+    monkeypatch.setattr("core.service.plans.plan_sources.draft_plan", broken)
     await team.alice.command("method", task="Move billing to PostgreSQL")
     assert len(team.alice.inbox()) == 2 and team.alice.told.controls
     assert counted(team, "magi_jobs_given_up_total", kind="draft") == 1

@@ -12,8 +12,8 @@ from core.ledger import counters, decisions, plans, tables
 from core.locales import phrase
 from core.method.review import PostedPlan
 from core.records import new_key
-from core.service import exports
 from core.service.caller import Role
+from core.service.history import exports
 from tests.rig.team import slack_only
 from tests.scenarios.plans import post_plan
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.chat.cards import Colour
-from core.service import vote_run as deliberation
+from core.service.votes import vote_run as deliberation
 from tests.rig.model import error, opinion
 from tests.rig.team import slack_only
 

@@ -17,7 +17,7 @@ from core.method.checking import decode, is_our_notation
 from core.method.limits import limit_bytes
 from core.method.plan_draft import Base
 from core.records import new_key
-from core.service.drafts import CheckedDraft
+from core.service.plans.drafts import CheckedDraft
 from core.service.upload import Upload
 
 routes = Routes()

@@ -21,8 +21,8 @@ from bot.views.plans.sign_off import reviewer_lines
 from core.locales import phrase
 from core.method.checking import Checked
 from core.method.plan_draft import Base, PlanDraft, Stage
-from core.service.drafts import CheckedDraft, blank_draft
-from core.service.posting import EditConflict, Unchanged
+from core.service.plans.drafts import CheckedDraft, blank_draft
+from core.service.plans.posting import EditConflict, Unchanged
 
 routes = Routes()
 

@@ -18,7 +18,7 @@ from core.council.new_decisions import LABEL_LIMIT, QUESTION_LIMIT, Asked
 from core.council.polls import PollTerms
 from core.council.units import Tier
 from core.locales import Refusal, phrase
-from core.service.material import Material
+from core.service.votes.material import Material
 
 routes = Routes()
 

@@ -18,10 +18,10 @@ from bot.views.votes.forms import ask_form
 from core.council.evidence import Evidence
 from core.council.new_decisions import CONTEXT_LIMIT, QUESTION_LIMIT
 from core.locales import Refusal, phrase
-from core.service.files import read_files
-from core.service.material import Material, ReadFiles, Remark
 from core.service.stash import Stashed
 from core.service.upload import Upload
+from core.service.votes.files import read_files
+from core.service.votes.material import Material, ReadFiles, Remark
 
 log = logging.getLogger(__name__)
 

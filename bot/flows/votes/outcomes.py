@@ -9,7 +9,7 @@ from bot.views.votes import outcomes as views
 from core.council.decision import Decision, State
 from core.council.team_notes import TurnedOut
 from core.locales import Refusal, phrase
-from core.service.outcomes import day_in
+from core.service.votes.outcomes import day_in
 
 routes = Routes()
 

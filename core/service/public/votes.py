@@ -12,9 +12,9 @@ from core.council.report import Tally, decision_json
 from core.council.team_notes import TeamNote
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 from core.method.review import PostedPlan, ReviewState
-from core.service.material import Material
 from core.service.public.base import Answer, Request, Text
 from core.service.upload import Upload
+from core.service.votes.material import Material
 
 _QUESTION_SHOWN = 120
 _MOST_FILES = 50

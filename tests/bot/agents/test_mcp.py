@@ -13,7 +13,7 @@ from bot.settings import load_settings
 from core.council.new_decisions import Asked
 from core.council.polls import PollTerms
 from core.service.caller import Operator
-from core.service.vote_run import deliberate
+from core.service.votes.vote_run import deliberate
 from tests.rig.agent import refusal, use
 from tests.rig.terminal import COMMAND
 from tests.scenarios.plans import JSON

@@ -7,7 +7,7 @@ from core.llm.pool import Models
 from core.method.writing import template
 from core.records import TERMINAL
 from core.service.caller import Operator, Role
-from core.service.sessions import SessionCaller
+from core.service.programs.sessions import SessionCaller
 from tests.bot.web import example
 from tests.rig.model import error, opinion
 from tests.scenarios.plans import suggester

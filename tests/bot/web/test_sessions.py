@@ -9,9 +9,9 @@ import bot.web
 import core.locales
 from core.locales import Language
 from core.records import now
-from core.service import sessions
 from core.service.caller import Operator
 from core.service.errors import Forbidden
+from core.service.programs import sessions
 from tests.bot.api.test_routes import PLAN
 
 SUBJECTS = "|".join(each.stem for each in Path(core.locales.__file__).parent.glob("*.toml"))

@@ -25,8 +25,8 @@ from core.ledger.persona_versions import PersonaVersion
 from core.ledger.plans import columns_of as plan_columns
 from core.method.plan_draft import PlanDraft
 from core.method.review import PostedPlan, Revision
-from core.service.plans import state_of
-from core.service.vote_run import deliberate
+from core.service.plans.posted import state_of
+from core.service.votes.vote_run import deliberate
 from tests.rig.model import UNITS
 
 RECORDS = {

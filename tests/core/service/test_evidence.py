@@ -9,8 +9,8 @@ from core.council.evidence import EVIDENCE_LIMIT, Evidence, Read, fair_share
 from core.council.new_decisions import Asked
 from core.council.report import decision_json
 from core.service.errors import OverLimit
-from core.service.material import Material, Remark
 from core.service.upload import Upload
+from core.service.votes.material import Material, Remark
 from tests.core.service.conftest import CHANNEL, by, work
 from tests.core.service.test_votes import KEY, decided
 from tests.rig.model import images_of

@@ -26,8 +26,8 @@ from core.locales import Language, Refusal
 from core.records import now
 from core.service.caller import Operator
 from core.service.errors import Conflict, NotFound
-from core.service.outcomes import day_in
 from core.service.public.frames import Cursor, frames_after
+from core.service.votes.outcomes import day_in
 from tests.bot.contract import CATALOGUE
 from tests.core.service.conftest import CHANNEL, by, work
 from tests.rig.model import UNITS

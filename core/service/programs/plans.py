@@ -16,11 +16,12 @@ from core.method.report import report_of
 from core.method.review import PostedPlan, Revision, WaivedCriterion
 from core.method.writing import to_markdown
 from core.records import new_key
-from core.service import posting
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Conflict, NotFound
-from core.service.plans import PlanState, locked_plan, state_of
+from core.service.plans import posting
+from core.service.plans.posted import PlanState, locked_plan, state_of
+from core.service.programs.repeats import answer_once, digest
 from core.service.public.base import LONGEST_WAIT, warnings_for
 from core.service.public.plans import (
     PlanProblem,
@@ -29,7 +30,6 @@ from core.service.public.plans import (
     PlanStatus,
     awaits_people,
 )
-from core.service.repeats import answer_once, digest
 
 
 class _SessionPlan(WorkingNote):

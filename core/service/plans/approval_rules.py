@@ -7,7 +7,7 @@ from core.method.sign_off import ApprovalRules
 from core.service.caller import Caller, Role
 from core.service.context import UseCases
 from core.service.errors import Forbidden
-from core.service.plans import locked_plan, picked, save_plan
+from core.service.plans.posted import locked_plan, picked, save_plan
 
 
 class Rules(UseCases):

@@ -11,8 +11,8 @@ from core.documents import kind_of, limit_file, read_document
 from core.locales import Refusal, phrase
 from core.prompts.prompt import Image
 from core.service.caller import Caller
-from core.service.material import ReadFiles
 from core.service.upload import Upload
+from core.service.votes.material import ReadFiles
 
 log = logging.getLogger(__name__)
 

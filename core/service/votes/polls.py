@@ -9,12 +9,12 @@ from core.ledger import decisions, polls
 from core.ledger.database import Transaction
 from core.locales import Refusal, phrase
 from core.records import now
-from core.service import poll_run
 from core.service.caller import Caller, Role
 from core.service.context import UseCases
 from core.service.errors import Conflict, Forbidden
 from core.service.events import DecisionChanged, PollUsed
-from core.service.votes import Votes, numbered_decision
+from core.service.votes import poll_run
+from core.service.votes.asking import Votes, numbered_decision
 
 
 class Polls(UseCases):

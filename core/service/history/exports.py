@@ -19,7 +19,7 @@ from core.locales import Refusal, phrase
 from core.service.caller import Caller, Operator
 from core.service.context import UseCases
 from core.service.errors import Conflict, NotFound
-from core.service.history import History
+from core.service.history.browsing import History
 
 __all__ = ["Exports", "RecordFolder"]
 

@@ -12,7 +12,7 @@ from core.method.plan_draft import PlanDraft, Stage
 from core.method.writing import to_fields
 from core.service.context import Context
 from core.service.events import DraftChanged
-from core.service.plan_sources import suggest_with_model, write_with_model
+from core.service.plans.plan_sources import suggest_with_model, write_with_model
 
 DRAFT = "draft"
 

@@ -16,9 +16,9 @@ from core.service.caller import Caller
 from core.service.context import Context, UseCases
 from core.service.errors import Conflict
 from core.service.events import DecisionChanged
-from core.service.images import images_of
 from core.service.personas import active_personas
-from core.service.votes import Votes, numbered_decision
+from core.service.votes.asking import Votes, numbered_decision
+from core.service.votes.images import images_of
 
 EXPLAIN = "explain"
 MOST_QUESTIONS = 30

@@ -19,8 +19,8 @@ from core.ledger.working_notes import WorkingNote
 from core.records import TERMINAL, now
 from core.service.context import UseCases
 from core.service.events import DecisionChanged, Event, VoteStarted
-from core.service.vote_run import abandon, deliberate
-from core.service.why import explain
+from core.service.votes.vote_run import abandon, deliberate
+from core.service.votes.why import explain
 
 log = logging.getLogger(__name__)
 

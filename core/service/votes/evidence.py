@@ -16,8 +16,8 @@ from core.prompts.prompt import Image
 from core.records import number_of
 from core.service.caller import Caller, Role
 from core.service.context import Context
-from core.service.files import read_files
-from core.service.material import Material, Remark
+from core.service.votes.files import read_files
+from core.service.votes.material import Material, Remark
 from core.text.long import in_thread_if_long
 
 _MOST_CITED = 5

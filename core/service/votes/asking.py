@@ -18,12 +18,12 @@ from core.service.caller import Caller, Operator
 from core.service.context import UseCases
 from core.service.errors import Conflict, Duplicate, NotFound, OverLimit
 from core.service.events import DecisionChanged
-from core.service.evidence import with_evidence
-from core.service.images import store_images
-from core.service.material import Material
-from core.service.outcomes import schedule_look_back
 from core.service.personas import active_personas
-from core.service.vote_start import fitted, start_vote
+from core.service.votes.evidence import with_evidence
+from core.service.votes.images import store_images
+from core.service.votes.material import Material
+from core.service.votes.outcomes import schedule_look_back
+from core.service.votes.vote_start import fitted, start_vote
 from core.text.long import in_thread_if_long
 
 Build = Callable[[Transaction], Awaitable[Decision]]

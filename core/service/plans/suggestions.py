@@ -6,7 +6,7 @@ from core.conversations.drafting import NoDraft
 from core.conversations.suggesting import Suggested
 from core.service.caller import Caller
 from core.service.context import UseCases
-from core.service.plan_sources import read_plan, require_gaps, suggest_with_model
+from core.service.plans.plan_sources import read_plan, require_gaps, suggest_with_model
 
 
 class Suggestions(UseCases):

@@ -16,9 +16,9 @@ from core.secrets import holds_mask
 from core.service.caller import Caller
 from core.service.context import Context, UseCases
 from core.service.errors import Conflict
-from core.service.plans import Plans, locked_plan, save_plan
-from core.service.vote_start import start_vote
-from core.service.votes import Votes
+from core.service.plans.posted import Plans, locked_plan, save_plan
+from core.service.votes.asking import Votes
+from core.service.votes.vote_start import start_vote
 
 
 class Reviews(UseCases):

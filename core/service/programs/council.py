@@ -9,6 +9,7 @@ from core.service.caller import Caller, Role
 from core.service.context import UseCases
 from core.service.errors import Duplicate
 from core.service.personas import Personas
+from core.service.programs.repeats import answer_once
 from core.service.public.base import warnings_for
 from core.service.public.council import (
     Config,
@@ -17,7 +18,6 @@ from core.service.public.council import (
     PersonaSaved,
     PublicPersona,
 )
-from core.service.repeats import answer_once
 
 
 class ProgramCouncil(UseCases):

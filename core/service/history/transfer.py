@@ -11,9 +11,9 @@ from core.archive.reading import BadLine, Destination, read_entries
 from core.ledger import decisions
 from core.service.caller import Operator
 from core.service.context import UseCases
-from core.service.history import History
-from core.service.outcomes import schedule_look_back
-from core.service.poll_run import schedule_close
+from core.service.history.browsing import History
+from core.service.votes.outcomes import schedule_look_back
+from core.service.votes.poll_run import schedule_close
 
 __all__ = ["BadLine", "Summary", "Transfer"]
 

@@ -6,7 +6,7 @@ from core.method.sign_off import Act, SignOff
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Conflict, Forbidden
-from core.service.plans import Plans, locked_plan, save_plan
+from core.service.plans.posted import Plans, locked_plan, save_plan
 
 
 class SignOffs(UseCases):

@@ -10,10 +10,10 @@ from core.method.limits import limit_size
 from core.method.plan_draft import Base
 from core.method.review import PostedPlan, Revision, WaivedCriterion
 from core.records import new_key
-from core.service import posting
 from core.service.caller import Caller
 from core.service.context import UseCases
-from core.service.plans import Plans
+from core.service.plans import posting
+from core.service.plans.posted import Plans
 
 
 class TypedPlans(UseCases):

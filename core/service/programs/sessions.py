@@ -15,7 +15,7 @@ from core.records import Scope, now
 from core.service.caller import Caller, Role
 from core.service.context import UseCases
 from core.service.errors import Forbidden, Unauthenticated
-from core.service.tokens import digest_of
+from core.service.programs.tokens import digest_of
 
 LINK_MINUTES = 10
 SESSION_HOURS = 12

@@ -15,8 +15,9 @@ from core.records import Scope
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Duplicate, NotFound
-from core.service.history import History
+from core.service.history.browsing import History
 from core.service.partials import Writer
+from core.service.programs.repeats import answer_once
 from core.service.public.base import LONGEST_WAIT, warnings_for
 from core.service.public.frames import Cursor, Frame, frames_after, partial_frame
 from core.service.public.votes import (
@@ -31,9 +32,8 @@ from core.service.public.votes import (
     WhyRequest,
     public_decision,
 )
-from core.service.repeats import answer_once
-from core.service.votes import Votes
-from core.service.why import Why
+from core.service.votes.asking import Votes
+from core.service.votes.why import Why
 
 _PARTIAL_SECONDS = 0.15
 _REPLAYED = 5

@@ -7,7 +7,7 @@ from core.ledger import working_notes
 from core.ledger.database import Transaction
 from core.ledger.working_notes import WorkingNote
 from core.prompts.prompt import Image
-from core.service.material import ReadFiles
+from core.service.votes.material import ReadFiles
 
 
 class _Images(WorkingNote, ReadFiles):

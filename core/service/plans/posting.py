@@ -10,9 +10,15 @@ from core.service.caller import Caller
 from core.service.context import Context
 from core.service.errors import Conflict, OverLimit
 from core.service.events import PlanChanged
-from core.service.plans import PlanState, locked_plan, picked, require_not_withdrawn, save_plan
-from core.service.reviews import new_review
-from core.service.vote_start import TooLongForModel, start_vote
+from core.service.plans.posted import (
+    PlanState,
+    locked_plan,
+    picked,
+    require_not_withdrawn,
+    save_plan,
+)
+from core.service.plans.reviews import new_review
+from core.service.votes.vote_start import TooLongForModel, start_vote
 
 
 class EditConflict(Conflict):

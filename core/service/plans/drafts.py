@@ -18,14 +18,14 @@ from core.method.review import PostedPlan, Revision, WaivedCriterion
 from core.method.suggestions import unchanged
 from core.method.writing import to_fields
 from core.records import new_key
-from core.service import posting
 from core.service.caller import Caller
 from core.service.context import UseCases
-from core.service.draft_run import DRAFT
 from core.service.errors import Conflict, Duplicate, Forbidden, NotFound
 from core.service.events import DraftChanged
-from core.service.plan_sources import first_stage, require_gaps
-from core.service.plans import Plans, picked
+from core.service.plans import posting
+from core.service.plans.draft_run import DRAFT
+from core.service.plans.plan_sources import first_stage, require_gaps
+from core.service.plans.posted import Plans, picked
 
 _OF_THE_LAST_TRY = ("suggest.failed", "suggest.left_blank", "model.read_in_part")
 

@@ -16,8 +16,8 @@ from core.service.caller import Caller
 from core.service.context import Context
 from core.service.events import DecisionChanged, VoteStarted
 from core.service.personas import active_personas
-from core.service.poll_run import schedule_close
-from core.service.vote_run import DELIBERATE, RecordedPersonas
+from core.service.votes.poll_run import schedule_close
+from core.service.votes.vote_run import DELIBERATE, RecordedPersonas
 
 _CUT_STEP = 200
 _MODEL_NOTES = {ModelKind.STUB: "note.stub", ModelKind.EMBEDDED: "note.trial_model"}

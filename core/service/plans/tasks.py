@@ -8,7 +8,7 @@ from core.method.progress import FINISHED, Progress
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Conflict, NotFound
-from core.service.plans import Plans, locked_plan, picked, require_not_withdrawn, save_plan
+from core.service.plans.posted import Plans, locked_plan, picked, require_not_withdrawn, save_plan
 
 
 class Tasks(UseCases):

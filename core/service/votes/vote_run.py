@@ -26,8 +26,8 @@ from core.prompts.prompt import Image, ModelKind
 from core.records import now
 from core.service.context import Context
 from core.service.events import DecisionChanged
-from core.service.images import images_of
 from core.service.personas import active_personas
+from core.service.votes.images import images_of
 
 log = logging.getLogger(__name__)
 

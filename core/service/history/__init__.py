@@ -1,0 +1,1 @@
+"""Past decisions: finding, counting, exporting and importing them."""
