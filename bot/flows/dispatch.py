@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,7 +17,7 @@ from bot.chat.events import (
     Mistyped,
     Submitted,
 )
-from bot.chat.hand_back import hand_back
+from bot.chat.hand_back import hand_back, typed_in
 from bot.chat.ports import Place, Reply
 from bot.flows import help, mentions
 from bot.flows.catalogue import ROUTES
@@ -26,31 +25,24 @@ from bot.flows.personas.reading import offer_workplace_set
 from bot.flows.request import Request
 from bot.flows.routes import run_action
 from core.locales import Phrase, Refusal, phrase
+from core.service.caller import Caller
 from core.service.errors import STORAGE_ERRORS, Duplicate
 from core.text.long import in_thread_if_long
 
 log = logging.getLogger(__name__)
 
-_PICKED = re.compile(r"[a-z_]{0,12}")
-"""The value of a drop-down, or of an empty field."""
-
 
 async def dispatch(request: Request, event: Event) -> None:
-    event = await in_thread_if_long(partial(_masked, request, event), repr(event))
     caller = request.caller
+    event = await _masked(caller, event)
     if isinstance(event, Submitted) and event.form_id:
         # A double click is two deliveries, and one request.
-        sent = (
-            caller.scope,
-            caller.person,
-            event.form_id,
-            dict(event.values),
-            [(f.name, f.size) for f in event.uploads],
-        )
+        files = [(each.name, each.size) for each in event.uploads]
+        sent = (caller.scope, caller.person, event.form_id, dict(event.values), files)
         caller.idempotency_key = hashlib.sha256(ascii(sent).encode()).hexdigest()
     if problem := await _attempt(request, event):
         with _logging_failure():
-            await hand_back(request.interaction, request.words.notice(problem), _typed(event))
+            await hand_back(request.interaction, request.words.notice(problem), typed_in(event))
     elif not isinstance(event, HomeOpened) and not _is_direct(event):
         with _logging_failure():
             await offer_workplace_set(request)
@@ -71,19 +63,6 @@ def _logging_failure() -> Iterator[None]:
         yield
     except Exception:
         log.exception("A notice could not be delivered")
-
-
-def _typed(event: Event) -> list[str]:
-    match event:
-        case Mistyped(text):
-            return [text]
-        case Invoked(command, options):
-            prose = (each.name for each in command.options if each.kind == "text")
-            return [options[name] for name in prose if options.get(name)]
-        case Submitted(values=values):
-            return [text for text in values.values() if not _PICKED.fullmatch(text)]
-        case _:
-            return []
 
 
 async def _attempt(request: Request, event: Event) -> Phrase | None:
@@ -111,20 +90,21 @@ def _is_direct(event: Event) -> bool:
     return isinstance(event, Clicked) and event.action.name in ROUTES.direct_clicks
 
 
-def _masked(request: Request, event: Event) -> Event:
-    """The service masks what it takes. This is for what a flow stashes or hands back."""
-    mask = request.caller.mask
+async def _masked(caller: Caller, event: Event) -> Event:
+    """So that no flow can stash or echo a secret. The service does not search these texts again."""
+
+    async def mask(text: str, author: str | None = None) -> str:
+        return await in_thread_if_long(partial(caller.mask, text, author), text)
+
     match event:
         case Invoked(options=options):
-            return replace(event, options={name: mask(text) for name, text in options.items()})
+            return replace(event, options={name: await mask(x) for name, x in options.items()})
         case Submitted(values=values):
-            return replace(event, values={name: mask(text) for name, text in values.items()})
-        case MessageChosen(message=message) | Mentioned(message=message):
-            return replace(
-                event, message=replace(message, text=request.mask(message.text, message))
-            )
+            return replace(event, values={name: await mask(x) for name, x in values.items()})
+        case MessageChosen(message=said) | Mentioned(message=said):
+            return replace(event, message=replace(said, text=await mask(said.text, said.person)))
         case Mistyped(text):
-            return replace(event, text=mask(text))
+            return replace(event, text=await mask(text))
         case _:
             return event
 
@@ -137,12 +117,13 @@ async def _route(request: Request, event: Event) -> None:
             request.caller.answer_in_language_of(text)
             raise Refusal(reason)
         case Clicked(action):
-            await run_action(ROUTES.clicks | ROUTES.direct_clicks, action, request)
+            flows = ROUTES.direct_clicks if _is_direct(event) else ROUTES.clicks
+            await run_action(flows, action, request)
         case Submitted(action):
             await run_action(ROUTES.submits, action, request, event)
         case MessageChosen(name, message):
-            flows = {action.name: flow for action, flow in ROUTES.message_actions.items()}
-            await flows[name](request, message)
+            chosen = next(action for action in ROUTES.message_actions if action.name == name)
+            await ROUTES.message_actions[chosen](request, message)
         case Mentioned(message):
             await mentions.answer(request, message)
         case HomeOpened():

@@ -39,6 +39,8 @@ class Caller:
     """When the credential runs out. No wait lasts longer."""
     chosen_key: str | None = None
     """The key under which a program may repeat this request, to get the first answer."""
+    _masked: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
+    """What `mask` has returned. Chat masks a text at once, and its use case asks again."""
 
     @property
     def is_token(self) -> bool:
@@ -55,7 +57,8 @@ class Caller:
         self.language = language_of(text, self.language)
 
     def mask(self, text: str, author: str | None = None) -> str:
-        masked = mask_secrets(text)
+        masked = text if text in self._masked else mask_secrets(text)
+        self._masked.add(masked)
         if masked != text:
             self.leaked_by.add(author or self.person)
         return masked

@@ -52,8 +52,10 @@ class Personas(UseCases):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._looked_at: set[object] = set()
-        """Workspaces that have had the offer, and people who were no admin, to spare the asking."""
+        self._offered: dict[Scope, bool] = {}
+        """By workspace. The ledger is asked once, since writing the offer has the last word."""
+        self._seen: set[tuple[Scope, str]] = set()
+        """Who has come before their workspace had the offer, so that no role is asked twice."""
 
     async def active(self, caller: Caller) -> ActivePersonas:
         await self.access.require_member(caller)
@@ -112,19 +114,19 @@ class Personas(UseCases):
 
     async def claim_offer(self, caller: Caller) -> bool:
         """Whether to offer the workplace set now: once, to a workspace's first admin."""
-        workspace, person = (
-            _scope(caller, Source.WORKSPACE),
-            (caller.scope.workspace, caller.person),
-        )
-        if not self._looked_at.isdisjoint((workspace, person)):
+        workspace = _scope(caller, Source.WORKSPACE)
+        if workspace not in self._offered:
+            async with self.ledger.read() as tx:
+                made = await working_notes.get(tx, _Offer, _key_of(workspace))
+            self._offered[workspace] = made is not None
+        if self._offered[workspace] or (workspace, caller.person) in self._seen:
             return False
-        if len(self._looked_at) > _MOST_REMEMBERED:
-            self._looked_at.clear()
-        async with self.ledger.read() as tx:
-            made = await working_notes.get(tx, _Offer, _key_of(workspace))
-        self._looked_at.add(workspace if made else person)
-        if made or await self.access.role(caller) is not Role.ADMIN:
+        if len(self._seen) > _MOST_REMEMBERED:
+            self._seen.clear()
+        self._seen.add((workspace, caller.person))
+        if await self.access.role(caller) is not Role.ADMIN:
             return False
+        self._offered[workspace] = True
         with suppress(Duplicate):
             async with self.ledger.write() as tx:
                 await working_notes.add(tx, _key_of(workspace), _Offer())
