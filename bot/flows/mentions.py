@@ -34,7 +34,7 @@ async def answer(request: Request, message: Said) -> None:
     method_mode = (await request.magi.channels.preferences(request.caller)).method_mode
     is_question = "option" in options or _QUESTION.search(text)
     if verdict and not options and not message.uploads:
-        await why.ask_in_thread(request, verdict, f"{text}\n{quote}")
+        await why.ask_in_thread(request, thread, verdict, f"{text}\n{quote}")
     elif method_mode and (message.uploads or not wants_help) and not is_question:
         await draft_in_thread(request, message)
     elif message.uploads and not text:

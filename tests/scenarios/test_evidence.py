@@ -92,6 +92,17 @@ async def test_a_why_further_down_a_thread_asks_about_its_last_vote(team, model)
     assert "[MAGI-DECISION No.0001]" in casper_read(model)
 
 
+@slack_only
+async def test_a_why_elsewhere_asks_about_the_number_that_it_names(team, model):
+    card = await team.alice.magi(QUESTION)
+    await team.bob.mention("Why No.1?")
+    assert "About No.0001" in card.thread[-1].headline and "No.0001" in team.bob.told.text
+    await team.bob.mention("Why No.7?")
+    assert "No.0007" in team.bob.told.text and len(model.requests("casper")) == 1
+    await team.bob.mention("Why not reverse No.1?")
+    assert len(model.requests("casper")) == 2
+
+
 async def test_an_answer_that_the_thread_cannot_have_goes_to_whoever_asked(team):
     card = await team.alice.magi(QUESTION)
     team.stage.forbid("posts")
