@@ -26,6 +26,11 @@ class Said:
     actions: tuple[Action, ...] = ()
     """What the controls on one of our own messages ask for, which tells whose card it is."""
 
+    @property
+    def person(self) -> str | None:
+        """Its author, unless that is a bot."""
+        return None if self.by_bot else self.author
+
 
 @dataclass(frozen=True)
 class Thread:
@@ -69,6 +74,8 @@ class Submitted:
     uploads: tuple[Upload, ...] = ()
     form_id: str = field(default="", compare=False)
     """The same for every submit of one opened form."""
+    typed: frozenset[str] = field(default=frozenset(), compare=False)
+    """The names of the fields that are typed into. The other values were picked from a list."""
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from bot.chat.cards import Card
 from bot.chat.commands import Catalogue
 from bot.chat.events import Event, Mentioned
 from bot.chat.forms import Form
-from bot.chat.hand_back import hand_back
+from bot.chat.hand_back import hand_back, typed_in
 from bot.chat.ports import Dispatch, Interaction
 from bot.chat.text import line
 from bot.discord import installation
 from bot.discord.chat import DiscordChat
 from bot.discord.client import Client, quieten_library
-from bot.discord.incoming import addressed_to, calls_unheard, event_of, typed_in
+from bot.discord.incoming import addressed_to, calls_unheard, event_of
 from bot.discord.interactions import DiscordInteraction, MentionInteraction
 from bot.discord.manifest import command_list
 from bot.discord.names import with_names
@@ -24,6 +24,7 @@ from bot.discord.places import PLATFORM, guild_id_of, place_under
 from bot.discord.settings import DiscordSettings
 from core.findings import Finding
 from core.locales import Language, say
+from core.secrets import mask_secrets
 
 
 class DiscordAdapter:
@@ -110,7 +111,7 @@ class DiscordAdapter:
 
     async def _notice(self, interaction: Interaction, code: str, typed: Sequence[str] = ()) -> None:
         words = line(say(interaction.language or self._language, code))
-        await hand_back(interaction, Card(words), typed)
+        await hand_back(interaction, Card(words), [mask_secrets(text) for text in typed])
 
     @contextmanager
     def _held(self) -> Iterator[None]:

@@ -52,18 +52,6 @@ def calls_unheard(message: discord.Message) -> bool:
     return role in message.role_mentions and not message.author.bot and not message.content
 
 
-def typed_in(event: Event) -> list[str]:
-    """The words that are gone from the person's screen by now."""
-    match event:
-        case Invoked(command, options):
-            texts = [options.get(each.name, "") for each in command.options if each.kind == "text"]
-        case Submitted(values=values):
-            texts = list(values.values())
-        case _:
-            texts = []
-    return list(filter(None, texts))
-
-
 def _invoked(interaction: discord.Interaction, data: Json, command: Command) -> Invoked:
     names = _resolved_names(data.get("resolved", {}))
     given = {option["name"]: option["value"] for option in data.get("options", ())}
@@ -79,15 +67,18 @@ def _invoked(interaction: discord.Interaction, data: Json, command: Command) -> 
 
 
 def _submitted(interaction: discord.Interaction, data: Json) -> Submitted:
-    values, files = {}, list[str]()
+    values, files, typed = {}, list[str](), set[str]()
     for field in (row["component"] for row in data["components"]):
         picked = field.get("values") or []
         if field["type"] == discord.ComponentType.file_upload.value:
             files += picked
+        elif field["type"] == discord.ComponentType.text_input.value:
+            values[field["custom_id"]] = field.get("value") or ""
+            typed.add(field["custom_id"])
         else:
-            values[field["custom_id"]] = field.get("value") or ",".join(picked)
-    form_id = data["custom_id"]
-    return Submitted(action_of(form_id), values, _uploads(interaction, data, files), form_id)
+            values[field["custom_id"]] = ",".join(picked)
+    form_id, uploads = data["custom_id"], _uploads(interaction, data, files)
+    return Submitted(action_of(form_id), values, uploads, form_id, frozenset(typed))
 
 
 async def _chosen(interaction: discord.Interaction, data: Json) -> Said:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from bot.chat.cards import Card
 from bot.chat.commands import Catalogue
-from bot.chat.events import Said
 from bot.chat.ports import Chat, Interaction
 from bot.publishing.location import ChatCaller
 from bot.views.words import Words
@@ -31,10 +30,6 @@ class Request:
     def count_each_submit(self) -> None:
         """For a form in which submitting the same values again is a new request."""
         self.caller.idempotency_key = idempotency_key_of(self.interaction)
-
-    def mask(self, text: str, message: Said) -> str:
-        """Mask a message's text on behalf of whoever wrote it."""
-        return self.caller.mask(text, None if message.by_bot else message.author)
 
     async def tell(self, code: str, /, **args: Argument) -> None:
         await self.interaction.tell(self.words.notice(phrase(code, **args)))

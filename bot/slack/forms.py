@@ -1,12 +1,16 @@
 """Forms as modals, and what comes back from them."""
 
+from collections.abc import Callable
 from datetime import date
 
 import slackblocks as kit
 
+from bot.chat.cards import Action
+from bot.chat.events import Submitted
 from bot.chat.forms import FIELD_LIMIT, Field, Form, clip, utf16_length
 from bot.slack.api import Json
 from bot.slack.cards import label
+from core.service.upload import Upload
 
 _INPUT = "input"
 _MOST_PEOPLE = 25
@@ -74,21 +78,20 @@ def inputs_of(view: Json) -> dict[str, Json]:
     return {name: block[_INPUT] for name, block in view["state"]["values"].items()}
 
 
-def values_of(view: Json) -> dict[str, str]:
-    return {
-        name: _value(state)
-        for name, state in inputs_of(view).items()
-        if state["type"] != "file_input"
-    }
+def submitted(view: Json, upload: Callable[[Json], Upload]) -> Submitted:
+    inputs = inputs_of(view).items()
+    return Submitted(
+        Action.decode(view["callback_id"]),
+        values={name: _value(state) for name, state in inputs if state["type"] != "file_input"},
+        uploads=tuple(upload(file) for _, state in inputs for file in state.get("files") or ()),
+        form_id=view["id"],
+        typed=frozenset(name for name, state in inputs if state["type"] == "plain_text_input"),
+    )
 
 
 def _value(state: Json) -> str:
     text = (state.get("selected_option") or state).get("value") or state.get("selected_date")
     return text or ",".join(state.get("selected_users") or ())
-
-
-def files_of(view: Json) -> list[Json]:
-    return [file for state in inputs_of(view).values() for file in state.get("files") or ()]
 
 
 def inline_errors(problems: dict[str, str]) -> Json:

@@ -11,7 +11,7 @@ from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
 from bot.chat.cards import Action
 from bot.chat.commands import Catalogue
-from bot.chat.events import Clicked, HomeOpened, Mentioned, MessageChosen, Mistyped, Said, Submitted
+from bot.chat.events import Clicked, HomeOpened, Mentioned, MessageChosen, Mistyped, Said
 from bot.chat.ports import Dispatch, Place, Posted
 from bot.slack import commands, forms, messages
 from bot.slack.api import Json
@@ -83,9 +83,7 @@ class Listeners:
         idempotency_key = body["trigger_id"]
         interaction = self._interaction(body, origin, body["user"]["id"], idempotency_key)
         interaction.fields = forms.inputs_of(view).keys()
-        uploads = tuple(messages.upload(self._services.api, file) for file in forms.files_of(view))
-        action = Action.decode(view["callback_id"])
-        event = Submitted(action, forms.values_of(view), uploads, view["id"])
+        event = forms.submitted(view, partial(messages.upload, self._services.api))
         await ack(await self._run(interaction, partial(self._dispatch, interaction, event)) or "")
 
     async def _message_action(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:

@@ -246,8 +246,9 @@ async def test_a_forms_text_is_handed_back_when_the_ledger_fails_or_its_decision
     form = (await team.bob.click(card, "Record decision")).form
     await team.admin.command("magi clear")
     await team.admin.click(team.admin.told, team.admin.told.controls[0])
-    await team.bob.submit(form, went_ahead="yes", why="The bus comes later.")
-    assert "The bus comes later." in team.bob.told.text
+    await team.bob.submit(form, went_ahead="yes", why="The bus comes later.", outcome="fine")
+    assert "The bus comes later." in team.bob.told.text and "fine" in team.bob.told.text
+    assert "yes" not in team.bob.told.text and "unknown" not in team.bob.told.text
 
 
 async def test_a_long_refused_text_is_handed_back_once(team):

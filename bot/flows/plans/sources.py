@@ -137,7 +137,7 @@ async def _document_in(request: Request, message: Said) -> tuple[str, list[Phras
     ):
         return message.text, _not_read(uploads)
     text, unread = await _first_document(uploads)
-    return await asyncio.to_thread(request.mask, text, message), unread
+    return await asyncio.to_thread(request.caller.mask, text, message.person), unread
 
 
 async def _first_document(uploads: Sequence[Upload]) -> tuple[str, list[Phrase]]:

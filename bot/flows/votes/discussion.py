@@ -106,7 +106,7 @@ def material_of(thread: Thread, asked_in_message: str, uploads: Sequence[Upload]
         Remark(
             said.name or str(numbers.setdefault(said.author, len(numbers) + 1)),
             said.text,
-            None if said.by_bot else said.author,
+            said.person,
         )
         for said in others
         if said.text.strip()
@@ -138,7 +138,7 @@ def seq_of(said: Said, *buttons: str) -> int | None:
 
 def _uploads_of(messages: Iterable[Said]) -> list[Upload]:
     return [
-        replace(upload, author=None if said.by_bot else said.author)
+        replace(upload, author=said.person)
         for said in messages
         if not said.by_us
         for upload in said.uploads

@@ -90,9 +90,10 @@ async def test_draining_finishes_what_is_in_hand_and_takes_no_more(stage, bot, a
 
     await command
     await alice.command("magi", question="Ship?", tier="critical")
-    await alice.submit(form, reason="Tests pass")
+    await alice.submit(form, reason="Tests pass\nghp_" + "aB3dE5gH7" * 4)
     await alice.mention("Ship?")
     assert len(bot.heard) == 2
     _, *turned_away = alice.inbox()
     assert all("restarting" in seen.headline for seen in turned_away)
     assert [seen.text.splitlines()[1:2] for seen in turned_away] == [["Ship?"], ["Tests pass"], []]
+    assert "aB3dE5gH7" not in turned_away[1].text
