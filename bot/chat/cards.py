@@ -66,6 +66,10 @@ class Colour(Enum):
     AMBER = 0xF5A623
     GREY = 0x8D939C
 
+    @property
+    def hex(self) -> str:
+        return f"#{self.value:06x}"
+
 
 @dataclass(frozen=True)
 class Block:

@@ -114,9 +114,6 @@ class Chat(Protocol):
     async def edit(self, message: Posted, card: Card, *, answering: Reply | None = None) -> None:
         """`answering` is what the message was posted with."""
 
-    async def delete(self, message: Posted) -> None:
-        """Remove one of our own messages. One that is gone already is no error."""
-
     async def link(self, message: Posted) -> str | None:
         """The message's permanent address, or None if it cannot be had. Never raises."""
 

@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from bot.chat.cards import Colour, Preformatted
-from bot.cli.screen import drawn, ink
+from bot.cli.screen import drawn
 from bot.views.votes import board
 from bot.views.votes.board import Point, Shield
 from bot.views.votes.card import decision_card
@@ -96,18 +96,18 @@ def _paint(canvas: _Canvas, decision: Decision, seconds: float) -> None:
     word = board.verdict_word(decision)
     if decision.verdict:
         word = f"{decision.verdict.label} {word}"
-    style = Style(color=board.BLACK, bgcolor=ink(board.verdict_colour(decision)), bold=True)
+    style = Style(color=board.BLACK, bgcolor=board.verdict_colour(decision).hex, bold=True)
     canvas.centre(_VERDICT, f" {word} ", style)
 
 
 def _paint_shield(canvas: _Canvas, decision: Decision, shield: Shield, seconds: float) -> None:
     opinion = decision.opinion_of(shield.unit)
     lit = opinion is not None or seconds / _FLICKER_PERIODS[shield.unit] % 1 < 0.5
-    colour = ink(colour_of(decision, shield.unit))
+    colour = colour_of(decision, shield.unit).hex
     ground = colour if lit else _UNLIT
     if canvas.filled:
         canvas.paint(_area(shield), ground)
-        style = Style(color=board.BLACK if lit else ink(Colour.AMBER), bgcolor=ground, bold=True)
+        style = Style(color=board.BLACK if lit else Colour.AMBER.hex, bgcolor=ground, bold=True)
     else:
         canvas.paint(_outline(shield), ground)
         style = Style(color=colour, bold=True)

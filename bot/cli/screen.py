@@ -45,10 +45,6 @@ def harmless(text: str) -> str:
     return _CONTROLS.sub("", "\n".join(re.split(r"\r\n?|[\u2028\u2029]", text)))
 
 
-def ink(colour: Colour) -> str:
-    return f"#{colour.value:06x}"
-
-
 def drawn(card: Card) -> RenderableType:
     """The card without its buttons and menus."""
     return Group(*_paragraphs(card))
@@ -68,7 +64,7 @@ class _Paragraph:
     bar: Colour | None = None
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        margin = Text("▌ ", ink(self.bar)) if self.bar else Text()
+        margin = Text("▌ ", self.bar.hex) if self.bar else Text()
         margin.pad_right(self.indent)
         width = min(options.max_width, _WIDEST) - len(margin)
         for wrapped in _wrapped(self.text, console, width):
@@ -102,7 +98,7 @@ def _paragraphs(card: Card) -> Iterator[_Paragraph]:
 
 def _barred(card: Card, colour: Colour) -> Iterator[_Paragraph]:
     title, *rest = _paragraphs(card)
-    title.text.stylize(ink(colour))
+    title.text.stylize(colour.hex)
     return (replace(paragraph, bar=colour) for paragraph in (title, *rest))
 
 

@@ -1,7 +1,7 @@
 """The Chat port. It uses REST and stored ids alone, so it works on a replica with no gateway."""
 
 from collections.abc import Awaitable, Callable, Collection
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from typing import Final
 
 import discord
@@ -77,10 +77,6 @@ class DiscordChat:
                         await self.tokens.edit(handle.token, int(message.id), card)
                         return
                 raise
-
-    async def delete(self, message: Posted) -> None:
-        with self._calling(), suppress(discord.NotFound):
-            await self._channel(message.place).get_partial_message(int(message.id)).delete()
 
     async def link(self, message: Posted) -> str | None:
         server, channel = guild_id_of(message.place) or "@me", channel_id_of(message.place)

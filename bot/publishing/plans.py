@@ -17,7 +17,7 @@ from bot.views.plans.lists import (
     revision_notice,
     sign_off_notice,
 )
-from bot.views.words import Words, brief
+from bot.views.words import Words, excerpt
 from core.council.decision import State
 from core.jobs.queue import JobKind
 from core.ledger import plans, working_notes
@@ -56,7 +56,7 @@ async def _draw(app: Publishing, key: str) -> None:
             return
         state, due = await state_of(tx, posted), await plan_notices.stored(tx, key)
     log_as(posted, posted.id)
-    title = brief(f"{posted.id} {posted.goal}", 90)
+    title = excerpt(f"{posted.id} {posted.goal}", 90)
     async with publisher_for(app, key, location) as publisher:
         if await publisher.show(plan_card(*state), _result_step(state)):
             await _fill_thread(publisher, state, title)

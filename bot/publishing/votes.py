@@ -14,7 +14,7 @@ from bot.views.votes.board_picture import board_picture
 from bot.views.votes.card import decision_card
 from bot.views.votes.opinions import opinion_reply
 from bot.views.votes.why import why_card
-from bot.views.words import Words, brief
+from bot.views.words import Words, excerpt
 from core.council.decision import Decision, State
 from core.jobs.queue import JobKind
 from core.ledger import decisions, working_notes
@@ -82,7 +82,7 @@ async def _draw(app: Publishing, key: str) -> None:
     log_as(decision, decision.number)
     async with publisher_for(app, key, location) as publisher:
         shown = await publisher.show(decision_card(decision), RESULT if decision.finished else None)
-        title = brief(f"{decision.number} {decision.question}", 90)
+        title = excerpt(f"{decision.number} {decision.question}", 90)
         if shown:
             await polls.post_poll(publisher, decision, title)
         if decision.state is not State.DECIDED:

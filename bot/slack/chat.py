@@ -11,7 +11,7 @@ from yarl import URL
 
 from bot.chat.cards import Card, File
 from bot.chat.events import Thread
-from bot.chat.ports import MessageGone, Place, Posted, Reply, Undeliverable
+from bot.chat.ports import Place, Posted, Reply, Undeliverable
 from bot.slack import cards, history, messages, text_files
 from bot.slack.api import Api, Json, OutcomeUnknown, Request, SlackError
 from bot.slack.failures import explained, is_direct
@@ -62,13 +62,6 @@ class SlackChat:
         channel, drawn = message.place.scope.channel, await self._draw(card)
         with explained(channel):
             await self._update(channel, message.id, drawn)
-
-    async def delete(self, message: Posted) -> None:
-        channel = message.place.scope.channel
-        with suppress(MessageGone), explained(channel):
-            await self._api.call_repeatable(
-                lambda slack: slack.chat_delete(channel=channel, ts=message.id)
-            )
 
     async def link(self, message: Posted) -> str | None:
         """The form that chat.getPermalink gives, without a call for each row of a list."""

@@ -22,8 +22,6 @@ _REASONS = {
     "team_access_not_granted": "slack.restricted",
     "posting_to_general_channel_denied": "slack.restricted",
     "cant_update_message": "slack.restricted",
-    "cant_delete_message": "slack.restricted",
-    "compliance_exports_prevent_deletion": "slack.restricted",
     "edit_window_closed": "slack.restricted",
     "restricted_action_read_only_channel": "slack.read_only",
     "restricted_action_thread_only_channel": "slack.threads_only",

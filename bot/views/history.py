@@ -7,7 +7,7 @@ from bot.chat.cards import Action, Button, Card, Menu, Part, Small, Style
 from bot.chat.text import Line, Link, Person, Strong, Time, line
 from bot.views.plans.sign_off import STATE_WORDS
 from bot.views.votes.council import verdict_with_tally
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, dotted, excerpt
 from core.council.decision import Decision, State
 from core.council.history import NO_FILTERS, Clearing, Filters, Page
 from core.council.units import Tier
@@ -57,7 +57,7 @@ def plan_row(plan: PostedPlan | PlanLine, words: Words, url: str | None) -> Line
     return dotted(
         Link(plan.id, url) if url else Strong(plan.id),
         words(STATE_WORDS[plan.state]),
-        brief(plan.goal, _GOAL_SHOWN),
+        excerpt(plan.goal, _GOAL_SHOWN),
     )
 
 
@@ -77,7 +77,7 @@ def entry(
         words("history.critical" if critical else "history.normal"),
         Time(decision.created_at),
     )
-    return line(figures, "\n", brief(decision.question, question_shown))
+    return line(figures, "\n", excerpt(decision.question, question_shown))
 
 
 def background(decision: Decision) -> Card:
@@ -124,7 +124,7 @@ def _turning(page: Page, plans: PlanPage, key: list[str], words: Words) -> Itera
 
 
 def _menu(placeholder: str, action: str, rows: Iterable[tuple[str, str, int]]) -> Menu:
-    items = (Button(brief(f"{no} {text}", 60), Action.of(action, seq)) for no, text, seq in rows)
+    items = (Button(excerpt(f"{no} {text}", 60), Action.of(action, seq)) for no, text, seq in rows)
     return Menu(placeholder, tuple(items))
 
 
@@ -151,4 +151,4 @@ def _in_words(filters: Filters, words: Words) -> Line:
 def _team_choice(decision: Decision, words: Words) -> str:
     if not decision.team_notes:
         return ""
-    return brief(words.of(decision.team_notes[-1].in_words), 60)
+    return excerpt(words.of(decision.team_notes[-1].in_words), 60)

@@ -18,7 +18,7 @@ _WIDTH, _HEIGHT, _MARGIN = 960, 540, 36
 _RIGHT = _WIDTH - _MARGIN
 _BASE, _TALLEST = 300, 190
 _WHITE = "#e8eaed"
-_BLUE, _AMBER, _RED = (f"#{each.value:06x}" for each in (Colour.BLUE, Colour.AMBER, Colour.RED))
+_BLUE, _AMBER, _RED = Colour.BLUE.hex, Colour.AMBER.hex, Colour.RED.hex
 
 
 def statistics_chart(found: Statistics) -> File:

@@ -56,7 +56,7 @@ def labelled(label: str, text: str | Line) -> Line:
     return line(Strong(label), "  ", text)
 
 
-def brief(text: str, limit: int) -> str:
+def excerpt(text: str, limit: int) -> str:
     """The text on one line, shortened to the limit."""
     flat = " ".join(text.split())
     return flat if len(flat) <= limit else flat[: limit - 1].rstrip() + "…"

@@ -310,9 +310,6 @@ async def test_a_card_is_linked_to_and_one_person_is_notified(stage, bot, alice)
     assert seen.headline == "@bob, @alice asks about No.7 <a>"
     assert seen.links == {"No.7 <a>": url, "the plan": url}
     assert (stage.notified(), stage.pings()) == ([bob.id], [])
-    for _ in range(2):
-        await bot.chat.delete(posted)
-    assert len(stage.messages()) == 1
 
 
 async def test_someone_is_notified_by_direct_message_if_that_is_allowed(stage, bot, alice):

@@ -10,7 +10,7 @@ from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.plans.card import STATUS_WORDS
 from bot.views.plans.forms import people_in, task_form
-from bot.views.words import brief
+from bot.views.words import excerpt
 from core.locales import phrase
 from core.method.plan import Status
 
@@ -46,7 +46,7 @@ async def update_task(
     async with form_errors(request, form, submitted, "evidence"):
         await tasks.update(request.caller, seq, task, status, submitted.values["evidence"], owners)
         now = phrase(STATUS_WORDS[status])
-        await request.tell("method.task_updated", id=brief(task.id, 60), status=now)
+        await request.tell("method.task_updated", id=excerpt(task.id, 60), status=now)
 
 
 def _digest(people: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from bot.chat.text import Code, Line, Strong, Time, line
 from bot.views.paging import page_buttons
 from bot.views.senders import writer_named
 from bot.views.votes.council import role_word
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, dotted, excerpt
 from core.council.active_personas import ActivePersonas, Edits, PersonaVersion
 from core.council.personas import BRIEF, CONTRACT, EDITABLE, NAMES, Persona, PersonaSet, Source
 from core.council.units import Unit
@@ -99,7 +99,7 @@ def version_list(
                 Time(each.created_at),
             ),
             "\n",
-            brief(each.text, 70) or words("persona.was_reset"),
+            excerpt(each.text, 70) or words("persona.was_reset"),
         )
         for each in versions
     )

@@ -9,7 +9,7 @@ from bot.views.plans.findings import finding_lines
 from bot.views.plans.sign_off import STATE_WORDS, names, sign_off_lines
 from bot.views.senders import sent_by
 from bot.views.votes import council
-from bot.views.words import Words, brief, dotted, labelled
+from bot.views.words import Words, dotted, excerpt, labelled
 from core.council.decision import Decision
 from core.method.order import in_dependency_order
 from core.method.plan import Plan, Status, Task
@@ -70,12 +70,12 @@ def outline(plan: Plan, words: Words, posted: PostedPlan | None = None) -> tuple
     choice = plan.alternatives
     reversible = words("method.reversible" if plan.reversible else "method.irreversible")
     if posted and posted.irreversible_words:
-        named = words.listed(f"“{brief(each, 60)}”" for each in posted.irreversible_words)
+        named = words.listed(f"“{excerpt(each, 60)}”" for each in posted.irreversible_words)
         reversible = words("review.not_reversible", words=named)
     return (
         _goal(plan, words),
         labelled(
-            words("method.choice"), f"{brief(choice.chosen, 80)} — {brief(choice.reason, 160)}"
+            words("method.choice"), f"{excerpt(choice.chosen, 80)} — {excerpt(choice.reason, 160)}"
         ),
         *_tasks(plan, posted.owners if posted else {}, words),
         dotted(
@@ -88,11 +88,11 @@ def outline(plan: Plan, words: Words, posted: PostedPlan | None = None) -> tuple
 def task_line(task: Task, owners: Mapping[str, Sequence[str]], words: Words) -> Line:
     """An owner who was picked takes the place of the one that the plan names."""
     status = None if task.status is Status.PENDING else words(STATUS_WORDS[task.status])
-    title = line(f"{MARKS[task.status]} ", Code(brief(task.id, 30)), " ", brief(task.title, 70))
+    title = line(f"{MARKS[task.status]} ", Code(excerpt(task.id, 30)), " ", excerpt(task.title, 70))
     if task.status in FINISHED:
         return dotted(title, status)
-    owner = names(owners.get(task.id, ()), words) or brief(task.owner, 30)
-    due = task.due and words("review.due", date=brief(task.due, 20))
+    owner = names(owners.get(task.id, ()), words) or excerpt(task.owner, 30)
+    due = task.due and words("review.due", date=excerpt(task.due, 20))
     return dotted(title, status, owner, due)
 
 
@@ -101,7 +101,7 @@ def task_menu(posted: PostedPlan, plan: Plan, tasks: list[Task], words: Words) -
     index = {task.id: index for index, task in enumerate(plan.tasks)}
     items = (
         Button(
-            brief(f"{MARKS[task.status]} {task.id}: {task.title}", 70),
+            excerpt(f"{MARKS[task.status]} {task.id}: {task.title}", 70),
             Action.of("plan.task", posted.seq, posted.revision, index[task.id]),
         )
         for task in tasks[:PAGE_SIZE]
@@ -110,7 +110,7 @@ def task_menu(posted: PostedPlan, plan: Plan, tasks: list[Task], words: Words) -
 
 
 def _goal(plan: Plan, words: Words) -> Line:
-    return labelled(words("method.goal"), brief(plan.goal.statement, 300))
+    return labelled(words("method.goal"), excerpt(plan.goal.statement, 300))
 
 
 def _tasks(plan: Plan, owners: Mapping[str, Sequence[str]], words: Words) -> list[Part]:
@@ -131,7 +131,9 @@ def _tasks(plan: Plan, owners: Mapping[str, Sequence[str]], words: Words) -> lis
     if hidden := len(plan.tasks) - len(shown):
         parts.append(Small(line(words("method.more_tasks", count=hidden))))
     if ready := ready_tasks(plan):
-        parts.append(labelled(words("method.ready"), brief(words.listed(t.id for t in ready), 150)))
+        parts.append(
+            labelled(words("method.ready"), excerpt(words.listed(t.id for t in ready), 150))
+        )
     return parts
 
 
@@ -156,7 +158,7 @@ def _suggested(revision: Revision, words: Words) -> list[Part]:
 
 def _waived(revision: Revision, words: Words) -> list[Part]:
     parts: list[Part] = [
-        Small(words.line("method.kept", person=Person(waived.by), text=brief(waived.text, 80)))
+        Small(words.line("method.kept", person=Person(waived.by), text=excerpt(waived.text, 80)))
         for waived in revision.waived[:_NOTES_SHOWN]
     ]
     if (hidden := len(revision.waived) - _NOTES_SHOWN) > 0:

@@ -8,7 +8,7 @@ from bot.views.plans.card import outline
 from bot.views.plans.lists import change_lines
 from bot.views.plans.report import report_lines, set_aside_lines
 from bot.views.plans.sign_off import names
-from bot.views.words import DOT, Words, brief, dotted, labelled
+from bot.views.words import DOT, Words, dotted, excerpt, labelled
 from core.method import suggestions
 from core.method.changes import changes
 from core.method.checking import Checked
@@ -42,7 +42,7 @@ def draft_card(draft: PlanDraft, checked: Checked, words: Words) -> Card:
         retry = words.button("vote.retry", "plan.redraft", draft.key, style=Style.PRIMARY)
         return Card(
             line(Strong(words("method.drafting_failed"))),
-            (line(words.of(draft.error)), Small(line(brief(draft.source, 500)))),
+            (line(words.of(draft.error)), Small(line(excerpt(draft.source, 500)))),
             buttons=(retry, button("method.write_it", "plan.edit"), discard),
         )
     base = draft.base
@@ -130,13 +130,15 @@ def _by_the_model(
     if suggested:
         parts.append(line(Strong(words("suggest.suggested", count=len(suggested)))))
         parts += (
-            line("• ", dotted(Strong(words.of(x.label)), brief(x.about, 40), brief(x.text, 130)))
+            line(
+                "• ", dotted(Strong(words.of(x.label)), excerpt(x.about, 40), excerpt(x.text, 130))
+            )
             for x in suggested[:most]
         )
         if len(suggested) > most:
             parts.append(Small(line(words("suggest.more", count=len(suggested) - most))))
     if draft.guesses:
-        guesses = [brief(guess, 100) for guess in draft.guesses]
+        guesses = [excerpt(guess, 100) for guess in draft.guesses]
         bullets = [*guesses[: most - 1], DOT.join(guesses[most - 1 :])]
         parts += (line(Strong(words("method.guesses"))), *(line("• ", x) for x in bullets if x))
     return parts

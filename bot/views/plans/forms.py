@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.chat.cards import PAGE_SIZE, Action
 from bot.chat.forms import Choice, Field, Form
 from bot.views.plans.card import STATUS_WORDS
-from bot.views.words import Words, brief
+from bot.views.words import Words, excerpt
 from core.method.plan import Status, Task
 from core.method.plan_draft import PlanDraft
 from core.method.problems import FORM_FIELDS
@@ -54,7 +54,9 @@ def overrule_form(
 ) -> Form:
     """An objection goes by its place among the sign-offs."""
     choices = tuple(
-        Choice(str(posted.sign_offs.index(each)), brief(f"{names[each.person]}: {each.reason}", 70))
+        Choice(
+            str(posted.sign_offs.index(each)), excerpt(f"{names[each.person]}: {each.reason}", 70)
+        )
         for each in posted.objections[:PAGE_SIZE]
     )
     only = choices[0].value if len(choices) == 1 else ""
@@ -98,7 +100,7 @@ def task_form(action: Action, task: Task, posted: PostedPlan, words: Words) -> F
         words("method.status"),
         "choice",
         _NEXT_STATUS.get(task.status, task.status),
-        hint=brief(f"{task.id}: {task.title}", 100),
+        hint=excerpt(f"{task.id}: {task.title}", 100),
         choices=tuple(
             Choice(status, words(code).capitalize()) for status, code in STATUS_WORDS.items()
         ),
@@ -108,7 +110,7 @@ def task_form(action: Action, task: Task, posted: PostedPlan, words: Words) -> F
         words("method.evidence"),
         "paragraph",
         progress.evidence if progress else "",
-        hint=brief(words("method.done_when", criterion=task.done_when), 100),
+        hint=excerpt(words("method.done_when", criterion=task.done_when), 100),
         required=False,
         max_length=NOTE_LIMIT,
     )

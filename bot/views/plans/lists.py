@@ -8,7 +8,7 @@ from bot.views.paging import page_buttons
 from bot.views.plans.card import STATUS_WORDS, task_line, task_menu
 from bot.views.plans.sign_off import STATE_WORDS
 from bot.views.senders import token_named
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, dotted, excerpt
 from core.locales import Language, Phrase
 from core.method.order import in_dependency_order
 from core.method.plan import Task
@@ -26,7 +26,7 @@ def plan_list(
     if not plans:
         return Card(line(words("method.no_plans")))
     items = (
-        Button(brief(f"{plan.number} {plan.goal}", 70), Action.of("plan.open", plan.seq))
+        Button(excerpt(f"{plan.number} {plan.goal}", 70), Action.of("plan.open", plan.seq))
         for plan in plans
     )
     body: list[Part] = [plan_entry(plan, words) for plan in plans]
@@ -47,7 +47,7 @@ def plan_entry(plan: PostedPlan, words: Words) -> Line:
         Strong(plan.number),
         words("method.revision", number=plan.revision),
         words(STATE_WORDS[plan.state]),
-        brief(plan.goal, 90),
+        excerpt(plan.goal, 90),
     )
 
 
@@ -60,7 +60,7 @@ def task_list(posted: PostedPlan, revision: Revision, page: int, words: Words) -
     def row(task: Task) -> Part:
         title = task_line(task, posted.owners, words)
         if progress := posted.progress.get(task.id):
-            return dotted(title, Person(progress.by), brief(progress.evidence, 50))
+            return dotted(title, Person(progress.by), excerpt(progress.evidence, 50))
         return title
 
     return Card(
@@ -103,7 +103,7 @@ def revision_list(
 
 
 def change_lines(changes: Sequence[Phrase], words: Words, most: int = _CHANGES_SHOWN) -> list[Part]:
-    parts: list[Part] = [line("• ", brief(words.of(change), 160)) for change in changes[:most]]
+    parts: list[Part] = [line("• ", excerpt(words.of(change), 160)) for change in changes[:most]]
     if len(changes) > most:
         parts.append(Small(line(words("method.more_changes", count=len(changes) - most))))
     return parts
@@ -130,7 +130,7 @@ def overrule_notice(objector: str, act: Act, words: Words) -> Card:
 
 def progress_notice(task_id: str, progress: Progress, words: Words) -> Card:
     status = words(STATUS_WORDS[progress.status])
-    headline = dotted(Code(brief(task_id, 60)), status, Person(progress.by))
+    headline = dotted(Code(excerpt(task_id, 60)), status, Person(progress.by))
     return Card(headline, (line(progress.evidence),))
 
 

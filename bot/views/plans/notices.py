@@ -5,7 +5,7 @@ from bot.chat.text import Code, Link, Person, Strong, line
 from bot.views.plans.lists import change_lines
 from bot.views.plans.sign_off import STATE_WORDS, approvals_missing
 from bot.views.senders import token_named
-from bot.views.words import Words, brief, dotted, labelled
+from bot.views.words import Words, dotted, excerpt, labelled
 from core.method.changes import changes
 from core.method.notices import Notice, NoticeKind
 from core.method.review import PostedPlan, Revision
@@ -29,7 +29,7 @@ def notice_card(
         plan=Link(posted.id, url) if url else Strong(posted.id),
         number=notice.revision,
     )
-    body: list[Part] = [labelled(words("method.goal"), brief(plan.goal.statement, 200))]
+    body: list[Part] = [labelled(words("method.goal"), excerpt(plan.goal.statement, 200))]
     if notice.text:
         labels = {
             NoticeKind.APPROVED: "review.note",
@@ -40,8 +40,8 @@ def notice_card(
         body += change_lines(changes(previous.plan, plan), words, _CHANGES_SHOWN)
     if notice.kind is NoticeKind.TASK_READY:
         task = next(task for task in plan.tasks if task.id == notice.about)
-        due = task.due and words("review.due", date=brief(task.due, 40))
-        body.append(dotted(line(Code(brief(task.id, 60)), " ", brief(task.title, 200)), due))
-        body.append(line(words("method.done_when", criterion=brief(task.done_when, 300))))
+        due = task.due and words("review.due", date=excerpt(task.due, 40))
+        body.append(dotted(line(Code(excerpt(task.id, 60)), " ", excerpt(task.title, 200)), due))
+        body.append(line(words("method.done_when", criterion=excerpt(task.done_when, 300))))
     state = dotted(words(STATE_WORDS[posted.state]), approvals_missing(posted, words))
     return Card(headline, (*body, Small(state)))

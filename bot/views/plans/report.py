@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.chat.cards import File, Part, Small
 from bot.chat.text import Code, Strong, line
-from bot.views.words import DOT, Words, brief, dotted
+from bot.views.words import DOT, Words, dotted, excerpt
 from core.method.checking import Checked
 from core.method.plan_draft import PlanDraft
 from core.method.problems import Problem
@@ -27,8 +27,8 @@ def report_lines(draft: PlanDraft, checked: Checked, words: Words) -> list[Part]
         dotted(
             Strong(words(f"method.field_{each.field}")),
             _examples(each, words),
-            Code(brief(each.path, 50)) if each.path and each.count == 1 else None,
-            brief(words.of(each.message), 200),
+            Code(excerpt(each.path, 50)) if each.path and each.count == 1 else None,
+            excerpt(words.of(each.message), 200),
         )
         for each in shown
     )
@@ -41,7 +41,7 @@ def report_lines(draft: PlanDraft, checked: Checked, words: Words) -> list[Part]
 
 def set_aside_lines(draft: PlanDraft, checked: Checked, words: Words) -> list[Part]:
     remarks = dict.fromkeys(words.of(each) for each in (*draft.remarks, *checked.set_aside))
-    return [line(brief(each, 450)) for each in list(remarks)[-_REMARKS_SHOWN:]]
+    return [line(excerpt(each, 450)) for each in list(remarks)[-_REMARKS_SHOWN:]]
 
 
 def is_told_in_full(checked: Checked) -> bool:
@@ -58,7 +58,7 @@ def inline_problems(checked: Checked, words: Words) -> dict[str, str]:
         where = DOT.join(
             filter(None, (_examples(each, words), each.path if each.count == 1 else ""))
         )
-        message = brief(words.of(each.message), 200)
+        message = excerpt(words.of(each.message), 200)
         texts.setdefault(each.field, []).append(f"{where}: {message}" if where else message)
         unlisted[each.field] -= each.count
     for name, count in (+unlisted).items():
@@ -83,7 +83,7 @@ def _examples(group: Group, words: Words) -> str:
     lines = [words("method.line", number=number) for number in group.lines]
     if group.count == 1:
         return "".join(lines)
-    named = [brief(each, 24) for each in group.task_ids] or lines
+    named = [excerpt(each, 24) for each in group.task_ids] or lines
     return words.listed([*named, "…"] if 0 < len(named) < group.count else named)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.chat.cards import Card, Part, Small
 from bot.chat.text import Line, Person, Strong, line
-from bot.views.words import Words, brief, dotted, labelled
+from bot.views.words import Words, dotted, excerpt, labelled
 from core.council.decision import Decision
 from core.council.units import Verdict
 from core.method.review import PostedPlan, ReviewState
@@ -25,7 +25,7 @@ STATE_WORDS = {
 def sign_off_lines(posted: PostedPlan, review: Decision | None, words: Words) -> list[Part]:
     if act := posted.withdrawn:
         who = words.line("review.withdrawn_by", person=Person(act.by))
-        return [dotted(who, brief(act.reason, 300))]
+        return [dotted(who, excerpt(act.reason, 300))]
     return [
         *_objections(posted, words),
         *_waiting(posted, words),
@@ -70,7 +70,7 @@ def rules_card(rules: ApprovalRules, words: Words) -> Card:
 def _objections(posted: PostedPlan, words: Words) -> Iterator[Part]:
     for each in posted.objections[-_REASONS_SHOWN:]:
         since = each.revision < posted.revision and words("review.since", number=each.revision)
-        said = dotted(Person(each.person), since or None, brief(each.reason, 150))
+        said = dotted(Person(each.person), since or None, excerpt(each.reason, 150))
         yield labelled(words("review.objection"), said)
     if others := [each.person for each in posted.objections[:-_REASONS_SHOWN]]:
         yield labelled(words("review.objection"), names(others, words))
@@ -100,7 +100,7 @@ def _approvals(posted: PostedPlan, review: Decision | None, words: Words) -> Ite
         against = Strong(words("review.against_council")) if despite else None
         yield labelled(words("method.approved_by"), dotted(names(counted, words), against))
     for each in [each for each in given if each.reason][-_REASONS_SHOWN:]:
-        yield labelled(words("review.note"), dotted(Person(each.person), brief(each.reason, 150)))
+        yield labelled(words("review.note"), dotted(Person(each.person), excerpt(each.reason, 150)))
     if uncounted := [each.person for each in given if each.person not in counted]:
         yield Small(words.line("review.not_counted", people=names(uncounted, words)))
     silent = [p for p in posted.asked if p in posted.reviewers and p not in posted.last_words]
@@ -115,6 +115,6 @@ def _overruled(posted: PostedPlan, words: Words) -> Iterator[Part]:
             "review.overruled",
             admin=Person(act.by),
             person=Person(each.person),
-            objection=brief(each.reason, 80),
-            reason=brief(act.reason, 150),
+            objection=excerpt(each.reason, 80),
+            reason=excerpt(act.reason, 150),
         )

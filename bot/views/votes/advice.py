@@ -3,7 +3,7 @@
 from bot.chat.cards import Part, Small
 from bot.chat.text import Line, Strong, line
 from bot.views.votes.prose import prose, shortened, unlinked, whole_sentences
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, dotted, excerpt
 from core.council.advice import deciding_opinion
 from core.council.decision import Decision, State
 from core.council.evidence import Evidence, Read
@@ -30,7 +30,7 @@ def advice_parts(decision: Decision, words: Words) -> tuple[Part, ...]:
 
 
 def read_line(decision: Decision, words: Words) -> Line:
-    read = [brief(x.name, _NAME_LENGTH) for x in decision.evidence if x.read is Read.WHOLE]
+    read = [excerpt(x.name, _NAME_LENGTH) for x in decision.evidence if x.read is Read.WHOLE]
     read[_EVIDENCE_NAMED:] = [f"+{len(read) - _EVIDENCE_NAMED}"] * (len(read) > _EVIDENCE_NAMED)
     return unlinked(words("advice.read", name=words.listed(read))) if read else ()
 
@@ -42,7 +42,7 @@ def unread_lines(decision: Decision, words: Words) -> tuple[Small, ...]:
         if each.read is not Read.WHOLE:
             cause, name = (
                 (each.read, words.of(each.why) if each.why else ""),
-                brief(each.name, _NAME_LENGTH),
+                excerpt(each.name, _NAME_LENGTH),
             )
             names = words.listed((by_cause[cause].name, name)) if cause in by_cause else name
             by_cause[cause] = each.but(name=names)
@@ -67,7 +67,7 @@ def all_evidence(decision: Decision, words: Words) -> tuple[Small, ...]:
 
 def _evidence_line(evidence: Evidence, words: Words) -> Small:
     why = whole_sentences(words.of(evidence.why), 200) if evidence.why else ""
-    named = evidence.but(name=brief(evidence.name, _NAMES_LENGTH))
+    named = evidence.but(name=excerpt(evidence.name, _NAMES_LENGTH))
     return Small(dotted(unlinked(words.of(named.extent)), why))
 
 

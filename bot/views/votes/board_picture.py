@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from bot.chat.cards import Colour, File
+from bot.chat.cards import File
 from bot.chat.text import plain
 from bot.views.votes import board, council
 from bot.views.votes.board import BLACK, ORANGE, Point, Shield
@@ -56,7 +56,7 @@ def _draw_triangle(draw: "ImageDraw", decision: Decision) -> None:
 
 def _draw_shield(draw: "ImageDraw", decision: Decision, shield: Shield) -> None:
     corners = [_pixel(corner) for corner in shield.corners]
-    draw.polygon(corners, _hex(council.colour_of(decision, shield.unit)))
+    draw.polygon(corners, council.colour_of(decision, shield.unit).hex)
     x, y = shield.centre
     _write(draw, (x, y - 1.8), shield.unit, 2.4, BLACK)
     _write(draw, (x, y + 1.8), board.shield_word(decision, shield.unit), 1.8, BLACK)
@@ -65,7 +65,7 @@ def _draw_shield(draw: "ImageDraw", decision: Decision, shield: Shield) -> None:
 def _draw_verdict(draw: "ImageDraw", decision: Decision) -> None:
     left, right, top, bottom = 43.5, _RIGHT, 0, 7
     middle = (left + right) / 2
-    colour = _hex(board.verdict_colour(decision))
+    colour = board.verdict_colour(decision).hex
     box = (_pixel((left, top)), _pixel((right, bottom)))
     draw.rectangle(box, outline=colour, width=round(0.3 * _SCALE))
     word = board.verdict_word(decision)
@@ -88,7 +88,3 @@ def _write(
 
 def _pixel(point: Point) -> tuple[int, int]:
     return round((point[0] + _SIDE) * _SCALE), round((point[1] + _ABOVE) * _SCALE)
-
-
-def _hex(colour: Colour) -> str:
-    return f"#{colour.value:06x}"

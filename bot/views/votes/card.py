@@ -9,7 +9,7 @@ from bot.views.votes.board import readout
 from bot.views.votes.outcomes import NOTE_SHOWN, team_lines
 from bot.views.votes.polls import poll_lines, with_poll
 from bot.views.votes.prose import sentences, whole_sentences
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, dotted, excerpt
 from core.council.decision import Decision, Link, Relation, State
 from core.council.units import Tier, TierSource, Unit, Verdict
 from core.council.vote_input import MessageKind
@@ -113,7 +113,7 @@ def _subject(decision: Decision) -> str:
         return question
     parts = [each.strip() for each in sentences(decision.question)]
     asking = [each for each in parts if each.endswith(("?", "？"))]
-    return brief(asking[-1] if asking else parts[0], _SUBJECT_LENGTH)
+    return excerpt(asking[-1] if asking else parts[0], _SUBJECT_LENGTH)
 
 
 def _options(decision: Decision, words: Words) -> tuple[Small, ...]:
@@ -154,7 +154,7 @@ def _unvotable_card(decision: Decision, words: Words) -> Card:
     choose = words.button("choice.choose", "vote.choose", decision.seq, style=Style.PRIMARY)
     rewordings = (
         Button(
-            brief(text, _BUTTON_LENGTH),
+            excerpt(text, _BUTTON_LENGTH),
             Action.of("vote.option", decision.seq, index),
             Style.PLAIN if options else Style.PRIMARY,
         )

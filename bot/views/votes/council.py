@@ -3,7 +3,7 @@
 from bot.chat.cards import Block, Colour, Small
 from bot.chat.text import Code, Line, Strong, line
 from bot.views.votes.prose import whole_sentences
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, dotted, excerpt
 from core.council.advice import deciding_opinion
 from core.council.choices import NoWinner, Outcome
 from core.council.decision import Decision, State
@@ -65,10 +65,10 @@ def tier_line(decision: Decision, words: Words) -> Line:
         reasons.append(words("council.because_irreversible" if critical else "council.reversible"))
     elif decision.criticality_source is TierSource.CLERK:
         reason = decision.clerk_result and decision.clerk_result.reason
-        why = brief(words.of(reason), 200) if reason else words("council.high_stakes")
+        why = excerpt(words.of(reason), 200) if reason else words("council.high_stakes")
         reasons.append(words("council.because_clerk", reason=why))
     if decision.matched_keywords:
-        named = [brief(word, 40) for word in decision.matched_keywords[:_WORDS_NAMED]]
+        named = [excerpt(word, 40) for word in decision.matched_keywords[:_WORDS_NAMED]]
         named += ["…"] * (len(decision.matched_keywords) > _WORDS_NAMED)
         code = "council.because_words" if critical else "council.despite_words"
         reasons.append(words(code, words=words.listed(named)))
@@ -182,7 +182,7 @@ def _gist(decision: Decision, unit: Unit, words: Words) -> tuple[Line, ...]:
         summed_up = decision.advice or decision.awaits_advice
         leads = not summed_up and opinion is deciding_opinion(decision)
         return (gist,) if gist and _dissents(decision, opinion) and not leads else ()
-    worries = brief(words.listed(opinion.worries), _REASON_LENGTH)
+    worries = excerpt(words.listed(opinion.worries), _REASON_LENGTH)
     named = worries and not opinion.fixes  # the plan's card lists the fixes, merged
     lines = (gist, line(words("council.worries", ids=worries)) if named else ())
     return tuple(filter(None, lines))

@@ -3,7 +3,7 @@
 from bot.chat.cards import Action
 from bot.chat.forms import Choice, Field, Form
 from bot.views.votes.poll_forms import poll_fields
-from bot.views.words import Words, brief
+from bot.views.words import Words, excerpt
 from core.council.decision import Decision
 from core.council.new_decisions import LABEL_LIMIT, QUESTION_LIMIT
 from core.council.units import Tier, Unit
@@ -54,7 +54,9 @@ def reword_form(decision: Decision, words: Words) -> Form:
 
 
 def appeal_form(decision: Decision, words: Words) -> Form:
-    change = Field("change", words("form.change"), "paragraph", hint=brief(decision.question, 100))
+    change = Field(
+        "change", words("form.change"), "paragraph", hint=excerpt(decision.question, 100)
+    )
     tier = (_tier(words, Tier.CRITICAL),) if decision.criticality is Tier.NORMAL else ()
     title = words("form.appeal_title", number=decision.number)
     action = Action.of("vote.appeal", decision.seq)
@@ -62,7 +64,7 @@ def appeal_form(decision: Decision, words: Words) -> Form:
 
 
 def why_form(decision: Decision, words: Words) -> Form:
-    hint = brief(decision.question, 100)
+    hint = excerpt(decision.question, 100)
     question = Field(
         "question", words("why.question"), "paragraph", hint=hint, max_length=QUESTION_LIMIT
     )

@@ -4,7 +4,7 @@ from bot.chat.cards import Action, Button, Card, Part, Small
 from bot.chat.forms import Choice, Field, Form
 from bot.chat.text import Line, Link, Person, Strong, Time, line
 from bot.views.votes.prose import whole_sentences
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, dotted, excerpt
 from core.council.decision import Decision
 from core.council.team_notes import TeamNote, TurnedOut
 from core.locales import phrase
@@ -83,7 +83,7 @@ def look_back_card(decision: Decision, url: str | None) -> Card:
         for each in TurnedOut
     )
     return Card(
-        headline=dotted(Strong(words("outcome.question")), brief(decision.question, 160)),
+        headline=dotted(Strong(words("outcome.question")), excerpt(decision.question, 160)),
         body=(
             _what_was_done(note, words),
             Small(dotted(Link(decision.id, url) if url else decision.id, Time(note.at))),
@@ -98,7 +98,7 @@ def look_back_card(decision: Decision, url: str | None) -> Card:
 
 
 def answered_card(decision: Decision, sentence: str) -> Card:
-    return Card(line(sentence), (Small(dotted(decision.id, brief(decision.question, 160))),))
+    return Card(line(sentence), (Small(dotted(decision.id, excerpt(decision.question, 160))),))
 
 
 def switched_card(decision: Decision, words: Words, *, on: bool) -> Card:
@@ -117,13 +117,13 @@ def _what_was_done(note: TeamNote, words: Words) -> Line:
 
 def _taken(decision: Decision, words: Words) -> Field:
     """An option's value is its place in the list."""
-    label, hint = words("form.went_ahead"), brief(decision.question, 100)
+    label, hint = words("form.went_ahead"), excerpt(decision.question, 100)
     choices = [
         Choice(WENT_AHEAD, words("form.went_ahead_yes")),
         Choice(HELD_BACK, words("form.went_ahead_no")),
     ]
     if decision.options:
         label = words("outcome.which_option")
-        choices = [Choice(str(i), brief(text, 75)) for i, text in enumerate(decision.options)]
+        choices = [Choice(str(i), excerpt(text, 75)) for i, text in enumerate(decision.options)]
         choices.append(Choice(HELD_BACK, words("outcome.no_option")))
     return Field("went_ahead", label, "choice", hint=hint, choices=tuple(choices))

@@ -3,7 +3,7 @@
 from bot.chat.cards import Action
 from bot.chat.forms import Choice, Field, Form
 from bot.views.votes.polls import answer_word
-from bot.views.words import Words, brief
+from bot.views.words import Words, excerpt
 from core.council.decision import Decision
 from core.council.polls import REASON_LIMIT, TeamVote
 
@@ -37,7 +37,7 @@ def ask_team_form(decision: Decision, words: Words) -> Form:
 
 
 def reason_form(decision: Decision, vote: TeamVote, words: Words) -> Form:
-    hint = brief(f"{answer_word(decision, vote.answer, words)} · {decision.question}", 100)
+    hint = excerpt(f"{answer_word(decision, vote.answer, words)} · {decision.question}", 100)
     reason = Field(
         "reason",
         words("form.why"),

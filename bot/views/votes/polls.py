@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.chat.cards import Action, Block, Button, Card, Colour, Part, Small
 from bot.chat.text import Line, Person, Strong, Time, line
-from bot.views.words import Words, brief, dotted
+from bot.views.words import Words, dotted, excerpt
 from core.council.decision import Decision, State
 from core.council.polls import NO, YES, Poll, TeamVote, answers_to
 from core.council.report import tally_of
@@ -29,7 +29,7 @@ def with_poll(card: Card, decision: Decision) -> Card:
         return card
     answers = (
         Button(
-            brief(answer_word(decision, answer, words), _BUTTON_LENGTH),
+            excerpt(answer_word(decision, answer, words), _BUTTON_LENGTH),
             Action.of("poll.vote", decision.seq, index),
         )
         for index, answer in enumerate(answers_to(decision.options))
@@ -68,7 +68,7 @@ def team_count(decision: Decision, poll: Poll, words: Words) -> str:
     counts = poll.counts(decision.options)
     if not decision.options:
         return words("poll.team_count", yes=counts[YES], no=counts[NO])
-    each = (f"{brief(option, _OPTION_SHOWN)} ({count})" for option, count in counts.items())
+    each = (f"{excerpt(option, _OPTION_SHOWN)} ({count})" for option, count in counts.items())
     return words("poll.team_counts", counts=words.listed(each))
 
 
@@ -153,7 +153,7 @@ def _colour(decision: Decision, poll: Poll, answer: str) -> Colour:
 def _council_count(decision: Decision, words: Words) -> str:
     if decision.options:
         chosen = _council_answer(decision)
-        return words("poll.council_choice", option=brief(chosen, _OPTION_SHOWN)) if chosen else ""
+        return words("poll.council_choice", option=excerpt(chosen, _OPTION_SHOWN)) if chosen else ""
     tally = tally_of(decision) if decision.state is State.DECIDED else None
     return words("poll.council_count", yes=tally.approve, no=tally.reject) if tally else ""
 

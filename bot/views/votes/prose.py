@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bot.chat.text import Code, Line, Span, Strong, Text, line, plain
-from bot.views.words import brief
+from bot.views.words import excerpt
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
@@ -36,7 +36,7 @@ def shortened(text: str, limit: int) -> str:
             unclosed_bold = "**" * (kept.count("**") % 2)
             return f"{kept.rstrip()}{unclosed_bold} […]"
         if len(sentence) > 2 * limit:
-            return brief(sentence, limit)
+            return excerpt(sentence, limit)
         kept += sentence
     return kept
 

@@ -120,15 +120,6 @@ class Methods:
         self._rewrite(message, self._content(args))
         return {"channel": channel.id, "ts": message.ts}
 
-    def chat_delete(self, args):
-        self._scope("chat:write")
-        channel = self._joined(args["channel"])
-        if not (message := channel.messages.get(args["ts"])):
-            raise Refused("message_not_found")
-        if message.user != BOT_USER:
-            raise Refused("cant_delete_message")
-        del channel.messages[message.ts]
-
     def files_info(self, args):
         self._scope("files:read")
         if args["file"] not in self.files:
