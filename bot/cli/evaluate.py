@@ -56,6 +56,7 @@ def evaluate(
 async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
     from bot.settings import load_settings
     from core.abilities.toolbox import Toolbox
+    from core.conversations.openings import openings
     from core.council.keywords import Keywords
     from core.evaluation.answer_cache import AnswerCache
     from core.evaluation.eval_council import EvalCouncil
@@ -74,7 +75,7 @@ async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
     keywords = Keywords(settings.critical_keywords or None)
     cache = AnswerCache(settings.home / "eval-answers.jsonl", fresh=fresh)
     async with Models(settings) as models, Toolbox(settings) as toolbox:
-        await models.start()
+        await models.start(openings(personas, models, settings.clerk))
         council = EvalCouncil(
             settings, models, toolbox, personas, keywords, cache, settings.clerk, quick
         )

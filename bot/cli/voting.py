@@ -2,25 +2,20 @@
 
 import asyncio
 from base64 import b64encode
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rich.console import Console, Group, RenderableType
-from rich.live import Live
-from rich.spinner import Spinner
-
 from bot.cli.errors import FAILED, WRONG_USAGE, fail
 from bot.cli.screen import console, print_json, warn
 from bot.cli.session import call, connect, operator
+from bot.cli.vote_progress import View, progress
 from bot.cli.vote_screens import in_full, ways_forward, while_voting
 from bot.client.interface import Client, Json, Refused, Unreachable
 from core.council.decision import Decision, State
 from core.council.new_decisions import Asked, check_lengths
 from core.council.report import decision_from_json, decision_json
-from core.council.units import Unit
 from core.locales import Language, Refusal
 from core.prompts.prompt import ModelKind
 from core.service.caller import Operator
@@ -28,8 +23,6 @@ from core.service.caller import Operator
 if TYPE_CHECKING:
     from core.service.magi import Magi
 
-View = Callable[[Decision], RenderableType]
-Show = Callable[[Decision], None]
 Start = Callable[["Magi", Operator], Awaitable[Decision]]
 
 
@@ -92,7 +85,7 @@ async def _follow(request: Json, client: Client) -> Json:
     for warning in accepted["warnings"]:
         warn(warning)
     try:
-        with _progress(while_voting) as show:
+        with progress(while_voting) as show:
             return await client.follow(accepted["id"], lambda each: show(decision_from_json(each)))
     except (asyncio.CancelledError, KeyboardInterrupt, Unreachable):
         warn(f"The vote goes on at the server. `magi show {accepted['id']}` finds it.")
@@ -106,35 +99,10 @@ async def _run(start: Start, view: View, magi: "Magi", caller: Operator) -> Deci
     except Refusal as refusal:
         fail(refusal.reason.say(Language.EN), WRONG_USAGE)
     try:
-        with _progress(view) as show:
+        with progress(view) as show:
             show(started)
             decision = await magi.foreground.run(started.key, show)
     except (asyncio.CancelledError, KeyboardInterrupt):
         warn(f"Interrupted. `magi show {started.seq}` has the answers so far.")
         raise
     return decision or fail(f"{started.id} was cleared from the ledger during the vote.")
-
-
-@contextmanager
-def _progress(view: View) -> Iterator[Show]:
-    stderr = console(stderr=True)
-    if not stderr.is_interactive:
-        yield partial(_log_new_votes, set())
-        return
-    spinner = _spinner(stderr)
-    with Live(console=stderr, transient=True, refresh_per_second=10, redirect_stdout=False) as live:
-        try:
-            yield lambda decision: live.update(Group(view(decision), spinner), refresh=True)
-        finally:
-            live.update("")  # The last frame is drawn in full, and a tall one could not be erased.
-
-
-def _spinner(stderr: Console) -> Spinner:
-    return Spinner("line" if stderr.options.ascii_only else "dots", style="dim")
-
-
-def _log_new_votes(logged: set[Unit], decision: Decision) -> None:
-    for opinion in decision.opinions:
-        if opinion.unit not in logged:
-            logged.add(opinion.unit)
-            warn(f"{opinion.unit} has {'failed' if opinion.failed else 'answered'}.")

@@ -13,6 +13,8 @@ from core.council.personas import CONTRACT, Personas, Source
 from core.council.replies import AbilityRequest, read_reply
 from core.council.unit_prompt import (
     allowing,
+    for_stance_alone,
+    held_to,
     prompt_with_examples,
     unit_prompt,
 )
@@ -38,8 +40,30 @@ async def cast_ballot(
     """Get the unit's opinion. If the model fails, that is a rejection with an error."""
     prompt = partial(ballot_prompt, unit, vote_input, personas, model)
     opinion = await hear(prompt(ability), unit, vote_input, model, ability, partial(prompt, None))
+    return _signed(opinion, personas)
+
+
+async def take_side(
+    unit: Unit, vote_input: VoteInput, personas: Personas, model: Model, ability: Ability | None
+) -> Opinion:
+    """Like `cast_ballot`, but the embedded model, which writes slowly, leaves out its reasons."""
+    if model.kind is not ModelKind.EMBEDDED or ability or vote_input.options:
+        return await cast_ballot(unit, vote_input, personas, model, ability)
+    prompt = for_stance_alone(ballot_prompt(unit, vote_input, personas, model, None))
+    opinion = await hear(prompt, unit, vote_input, model, None)
+    return _signed(opinion.but(awaits_reasons=not opinion.failed), personas)
+
+
+async def give_reasons(
+    side: Opinion, vote_input: VoteInput, personas: Personas, model: Model
+) -> Opinion:
+    prompt = held_to(side.stance, ballot_prompt(side.unit, vote_input, personas, model, None))
+    return _signed(await hear(prompt, side.unit, vote_input, model, None), personas)
+
+
+def _signed(opinion: Opinion, personas: Personas) -> Opinion:
     return opinion.but(
-        persona=personas[unit.slug].fingerprint, contract=personas[CONTRACT].fingerprint
+        persona=personas[opinion.unit.slug].fingerprint, contract=personas[CONTRACT].fingerprint
     )
 
 

@@ -66,6 +66,16 @@ _SCHEMA = object_schema(
     suggestions=list_schema({"type": "string"}, most=MAX_SUGGESTIONS),
     options=list_schema({"type": "string"}, most=MOST_OPTIONS),
 )
+_SHORT_SCHEMA = {
+    "anyOf": [
+        object_schema(
+            kind=choice_schema(_YES_NO, MessageKind.OPEN, MessageKind.NOT_A_QUESTION),
+            critical={"type": "boolean"},
+        ),
+        object_schema(**_SCHEMA["properties"] | {"kind": choice_schema(MessageKind.EITHER_OR)}),
+    ]
+}
+"""The embedded model writes slowly, so it stops where `trusted_part` would drop the rest."""
 
 
 def _example(text: str, kind: str, *suggestions: str, stakes: str = "none") -> list[Message]:
@@ -117,7 +127,8 @@ def clerk_prompt(vote_input: VoteInput, kind: ModelKind) -> Prompt:
         _INSTRUCTIONS, *(() if kind is ModelKind.EMBEDDED else (_OPTIONS, _STAKES_OF_THE_ACTION))
     )
     messages = [Message("system", instructions), *_EXAMPLES, Message("user", message)]
-    return Prompt("clerk", messages, _SCHEMA, reply_tokens=320)
+    schema = _SHORT_SCHEMA if kind is ModelKind.EMBEDDED else _SCHEMA
+    return Prompt("clerk", messages, schema, reply_tokens=320)
 
 
 def _ends(text: str, length: int) -> str:

@@ -190,6 +190,11 @@ class Decision(Scoped):
         return [unit for unit in Unit if self.opinion_of(unit) is None]
 
     @property
+    def at_work(self) -> list[Unit]:
+        """The units that still owe their stance or their reasons."""
+        return [*self.awaited, *(each.unit for each in self.opinions if each.awaits_reasons)]
+
+    @property
     def failed_units(self) -> list[Unit]:
         return [opinion.unit for opinion in self.opinions if opinion.failed]
 
@@ -240,9 +245,12 @@ class Decision(Scoped):
 
     def with_opinion(self, opinion: Opinion, at: datetime) -> Self:
         """Count a unit's vote. Its first one stands."""
-        if self.closed or opinion.unit not in self.awaited:
+        if self.closed or opinion.unit not in self.at_work:
             return self
-        opinions = sorted((*self.opinions, opinion), key=lambda each: list(Unit).index(each.unit))
+        if first := self.opinion_of(opinion.unit):
+            opinion = first.with_reasons(opinion)
+        others = (each for each in self.opinions if each is not first)
+        opinions = sorted((*others, opinion), key=lambda each: list(Unit).index(each.unit))
         warnings = (
             [opinion.warning]
             if opinion.warning and opinion.warning.code not in (note.code for note in self.notes)
@@ -286,7 +294,7 @@ class Decision(Scoped):
     def abandoned(self, cause: Phrase, at: datetime) -> Self:
         """Close the vote now: whoever has not answered has failed, and nobody sums up."""
         decision = self.with_clerk_result(ClerkResult(error=cause), at)
-        for unit in self.awaited:
+        for unit in self.at_work:
             failure = Opinion(unit=unit, stance=Stance.REJECT, error=cause)
             decision = decision.with_opinion(failure, at)
         return decision.with_summing_up(SummingUp())
@@ -303,7 +311,7 @@ class Decision(Scoped):
         if self.clerk_result.stops_vote:
             return self.but(state=State.UNVOTABLE, elapsed_ms=elapsed_ms)
         verdict = self._settled_verdict()
-        state = State.OPEN if self.awaited else State.DECIDED if verdict else State.FAILED
+        state = State.OPEN if self.at_work else State.DECIDED if verdict else State.FAILED
         done = self.but(state=state, verdict=verdict, elapsed_ms=elapsed_ms if self.opinions else 0)
         if outcome := self.outcome:
             opinions = tuple(with_stance_on(outcome.winner, each) for each in self.opinions)

@@ -3,7 +3,7 @@
 from pydantic import Field, JsonValue
 
 from core.council.units import Stance, Unit
-from core.locales import Phrase
+from core.locales import Phrase, phrase
 from core.records import Record
 
 
@@ -60,7 +60,9 @@ class Opinion(Record):
     images_dropped: bool = False
     """The vote had images, which this unit's model could not take."""
     warning: Phrase | None = None
-    """The model read only part of the prompt."""
+    """The model read only part of the prompt, or gave no reasons."""
+    awaits_reasons: bool = False
+    """The stance is final, and the rest is still being written."""
 
     latency_ms: int = 0
     model: str = ""
@@ -77,6 +79,19 @@ class Opinion(Record):
     @property
     def gist(self) -> str:
         return self.headline or self.reason
+
+    def with_reasons(self, whole: "Opinion") -> "Opinion":
+        """The stance has been counted, so it stands whatever became of the second call."""
+        if whole.awaits_reasons:
+            return self
+        if whole.failed or whole.stance is not self.stance:
+            warning = phrase("note.no_reasons", cause=whole.error or "")
+            kept = self.but(awaits_reasons=False, warning=warning)
+        else:
+            kept = whole
+        return kept.but(
+            tokens=self.tokens + whole.tokens, latency_ms=self.latency_ms + whole.latency_ms
+        )
 
 
 class Explanation(Record):

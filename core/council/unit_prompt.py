@@ -9,6 +9,7 @@ from core.council.ability import Ability
 from core.council.examples import EXAMPLES, coached, split_cue
 from core.council.material import language_demand, material
 from core.council.reply_formats import STANCE_FIRST, ReplyFormat, short_format, working_format
+from core.council.units import Stance
 from core.council.vote_input import VoteInput
 from core.prompts.prompt import Message, Prompt
 from core.prompts.writing import as_json, choice_schema, joined, object_schema
@@ -61,6 +62,17 @@ def prompt_with_examples(
         _CHOICE_CUE if vote_input.options else joined(check, cue, by=" "),
     )
     return Prompt("opinion", [*messages, Message("user", request)], reply.schema, reply.tokens)
+
+
+def for_stance_alone(prompt: Prompt) -> Prompt:
+    """The same messages, and so the same stance, but nothing after it."""
+    return replace(prompt, schema=object_schema(stance=prompt.schema["properties"]["stance"]))
+
+
+def held_to(stance: Stance, prompt: Prompt) -> Prompt:
+    """The reply can only explain the stance that was counted."""
+    word = choice_schema("yes" if stance is Stance.APPROVE else "no")
+    return replace(prompt, schema=object_schema(**prompt.schema["properties"] | {"stance": word}))
 
 
 def _offer(ability: Ability | None) -> str:

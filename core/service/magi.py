@@ -1,11 +1,7 @@
 """All use cases together, and the jobs that they leave."""
 
-from core.council.clerk import clerk_prompt
-from core.council.personas import CONTRACT
-from core.council.unit_prompt import prompt_with_examples
-from core.council.vote_input import VoteInput
+from core.conversations.openings import openings
 from core.jobs.queue import JobKind
-from core.prompts.prompt import ModelKind
 from core.service.channels import Channels
 from core.service.context import Context, UseCases
 from core.service.history.browsing import History
@@ -65,9 +61,5 @@ class Magi(UseCases):
     async def start(self) -> None:
         """Get the models and abilities ready for a vote. Raises SetupError."""
         settings, models = self.context.settings, self.context.models
-        blank, contract = VoteInput(""), load_personas(settings.personas_dir)[CONTRACT].text
-        openings = [prompt_with_examples("", contract, blank)]
-        if settings.clerk and models.shared.kind is ModelKind.EMBEDDED:
-            openings.append(clerk_prompt(blank, ModelKind.EMBEDDED))
         await self.context.toolbox.start()
-        await models.start(openings)
+        await models.start(openings(load_personas(settings.personas_dir), models, settings.clerk))

@@ -65,8 +65,9 @@ def _frames(decision: Decision) -> Iterator[tuple[int, Frame]]:
     for place, unit in enumerate(Unit, 1):
         yield place, {"type": "unit", "unit": unit, "state": "analyzing"}
     for opinion in public.opinions:
-        first = _FIRST_ANSWER + _PER_UNIT * list(Unit).index(opinion.unit)
-        yield from enumerate(_answer(opinion), first)
+        if decision.closed or opinion.unit not in decision.at_work:
+            first = _FIRST_ANSWER + _PER_UNIT * list(Unit).index(opinion.unit)
+            yield from enumerate(_answer(opinion), first)
     if decision.state is State.DECIDED:
         result = public.model_dump(mode="json")
         yield _ENDING, {"type": "verdict", "displayId": decision.id, "result": result}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
 
-from core.conversations.ballot import cast_ballot
+from core.conversations.ballot import give_reasons, take_side
 from core.conversations.clerk import consult_clerk
 from core.conversations.summing_up import sum_up
 from core.council.decision import Decision
@@ -131,13 +131,19 @@ class _VoteRun:
         for unit in [] if self.decision.closed else self.decision.awaited:
             self.calls.add(asyncio.create_task(self._ballot(unit, vote_input)))
         while not self.decision.closed:
+            if not self.calls:
+                # Only reasons are owed, and the model still holds the last unit's prompt.
+                for unit in reversed(self.decision.at_work):
+                    self.calls.add(asyncio.create_task(self._ballot(unit, vote_input)))
             await self._store(await self._next_results())
 
     async def _ballot(self, unit: Unit, vote_input: VoteInput) -> Opinion:
         model, ability = self.context.models.for_unit(unit), self.context.ability_of(unit)
         with self.context.partials.writing(self.decision, unit) as on_text:
             listener.set(on_text)
-            return await cast_ballot(unit, vote_input, self.personas, model, ability)
+            if side := self.decision.opinion_of(unit):
+                return await give_reasons(side, vote_input, self.personas, model)
+            return await take_side(unit, vote_input, self.personas, model, ability)
 
     async def _next_results(self) -> list[Result]:
         done, self.calls = await asyncio.wait(
