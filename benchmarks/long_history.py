@@ -4,7 +4,8 @@ from datetime import timedelta
 from itertools import product
 from random import Random
 
-from core.council.decision import Decision, Relation
+from core.council.decision import Decision
+from core.council.links import Relation
 from core.council.opinion import Opinion
 from core.council.team_notes import TeamNote, TurnedOut
 from core.council.units import Stance, Unit

@@ -7,7 +7,8 @@ from bot.views.votes.prose import prose
 from bot.views.words import Words
 from bot.web.requests import Json
 from bot.web.spans import lines, spans
-from core.council.decision import Decision, Relation, State
+from core.council.decision import Decision, State
+from core.council.links import Relation
 from core.council.opinion import WhyQuestion
 from core.council.report import tally_of, unanimity_of
 from core.council.units import Unit

@@ -22,7 +22,8 @@ from core.archive.entries import (
 )
 from core.archive.numbering import Claim, number_records
 from core.archive.reading import BadLine
-from core.council.decision import Decision, Link
+from core.council.decision import Decision
+from core.council.links import Link
 from core.ledger import decisions, drafts, matters, persona_versions, plans, tables
 from core.ledger.database import Duplicate, Transaction
 from core.locales import phrase

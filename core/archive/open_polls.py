@@ -1,8 +1,8 @@
 """What an open poll keeps outside its decision, on the way out of the ledger and back in."""
 
 from core.archive.entries import Entry, PollEntry
-from core.council.decision import SummingUp
 from core.council.polls import answers_to
+from core.council.summing_up import SummingUp
 from core.ledger import decisions, polls, working_notes
 from core.ledger.database import Ledger, Transaction
 from core.locales import phrase

@@ -1,7 +1,8 @@
 """Asking the clerk to sum up a vote that has been counted."""
 
 from core.council.advice import read_summing_up, summing_up_prompt
-from core.council.decision import Decision, SummingUp
+from core.council.decision import Decision
+from core.council.summing_up import SummingUp
 from core.llm.model import Model, ModelError
 from core.prompts.prompt import ModelKind
 from core.prompts.reading import Unreadable, read_object

@@ -3,10 +3,11 @@
 from typing import Any
 
 from core.council.choices import option_named
-from core.council.decision import Decision, SummingUp
+from core.council.decision import Decision
 from core.council.material import language_demand, material
 from core.council.opinion import Opinion
 from core.council.replies import stance_named
+from core.council.summing_up import SummingUp
 from core.council.units import Stance, Verdict
 from core.locales import phrase
 from core.prompts.prompt import Message, Prompt

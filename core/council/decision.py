@@ -9,9 +9,11 @@ from pydantic import AwareDatetime, Field
 
 from core.council.choices import Outcome, count_choice, lost_by_failure, with_stance_on
 from core.council.evidence import Evidence
+from core.council.links import Link, Relation
 from core.council.opinion import Opinion, WhyQuestion
 from core.council.personas import Personas
 from core.council.polls import Poll
+from core.council.summing_up import AdviceState, SummingUp
 from core.council.tally import decided_by_failure, settled_verdict
 from core.council.team_notes import TeamNote, TurnedOut
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
@@ -26,40 +28,6 @@ class State(StrEnum):
     DECIDED = "decided"
     UNVOTABLE = "unvotable"
     FAILED = "failed"
-
-
-class Relation(StrEnum):
-    RETRY = "retry"
-    APPEAL = "appeal"
-    REWORDING = "rewording"
-    INSISTENCE = "insistence"
-    REPEAT = "repeat"
-    CHOICE = "choice"
-
-
-class AdviceState(StrEnum):
-    NONE = "none"
-    """No summing-up was asked for."""
-    AWAITED = "awaited"
-    STORED = "stored"
-    FELL_BACK = "fell_back"
-
-
-class SummingUp(Record):
-    """What came of asking the clerk to sum up."""
-
-    text: str | None = None
-    error: Phrase | None = None
-    tokens: int = 0
-
-
-class Link(Record):
-    """A pointer to another decision of the same channel."""
-
-    relation: Relation
-    key: str
-    seq: int
-    verdict: Verdict | None = None
 
 
 class ReviewedPlan(Record):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from core.council.decision import Decision, Link, Relation
+from core.council.decision import Decision
+from core.council.links import Link, Relation
 
 
 def continued(decision: Decision) -> Link | None:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from core.council.choices import checked_options
-from core.council.decision import Decision, Relation
+from core.council.decision import Decision
 from core.council.evidence import Evidence
 from core.council.keywords import Keywords
+from core.council.links import Relation
 from core.council.polls import PollTerms
 from core.council.units import Tier, TierSource
 from core.council.vote_input import ClerkResult

@@ -10,7 +10,8 @@ from bot.views.votes.outcomes import NOTE_SHOWN, team_lines
 from bot.views.votes.polls import poll_lines, with_poll
 from bot.views.votes.prose import sentences, whole_sentences
 from bot.views.words import Words, dotted, excerpt
-from core.council.decision import Decision, Link, Relation, State
+from core.council.decision import Decision, State
+from core.council.links import Link, Relation
 from core.council.units import Tier, TierSource, Unit, Verdict
 from core.council.vote_input import MessageKind
 from core.locales import Language

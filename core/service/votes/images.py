@@ -2,7 +2,8 @@
 
 from typing import ClassVar
 
-from core.council.decision import Decision, Relation
+from core.council.decision import Decision
+from core.council.links import Relation
 from core.ledger import working_notes
 from core.ledger.database import Transaction
 from core.ledger.working_notes import WorkingNote

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
-from core.council.decision import Decision, Relation
+from core.council.decision import Decision
+from core.council.links import Relation
 from core.ledger import decisions, polls, working_notes
 from core.ledger.database import Transaction
 from core.records import now

@@ -4,7 +4,8 @@ from bisect import bisect_left
 
 from core.conversations.ballot import ballot_fits
 from core.council.active_personas import ActivePersonas
-from core.council.decision import Decision, Relation
+from core.council.decision import Decision
+from core.council.links import Relation
 from core.council.personas import BRIEF, Personas
 from core.council.units import Unit
 from core.council.vote_input import ClerkResult

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core.council.decision import Relation
+from core.council.links import Relation
 from tests.rig.decided import decided
 from tests.rig.terminal import run_magi
 

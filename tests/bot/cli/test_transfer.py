@@ -6,7 +6,8 @@ import pytest
 
 from bot.settings import load_settings
 from core.council.active_personas import PersonaVersion
-from core.council.decision import Decision, Relation, State
+from core.council.decision import Decision, State
+from core.council.links import Relation
 from core.council.opinion import Opinion, ToolCall
 from core.council.team_notes import TeamNote
 from core.council.units import Stance, Unit, Verdict

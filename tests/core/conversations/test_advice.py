@@ -13,11 +13,12 @@ from core.conversations.why import ask_why
 from core.council import new_decisions
 from core.council.advice import summing_up_prompt
 from core.council.clerk import clerk_prompt
-from core.council.decision import AdviceState, ReviewedPlan, SummingUp
+from core.council.decision import ReviewedPlan
 from core.council.evidence import Evidence
 from core.council.keywords import Keywords
 from core.council.personas import NAMES, Persona, Source, built_in
 from core.council.report import decision_json
+from core.council.summing_up import AdviceState, SummingUp
 from core.council.units import Tier, Unit
 from core.llm.model import ModelError
 from core.llm.stub import StubModel

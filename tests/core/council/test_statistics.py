@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.council.decision import Relation
 from core.council.digest import digest_of
+from core.council.links import Relation
 from core.council.matters import standing_votes
 from core.council.polls import Poll, TeamVote
 from core.council.statistics import Counts, statistics_of

@@ -4,8 +4,9 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from core.council.decision import Relation, ReviewedPlan
+from core.council.decision import ReviewedPlan
 from core.council.history import Filters
+from core.council.links import Relation
 from core.council.statistics import statistics_of
 from core.council.team_notes import TeamNote
 from core.ledger import decisions, history, plans
