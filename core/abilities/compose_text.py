@@ -50,7 +50,7 @@ def _texts_as_one_list(sections: object) -> object:
     return sections
 
 
-class RawPlan(Arguments):
+class Composition(Arguments):
     kind: Annotated[Kind, AnyCase] = Kind.MEMO
     title: str = Field(min_length=1)
     audience: str = ""
@@ -65,9 +65,9 @@ class RawPlan(Arguments):
         return " ".join((*self.body, *below)).strip()
 
 
-class ComposeText(Tool[RawPlan]):
+class ComposeText(Tool[Composition]):
     name = "compose_text"
-    arguments = RawPlan
+    arguments = Composition
     manual = (
         "compose_text lays out a draft that you write for the people affected, and the asker gets "
         f'it as a file. args: {{"kind": {" | ".join(Kind)}, "title": text, "audience": text, '
@@ -85,7 +85,7 @@ class ComposeText(Tool[RawPlan]):
         ),
     )
 
-    async def perform(self, arguments: RawPlan) -> str:
+    async def perform(self, arguments: Composition) -> str:
         if not arguments.words:
             raise ToolFailed("The draft is empty. Write its text in body or sections.")
         markdown = lay_out(arguments)
@@ -94,7 +94,7 @@ class ComposeText(Tool[RawPlan]):
         return markdown
 
 
-def lay_out(draft: RawPlan) -> str:
+def lay_out(draft: Composition) -> str:
     language = language_of(f"{draft.title} {draft.words}")
     blocks = [f"# {one_line(draft.title)}", *_opening(draft, language)]
     if draft.kind is Kind.CHECKLIST and not any(section.items for section in draft.sections):
@@ -108,7 +108,7 @@ def lay_out(draft: RawPlan) -> str:
     return _inert("\n\n".join(filter(None, blocks))) + "\n"
 
 
-def _opening(draft: RawPlan, language: Language) -> Iterator[str]:
+def _opening(draft: Composition, language: Language) -> Iterator[str]:
     audience, tone = one_line(draft.audience), one_line(draft.tone)
     facts = (
         _KIND_NAMES[draft.kind].say(language),

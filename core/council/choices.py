@@ -26,7 +26,7 @@ class NoWinner(Enum):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ChoiceCount:
     verdict: Verdict
     favourite: str | None
     """The option that beats each other one head to head."""
@@ -74,7 +74,7 @@ def option_named(text: str, options: Sequence[str]) -> str | None:
 
 def count_choice(
     options: Sequence[str], opinions: Collection[Opinion], tier: Tier, weights: Weights | None
-) -> Outcome:
+) -> ChoiceCount:
     """The winner beats each other option head to head, and a majority accepts it.
 
     A failed unit prefers and accepts nothing. As in any vote, a critical one ignores weights.
@@ -89,11 +89,11 @@ def count_choice(
     unbeaten = (one for one in options if all(beats(one, x) for x in options if x != one))
     favourite = next(unbeaten, None)
     if favourite is None:
-        return Outcome(Verdict.REJECT, None, NoWinner.TIE)
+        return ChoiceCount(Verdict.REJECT, None, NoWinner.TIE)
     accepting = [each.unit for each in opinions if favourite in each.acceptable]
     if verdict_of(accepting, Tier.NORMAL, weights) is not Verdict.APPROVE:
-        return Outcome(Verdict.REJECT, favourite, NoWinner.UNACCEPTED)
-    return Outcome(verdict_of(accepting, tier, weights), favourite)
+        return ChoiceCount(Verdict.REJECT, favourite, NoWinner.UNACCEPTED)
+    return ChoiceCount(verdict_of(accepting, tier, weights), favourite)
 
 
 def lost_by_failure(

@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import AwareDatetime, Field
 
-from core.council.choices import Outcome, count_choice, lost_by_failure, with_stance_on
+from core.council.choices import ChoiceCount, count_choice, lost_by_failure, with_stance_on
 from core.council.evidence import Evidence
 from core.council.links import Link, Relation
 from core.council.opinion import Opinion, WhyQuestion
@@ -147,7 +147,7 @@ class Decision(Scoped):
         return self.state is State.DECIDED and self.advice_state is AdviceState.AWAITED
 
     @property
-    def outcome(self) -> Outcome | None:
+    def choice_count(self) -> ChoiceCount | None:
         """How a choice fell. It is counted once every unit is in, unless all have failed."""
         if not self.options or self.awaited or len(self.failed_units) == len(Unit):
             return None
@@ -187,7 +187,7 @@ class Decision(Scoped):
     @property
     def decided_by_failure(self) -> bool:
         if self.options:
-            return self.outcome is not None and lost_by_failure(
+            return self.choice_count is not None and lost_by_failure(
                 self.options, self.opinions, self.criticality, self.weights
             )
         return decided_by_failure(self.opinions, self.criticality, self.weights)
@@ -269,7 +269,7 @@ class Decision(Scoped):
 
     def _settled_verdict(self) -> Verdict | None:
         if self.options:
-            return outcome.verdict if (outcome := self.outcome) else None
+            return count.verdict if (count := self.choice_count) else None
         return settled_verdict(self.opinions, self.criticality, self.weights)
 
     def _counted(self, at: datetime) -> Self:
@@ -281,7 +281,7 @@ class Decision(Scoped):
         verdict = self._settled_verdict()
         state = State.OPEN if self.at_work else State.DECIDED if verdict else State.FAILED
         done = self.but(state=state, verdict=verdict, elapsed_ms=elapsed_ms if self.opinions else 0)
-        if outcome := self.outcome:
-            opinions = tuple(with_stance_on(outcome.winner, each) for each in self.opinions)
-            return done.but(choice=outcome.winner, opinions=opinions)
+        if count := self.choice_count:
+            opinions = tuple(with_stance_on(count.winner, each) for each in self.opinions)
+            return done.but(choice=count.winner, opinions=opinions)
         return done

@@ -73,7 +73,7 @@ def _advice(decision: Decision) -> str | None:
     approved = decision.verdict is Verdict.APPROVE
     if not decision.options:
         return YES if approved else NO
-    if (outcome := decision.outcome) and outcome.no_winner is NoWinner.TIE:
+    if (count := decision.choice_count) and count.no_winner is NoWinner.TIE:
         return None
     return decision.choice if approved else _NO_OPTION
 

@@ -21,7 +21,10 @@ async def open_reviewers(request: Request, seq: int) -> None:
 @routes.submit("plan.reviewers")
 async def pick_reviewers(request: Request, submitted: Submitted, seq: int) -> None:
     people = people_in(submitted.values["reviewers"])
-    posted, words = await request.magi.plans.ask(request.caller, seq, people), request.words
+    posted, words = (
+        await request.magi.plans.pick_reviewers(request.caller, seq, people),
+        request.words,
+    )
     saved = line(words("review.reviewers_saved", plan=posted.number))
     await request.interaction.tell(Card(saved, reviewer_lines(posted, words)))
 

@@ -118,7 +118,7 @@ async def open_reviewers(request: Request, key: str) -> None:
 @routes.submit("plan.draft-reviewers")
 async def pick_reviewers(request: Request, submitted: Submitted, key: str) -> None:
     people = people_in(submitted.values["reviewers"])
-    await show_draft(request, await request.magi.drafts.ask(request.caller, key, people))
+    await show_draft(request, await request.magi.drafts.pick_reviewers(request.caller, key, people))
 
 
 @routes.click("plan.draft")

@@ -5,7 +5,7 @@ from bot.chat.text import Code, Line, Strong, line
 from bot.views.votes.prose import whole_sentences
 from bot.views.words import Words, dotted, excerpt
 from core.council.advice import deciding_opinion
-from core.council.choices import NoWinner, Outcome
+from core.council.choices import ChoiceCount, NoWinner
 from core.council.decision import Decision, State
 from core.council.opinion import Fix, Opinion
 from core.council.report import tally_of, unanimity_of
@@ -43,8 +43,8 @@ def verdict_meaning(decision: Decision, words: Words) -> str:
         return words(codes[decision.state]) if decision.closed else ""
     if decision.decided_by_failure:
         return words("council.decided_by_failure", count=len(decision.failed_units))
-    if outcome := decision.outcome:
-        return _choice_meaning(outcome, words)
+    if count := decision.choice_count:
+        return _choice_meaning(count, words)
     if decision.criticality is Tier.CRITICAL:
         approved = decision.verdict is Verdict.APPROVE
         return words("council.approved_by_all" if approved else "council.vetoed")
@@ -152,11 +152,11 @@ def _has_tally(decision: Decision) -> bool:
     return decision.state is State.DECIDED and bool(decision.choice or not decision.options)
 
 
-def _choice_meaning(outcome: Outcome, words: Words) -> str:
-    if outcome.no_winner is NoWinner.TIE:
+def _choice_meaning(count: ChoiceCount, words: Words) -> str:
+    if count.no_winner is NoWinner.TIE:
         return words("choice.tie")
     codes = {Verdict.APPROVE: "choice.chosen", Verdict.VETO: "choice.vetoed"}
-    return words(codes.get(outcome.verdict, "choice.unaccepted"), option=outcome.favourite or "")
+    return words(codes.get(count.verdict, "choice.unaccepted"), option=count.favourite or "")
 
 
 def _choice_stance(decision: Decision, opinion: Opinion, words: Words) -> str:

@@ -172,8 +172,10 @@ class Drafts(UseCases):
                 raise Conflict(phrase("method.draft_changed"))
             return await self._post(tx, caller, result)
 
-    async def ask(self, caller: Caller, key: str, reviewers: Iterable[str]) -> CheckedDraft:
-        """Pick who is asked to review the draft once it is posted."""
+    async def pick_reviewers(
+        self, caller: Caller, key: str, reviewers: Iterable[str]
+    ) -> CheckedDraft:
+        """They are asked once the draft is posted."""
         async with self.context.write_once(caller) as tx:
             draft = _require_open(_own(caller, await drafts.get(tx, key, lock=True)))
             await drafts.save(tx, draft := draft.but(reviewers=picked(reviewers)))

@@ -93,8 +93,9 @@ class Plans(UseCases):
             raise Forbidden(phrase("review.author_only"))
         return posted
 
-    async def ask(self, caller: Caller, seq: int, reviewers: Iterable[str]) -> PostedPlan:
-        """Make these people the plan's reviewers."""
+    async def pick_reviewers(
+        self, caller: Caller, seq: int, reviewers: Iterable[str]
+    ) -> PostedPlan:
         await self.find_own(caller, seq)
         async with self.context.write_once(caller) as tx:
             posted = (await locked_plan(tx, caller, seq)).posted

@@ -15,7 +15,7 @@ from core.records import Scope, now
 from core.service.caller import Caller, Role
 from core.service.context import UseCases
 from core.service.errors import Forbidden, Unauthenticated
-from core.service.programs.tokens import digest_of
+from core.service.programs.tokens import hash_of
 
 LINK_MINUTES = 10
 SESSION_HOURS = 12
@@ -65,12 +65,12 @@ class Sessions(UseCases):
             expires_at=now() + timedelta(minutes=LINK_MINUTES),
         )
         async with self.context.write_once(caller) as tx:
-            await working_notes.put(tx, digest_of(secret), link)
+            await working_notes.put(tx, hash_of(secret), link)
         return secret
 
     async def sign_in(self, link_secret: str) -> str:
         """Use the link up, and return the secret of its session."""
-        key, secret = digest_of(link_secret), secrets.token_hex(24)
+        key, secret = hash_of(link_secret), secrets.token_hex(24)
         async with self.ledger.write() as tx:
             await tx.lock(f"sign-in/{key}")
             if (link := await working_notes.get(tx, SignInLink, key)) is None:
@@ -86,19 +86,19 @@ class Sessions(UseCases):
                 role=link.role,
                 expires_at=now() + timedelta(hours=SESSION_HOURS),
             )
-            await working_notes.put(tx, digest_of(secret), session)
+            await working_notes.put(tx, hash_of(secret), session)
         return secret
 
     async def authenticate(self, secret: str, language: Language) -> SessionCaller:
         async with self.ledger.read() as tx:
-            session = await working_notes.get(tx, Session, digest_of(secret))
+            session = await working_notes.get(tx, Session, hash_of(secret))
         if session is None or session.expires_at <= now():
             raise Unauthenticated(phrase("panel.session_over"))
         caller = SessionCaller(
             scope=session.scope,
             person=session.person,
             language=language,
-            credential=(Session.kind, digest_of(secret)),
+            credential=(Session.kind, hash_of(secret)),
             expires_at=session.expires_at,
             granted=Role[session.role],
         )
@@ -107,5 +107,5 @@ class Sessions(UseCases):
 
     async def sign_out(self, secret: str) -> None:
         async with self.ledger.write() as tx:
-            await working_notes.remove(tx, Session, digest_of(secret))
-            tx.after_commit.append(partial(self.context.watcher.wake, digest_of(secret)))
+            await working_notes.remove(tx, Session, hash_of(secret))
+            tx.after_commit.append(partial(self.context.watcher.wake, hash_of(secret)))

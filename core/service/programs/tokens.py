@@ -39,7 +39,7 @@ class Tokens(UseCases):
             raise Refusal(phrase("token.bad_name", limit=NAME_LIMIT))
         secret = f"magi_{secrets.token_hex(24)}"
         token = Token(
-            digest=digest_of(secret), name=name, scope=caller.scope, owner=owner, admin=admin
+            digest=hash_of(secret), name=name, scope=caller.scope, owner=owner, admin=admin
         )
         async with self.context.write_once(caller) as tx:
             await tx.lock("tokens")
@@ -71,7 +71,7 @@ class Tokens(UseCases):
 
     async def authenticate(self, secret: str, language: Language) -> TokenCaller:
         async with self.ledger.read() as tx:
-            token = await working_notes.get(tx, Token, digest_of(secret))
+            token = await working_notes.get(tx, Token, hash_of(secret))
         if token is None:
             raise Unauthenticated(phrase("token.refused"))
         caller = TokenCaller(
@@ -98,6 +98,6 @@ class Tokens(UseCases):
         await self.access.require_admin(caller)
 
 
-def digest_of(secret: str) -> str:
+def hash_of(secret: str) -> str:
     """The secret is long and random, so a quick hash is enough."""
     return hashlib.sha256(secret.encode()).hexdigest()

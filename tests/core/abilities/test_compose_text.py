@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.abilities.compose_text import ComposeText, Kind, RawPlan, lay_out
+from core.abilities.compose_text import ComposeText, Composition, Kind, lay_out
 from core.abilities.settings import AbilitySettings
 
 compose = ComposeText(AbilitySettings(_env_file=None)).use
@@ -71,6 +71,8 @@ _TEXT = st.lists(st.sampled_from(["<", "img", "!", "[", "](x)", "\\", "\n", "a"]
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.sampled_from(Kind), _TEXT, _TEXT)
 def test_no_draft_holds_html_or_an_image(kind, title, body):
-    markdown = lay_out(RawPlan(kind=kind, title=f"a{title}", body=f"<img{body}![", sections=[body]))
+    markdown = lay_out(
+        Composition(kind=kind, title=f"a{title}", body=f"<img{body}![", sections=[body])
+    )
     assert "<img" not in markdown
     assert "![" not in markdown
