@@ -8,12 +8,11 @@ from typing import Annotated
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from core.abilities.tool import AnyCase, Arguments, Texts, Tool, ToolFailed, one_line
-from core.locales import Language, language_of, phrase, say
-from core.prompts.writing import choice_schema, list_schema, object_schema
+from core.locales import Language, language_of, say
+from core.prompts.writing import TEXT, choice_schema, list_schema, object_schema
 
 _BULLET = re.compile(r"^(?:[-*+•] +)?(?:\[[ xX]?\] +)?")
 _TAG = re.compile(r"<(?=[A-Za-z/!?])")
-_TEXT = {"type": "string"}
 
 
 class Kind(StrEnum):
@@ -23,16 +22,6 @@ class Kind(StrEnum):
     CHECKLIST = "checklist"
     MEMO = "memo"
     SUMMARY = "summary"
-
-
-_KIND_NAMES = {
-    Kind.NOTICE: phrase("ability.notice"),
-    Kind.LETTER: phrase("ability.letter"),
-    Kind.STATEMENT: phrase("ability.statement"),
-    Kind.CHECKLIST: phrase("ability.checklist"),
-    Kind.MEMO: phrase("ability.memo"),
-    Kind.SUMMARY: phrase("ability.summary"),
-}
 
 
 class Section(Arguments, extra="forbid"):
@@ -76,12 +65,12 @@ class ComposeText(Tool[Composition]):
     )
     args_schema = object_schema(
         kind=choice_schema(*Kind),
-        title=_TEXT,
-        audience=_TEXT,
-        tone=_TEXT,
-        body=_TEXT,
+        title=TEXT,
+        audience=TEXT,
+        tone=TEXT,
+        body=TEXT,
         sections=list_schema(
-            object_schema(heading=_TEXT, body=_TEXT, items=list_schema(_TEXT, most=10)), most=6
+            object_schema(heading=TEXT, body=TEXT, items=list_schema(TEXT, most=10)), most=6
         ),
     )
 
@@ -111,7 +100,7 @@ def lay_out(draft: Composition) -> str:
 def _opening(draft: Composition, language: Language) -> Iterator[str]:
     audience, tone = one_line(draft.audience), one_line(draft.tone)
     facts = (
-        _KIND_NAMES[draft.kind].say(language),
+        say(language, f"ability.{draft.kind}"),
         audience and say(language, "ability.audience", audience=audience),
         tone and say(language, "ability.tone", tone=tone),
     )

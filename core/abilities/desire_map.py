@@ -9,9 +9,8 @@ from pydantic import BeforeValidator, Field
 
 from core.abilities.tool import AnyCase, Arguments, Texts, Tool, one_line
 from core.locales import Phrase, language_of, phrase
-from core.prompts.writing import choice_schema, list_schema, object_schema
+from core.prompts.writing import TEXT, choice_schema, list_schema, object_schema
 
-_TEXT = {"type": "string"}
 _FLAG = {"type": "boolean"}
 
 
@@ -66,7 +65,7 @@ class DesireMap(Tool[Desire]):
     args_schema = object_schema(
         options=list_schema(
             object_schema(
-                name=_TEXT,
+                name=TEXT,
                 pull={"type": "integer", "minimum": 0, "maximum": 10},
                 crosses_line=_FLAG,
                 ten_years=choice_schema(*Hindsight),
@@ -74,10 +73,10 @@ class DesireMap(Tool[Desire]):
             most=4,
         )
         | {"minItems": 2},
-        want=_TEXT,
-        deeper_want=_TEXT,
-        price=_TEXT,
-        lines=list_schema(_TEXT, most=3),
+        want=TEXT,
+        deeper_want=TEXT,
+        price=TEXT,
+        lines=list_schema(TEXT, most=3),
         ownership=choice_schema(*Ownership),
         wanted_unseen=_FLAG,
     )

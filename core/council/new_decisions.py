@@ -11,6 +11,7 @@ from core.council.polls import PollTerms
 from core.council.units import Tier, TierSource
 from core.council.vote_input import ClerkResult
 from core.locales import Language, Refusal, language_of, phrase, say
+from core.prompts.writing import joined
 from core.records import TERMINAL, Scope
 from core.secrets import holds_mask
 
@@ -49,7 +50,7 @@ def propose(
         decision = decision.but(poll=asked.poll.opened(asker, blind=True), insisted=True)
     if asked.tier is not None:
         decision = decision.but(criticality=asked.tier, criticality_source=TierSource.EXPLICIT)
-    return _screened(decision, keywords, _joined(asked.question, *asked.options), asked.context)
+    return _screened(decision, keywords, joined(asked.question, *asked.options), asked.context)
 
 
 def check_lengths(asked: Asked) -> None:
@@ -95,7 +96,7 @@ def choose(earlier: Decision, asker: str, keywords: Keywords) -> Decision:
     if not options:
         raise Refusal(phrase("vote.not_now", number=earlier.number))
     decision = _follow_up(earlier, Relation.CHOICE, asker).but(options=options)
-    return _screened(decision, keywords, _joined(*options))
+    return _screened(decision, keywords, joined(*options))
 
 
 def reword(earlier: Decision, question: str, asker: str, keywords: Keywords) -> Decision:
@@ -105,7 +106,7 @@ def reword(earlier: Decision, question: str, asker: str, keywords: Keywords) -> 
     offered = earlier.clerk_result is not None and question in earlier.clerk_result.suggestions
     decision = _follow_up(earlier, Relation.REWORDING, asker).but(
         question=question,
-        context=_joined(earlier.context, original),
+        context=joined(earlier.context, original, by="\n\n"),
         language=language_of(question, earlier.language),
         insisted=offered,
         clerk_result=None,
@@ -118,7 +119,7 @@ def appeal(
 ) -> Decision:
     """Vote again on new facts. The tier can rise but not fall."""
     news = say(earlier.language, "vote.context_change", change=change.strip())
-    context = _joined(earlier.context, news)
+    context = joined(earlier.context, news, by="\n\n")
     if len(context) > _APPEAL_LIMIT:
         raise Refusal(phrase("vote.context_too_long", length=len(context), limit=_APPEAL_LIMIT))
     decision = _follow_up(earlier, Relation.APPEAL, asker)
@@ -163,10 +164,6 @@ def _raised(decision: Decision, found: tuple[str, ...]) -> Decision:
     if decision.criticality is Tier.NORMAL and (decision.held_secret or (matched and unset)):
         return decision.but(criticality=Tier.CRITICAL, criticality_source=TierSource.KEYWORD)
     return decision
-
-
-def _joined(*paragraphs: str) -> str:
-    return "\n\n".join(filter(None, paragraphs))
 
 
 def tier_of(question: str, keywords: Keywords) -> Decision:

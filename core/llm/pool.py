@@ -17,17 +17,13 @@ from core.llm.stub import StubModel
 from core.locales import Language
 from core.prompts.prompt import Message, ModelKind, Prompt
 from core.prompts.reading import Unreadable, read_object
+from core.prompts.writing import object_schema
 
 _BEST_FIRST = (ModelKind.HOSTED, ModelKind.EMBEDDED, ModelKind.STUB)
 _PROBE = Prompt(
     purpose="probe",
     messages=[Message("user", 'Reply with only this JSON object: {"ok": true}')],
-    schema={
-        "type": "object",
-        "properties": {"ok": {"type": "boolean"}},
-        "required": ["ok"],
-        "additionalProperties": False,
-    },
+    schema=object_schema(ok={"type": "boolean"}),
     reply_tokens=20,
 )
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from codecs import BOM_UTF8
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -33,26 +33,19 @@ class Exports(UseCases):
     async def document(self, caller: Caller, *, readable: bool) -> tuple[bytes, int]:
         """Markdown or JSON Lines."""
 
-        def written(batch: list[Decision]) -> bytes:
+        def written(batch: list[Decision]) -> str:
             if readable:
-                return "".join(markdown.section(each, caller.language) for each in batch).encode()
-            return "".join(map(json_line, batch)).encode()
+                return "".join(markdown.section(each, caller.language) for each in batch)
+            return "".join(map(json_line, batch))
 
-        content, count = bytearray(markdown.title(caller.language).encode() * readable), 0
-        async for batch in self._batches(caller):
-            content += await asyncio.to_thread(written, batch)
-            count += len(batch)
-            _require_fit(len(content))
-        return _file(bytes(content + (b"" if readable else closing_line(count).encode())), count)
+        title = markdown.title(caller.language) if readable else ""
+        content, count = await self._joined(caller, title.encode(), written)
+        return _file(content if readable else content + closing_line(count).encode(), count)
 
     async def spreadsheet(self, caller: Caller) -> tuple[bytes, int]:
         """CSV, with the mark without which Excel does not read it as UTF-8."""
-        content, count = bytearray(BOM_UTF8 + spreadsheet.header().encode()), 0
-        async for batch in self._batches(caller):
-            content += (await asyncio.to_thread(spreadsheet.rows, batch)).encode()
-            count += len(batch)
-            _require_fit(len(content))
-        return _file(bytes(content), count)
+        header = BOM_UTF8 + spreadsheet.header().encode()
+        return _file(*await self._joined(caller, header, spreadsheet.rows))
 
     async def rows(self, caller: Operator) -> AsyncIterator[str]:
         """CSV of any length."""
@@ -96,6 +89,16 @@ class Exports(UseCases):
             raise NotFound(phrase("records.none"))
         folder.put_index(language)
         return folder
+
+    async def _joined(
+        self, caller: Caller, opening: bytes, written: Callable[[list[Decision]], str]
+    ) -> tuple[bytes, int]:
+        content, count = bytearray(opening), 0
+        async for batch in self._batches(caller):
+            content += (await asyncio.to_thread(written, batch)).encode()
+            count += len(batch)
+            _require_fit(len(content))
+        return bytes(content), count
 
     async def _batches(self, caller: Caller) -> AsyncIterator[list[Decision]]:
         await self.access.require_member(caller)

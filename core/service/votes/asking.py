@@ -13,16 +13,17 @@ from core.ledger import decisions, preferences
 from core.ledger.database import Transaction
 from core.locales import phrase
 from core.prompts.prompt import Image
-from core.records import now, number_of
+from core.records import now
 from core.service.caller import Caller, Operator
 from core.service.context import UseCases
-from core.service.errors import Conflict, Duplicate, NotFound, OverLimit
+from core.service.errors import Conflict, Duplicate, OverLimit
 from core.service.events import DecisionChanged
 from core.service.personas import active_personas
 from core.service.votes.evidence import with_evidence
 from core.service.votes.images import store_images
 from core.service.votes.material import Material
 from core.service.votes.outcomes import schedule_look_back
+from core.service.votes.stored import not_now, numbered_decision
 from core.service.votes.vote_start import fitted, start_vote
 from core.text.long import in_thread_if_long
 
@@ -65,7 +66,7 @@ class Votes(UseCases):
     async def retry(self, caller: Caller, seq: int) -> Decision:
         def follow(earlier: Decision) -> Decision:
             if not earlier.failed_units:
-                raise _not_now(earlier)
+                raise not_now(earlier)
             return new_decisions.retry(earlier, caller.person)
 
         return await self._follow(caller, seq, follow, "retry", State.DECIDED, State.FAILED)
@@ -79,7 +80,7 @@ class Votes(UseCases):
     async def take_suggestion(self, caller: Caller, seq: int, index: int) -> Decision:
         def follow(earlier: Decision) -> Decision:
             if earlier.clerk_result is None or index >= len(earlier.clerk_result.suggestions):
-                raise _not_now(earlier)
+                raise not_now(earlier)
             question = earlier.clerk_result.suggestions[index]
             return new_decisions.reword(earlier, question, caller.person, self.context.keywords)
 
@@ -126,7 +127,7 @@ class Votes(UseCases):
         async with self.context.write_once(caller) as tx:
             found = await numbered_decision(tx, caller, seq, State.DECIDED)
             if option is not None and not 0 <= option < len(found.options):
-                raise _not_now(found)
+                raise not_now(found)
             taken = None if option is None else found.options[option]
             note = note.but(option=taken, turned_out=turned_out, look_back=look_back)
             decision = await decisions.change(tx, found.key, lambda each: each.with_team_note(note))
@@ -203,16 +204,3 @@ class Votes(UseCases):
             new = new.but(created_at=now(), terminal=terminal)
             await store_images(tx, new, images)
             return await start_vote(self.context, tx, caller, new, key)
-
-
-async def numbered_decision(tx: Transaction, caller: Caller, seq: int, *states: State) -> Decision:
-    if (decision := await decisions.numbered(tx, caller.scope, seq)) is None:
-        raise NotFound(phrase("vote.not_found", number=number_of(seq)))
-    caller.language = decision.language
-    if states and (decision.state not in states or decision.plan):
-        raise _not_now(decision)
-    return decision
-
-
-def _not_now(decision: Decision) -> Conflict:
-    return Conflict(phrase("vote.not_now", number=decision.number))

@@ -9,7 +9,7 @@ from core.ledger import decisions, polls, working_notes
 from core.ledger.database import Transaction
 from core.records import now
 from core.service.context import Context
-from core.service.events import DecisionChanged
+from core.service.votes.stored import save_decision
 
 COUNT_VOTERS = "count-voters"
 CLOSE_POLL = "close-poll"
@@ -27,9 +27,7 @@ async def count_voters(context: Context, key: str) -> None:
             decision = await decisions.locked(tx, key)
             voters = await polls.count_votes(tx, key)
             if (poll := decision.poll) and poll.is_open and poll.voters != voters:
-                decision = decision.but(poll=poll.but(voters=voters))
-                await decisions.save(tx, decision)
-                await context.events.emit(tx, DecisionChanged(decision))
+                await save_decision(context, tx, decision.but(poll=poll.but(voters=voters)))
 
 
 async def close_when_due(context: Context, key: str) -> None:
@@ -49,11 +47,9 @@ async def close(context: Context, tx: Transaction, locked: Decision) -> Decision
         decision = await _with_earlier_verdict(tx, decision)
         if decision.closed:
             tx.after_commit.append(partial(context.metrics.count_decision, decision))
-    await decisions.save(tx, decision)
     await working_notes.remove(tx, polls.Withheld, decision.key)
     await polls.remove_votes(tx, [decision.key])
-    await context.events.emit(tx, DecisionChanged(decision))
-    return decision
+    return await save_decision(context, tx, decision)
 
 
 async def _with_earlier_verdict(tx: Transaction, decision: Decision) -> Decision:

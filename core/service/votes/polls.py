@@ -1,20 +1,22 @@
 """The team's vote: opening it on a verdict, voting, and closing it early.
 
-A poll that begins with its question is asked like any vote, with `Asked.poll`.
+A poll that begins with its question is asked like any vote, with `Asked.poll`. Votes and the close
+take turns at the decision's lock, so a vote that was accepted is counted.
 """
 
 from core.council.decision import Decision, State
 from core.council.polls import REASON_LIMIT, Poll, PollTerms, TeamVote, answers_to
-from core.ledger import decisions, polls
+from core.ledger import polls
 from core.ledger.database import Transaction
 from core.locales import Refusal, phrase
 from core.records import now
 from core.service.caller import Caller, Role
 from core.service.context import UseCases
 from core.service.errors import Conflict, Forbidden
-from core.service.events import DecisionChanged, PollUsed
+from core.service.events import PollUsed
 from core.service.votes import poll_run
-from core.service.votes.asking import Votes, numbered_decision
+from core.service.votes.asking import Votes
+from core.service.votes.stored import locked_decision, not_now, numbered_decision, save_decision
 
 
 class Polls(UseCases):
@@ -23,22 +25,21 @@ class Polls(UseCases):
 
     async def open(self, caller: Caller, seq: int, terms: PollTerms) -> Decision:
         """Ask the team about a verdict. A decision has one poll at most."""
-        key = (await Votes(self.context).find(caller, seq, State.DECIDED)).key
+        await Votes(self.context).find(caller, seq, State.DECIDED)
         async with self.context.write_once(caller) as tx:
-            poll = terms.opened(caller.person, blind=False)
-            decision = await decisions.change(tx, key, lambda d: _without_poll(d).but(poll=poll))
+            decision = _without_poll(await locked_decision(tx, caller, seq))
+            decision = decision.but(poll=terms.opened(caller.person, blind=False))
             await poll_run.schedule_close(self.context, tx, decision)
-            await self.events.emit(tx, DecisionChanged(decision, caller))
-        return decision
+            return await save_decision(self.context, tx, decision, caller)
 
     async def vote(self, caller: Caller, seq: int, index: int) -> tuple[Decision, TeamVote]:
         """Vote for the answer at this place. A reason stays only while its answer does."""
         await self.access.require_member(caller)
         async with self.context.write_once(caller) as tx:
-            decision = await _locked(tx, caller, seq)
+            decision = await locked_decision(tx, caller, seq)
             poll, before = await _own_vote(tx, caller, decision)
             if index >= len(answers := answers_to(decision.options)):
-                raise Conflict(phrase("vote.not_now", number=decision.number))
+                raise not_now(decision)
             if before and before.answer == answers[index]:
                 return decision, before
             vote = TeamVote(answer=answers[index], by="" if poll.anonymous else caller.person)
@@ -59,7 +60,7 @@ class Polls(UseCases):
             raise Refusal(phrase("poll.reason_too_long", length=length, limit=REASON_LIMIT))
         reason = caller.mask(reason).strip()
         async with self.context.write_once(caller) as tx:
-            decision = await _locked(tx, caller, seq)
+            decision = await locked_decision(tx, caller, seq)
             vote = (await _cast_vote(tx, caller, decision)).but(reason=reason)
             await polls.put_vote(tx, decision.key, caller.person, vote)
         return decision, vote
@@ -67,16 +68,11 @@ class Polls(UseCases):
     async def close(self, caller: Caller, seq: int) -> Decision:
         is_admin = await self.access.role(caller) is Role.ADMIN
         async with self.context.write_once(caller) as tx:
-            decision = await _locked(tx, caller, seq)
+            decision = await locked_decision(tx, caller, seq)
             if caller.person != _open_poll(decision).opened_by and not is_admin:
                 raise Forbidden(phrase("poll.not_yours"))
             await self.events.emit(tx, PollUsed(decision, caller))
             return await poll_run.close(self.context, tx, decision)
-
-
-async def _locked(tx: Transaction, caller: Caller, seq: int) -> Decision:
-    """Votes and the close take turns, so a vote that was accepted is counted."""
-    return await decisions.locked(tx, (await numbered_decision(tx, caller, seq)).key)
 
 
 def _without_poll(decision: Decision) -> Decision:
@@ -87,7 +83,7 @@ def _without_poll(decision: Decision) -> Decision:
 
 def _open_poll(decision: Decision) -> Poll:
     if decision.poll is None:
-        raise Conflict(phrase("vote.not_now", number=decision.number))
+        raise not_now(decision)
     if not decision.poll.is_open:
         raise Conflict(phrase("poll.has_closed", number=decision.number))
     return decision.poll

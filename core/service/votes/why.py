@@ -15,10 +15,10 @@ from core.locales import phrase
 from core.service.caller import Caller
 from core.service.context import Context, UseCases
 from core.service.errors import Conflict
-from core.service.events import DecisionChanged
 from core.service.personas import active_personas
-from core.service.votes.asking import Votes, numbered_decision
+from core.service.votes.asking import Votes
 from core.service.votes.images import images_of
+from core.service.votes.stored import locked_decision, not_now, save_decision
 
 EXPLAIN = "explain"
 MOST_QUESTIONS = 30
@@ -31,12 +31,12 @@ class Why(UseCases):
         text = caller.required(text)
         await Votes(self.context).find(caller, seq)
         async with self.context.write_once(caller) as tx:
-            decision = await decisions.locked(tx, (await numbered_decision(tx, caller, seq)).key)
+            decision = await locked_decision(tx, caller, seq)
             voters = [each.unit for each in decision.opinions if not each.failed]
             if not decision.closed:
                 raise Conflict(phrase("why.too_early", number=decision.number))
             if decision.state is not State.DECIDED or not voters:
-                raise Conflict(phrase("vote.not_now", number=decision.number))
+                raise not_now(decision)
             if unit and unit not in voters:
                 raise Conflict(phrase("advice.did_not_vote"))
             if len(decision.why_questions) >= MOST_QUESTIONS:
@@ -49,10 +49,8 @@ class Why(UseCases):
                 units=(unit,) if unit else tuple(voters),
             )
             decision = decision.but(why_questions=(*decision.why_questions, question))
-            await decisions.save(tx, decision)
             await self.context.request(tx, EXPLAIN, decision.key, decision.scope)
-            await self.events.emit(tx, DecisionChanged(decision, caller))
-        return decision
+            return await save_decision(self.context, tx, decision, caller)
 
 
 async def explain(context: Context, key: str) -> Decision | None:
@@ -101,9 +99,7 @@ async def _store(
     decision = await decisions.locked(tx, key)
     questions, tokens = list(decision.why_questions), sum(each.tokens for each in answers)
     await context.quotas.charge_tokens(tx, decision.scope, tokens, questions[index].via)
-    if not questions[index].explanations:
-        questions[index] = questions[index].but(explanations=tuple(answers))
-        decision = decision.but(why_questions=tuple(questions))
-        await decisions.save(tx, decision)
-        await context.events.emit(tx, DecisionChanged(decision))
-    return decision
+    if questions[index].explanations:
+        return decision
+    questions[index] = questions[index].but(explanations=tuple(answers))
+    return await save_decision(context, tx, decision.but(why_questions=tuple(questions)))
