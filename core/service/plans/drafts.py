@@ -14,7 +14,7 @@ from core.ledger.database import Transaction
 from core.locales import Phrase, Refusal, phrase
 from core.method.checking import Checked, split_fields
 from core.method.plan_draft import Base, PlanDraft, Stage
-from core.method.review import PostedPlan, Revision, WaivedCriterion
+from core.method.review import PostedPlan
 from core.method.suggestions import unchanged
 from core.method.writing import to_fields
 from core.records import new_key
@@ -191,13 +191,7 @@ class Drafts(UseCases):
         draft, checked = result.draft, result.checked
         if checked.plan is None:
             return result
-        waived = tuple(
-            WaivedCriterion(**dict(each), by=draft.waived_by.get(each.text, caller.person))
-            for each in checked.waived
-        )
-        revision = Revision(
-            plan_key=new_key(), number=1, writer=caller.person, plan=checked.plan, waived=waived
-        )
+        revision = posting.new_revision(caller, checked, draft.waived_by)
         accepted = len(unchanged(draft.suggestions, checked.raw)) if draft.suggestions else 0
         revision = revision.but(suggested=len(draft.suggestions), accepted=accepted)
         try:

@@ -1,18 +1,25 @@
 """What is done with a text that is to become a plan. None of this needs the ledger."""
 
+from collections.abc import Collection
+
 from core.conversations.drafting import Drafted, draft_plan, map_document
 from core.conversations.suggesting import Suggested, suggest
 from core.council.new_decisions import CONTEXT_LIMIT
 from core.llm.model import Model
 from core.locales import Language, Refusal, phrase
 from core.method.checking import Checked, check_text, is_our_notation
+from core.method.limits import limit_size
 from core.method.plan_draft import Stage
 from core.method.suggestions import why_no_suggestions
 from core.service.caller import Caller
 
 
-def read_plan(caller: Caller, text: str) -> Checked:
-    return caller.mask_parsed(check_text(caller.mask(text)))
+def read_plan(
+    caller: Caller, text: str, waived: Collection[str] = (), *, whole: bool = False
+) -> Checked:
+    """`check_text`, with the secrets masked."""
+    limit_size(text)  # before masking, which takes its time
+    return caller.mask_parsed(check_text(caller.mask(text), waived, whole=whole))
 
 
 def first_stage(text: str, *, is_document: bool) -> Stage:

@@ -1,11 +1,15 @@
 """Turning a plan that has passed its checks into a posted plan, or into its next revision."""
 
+from collections.abc import Mapping
+
 from core.council.units import Tier
 from core.ledger import counters, plans, preferences
 from core.ledger.database import Transaction
 from core.locales import language_of, phrase
+from core.method.checking import Checked
 from core.method.plan_draft import Base
-from core.method.review import PostedPlan, Revision
+from core.method.review import PostedPlan, Revision, WaivedCriterion
+from core.records import new_key
 from core.service.caller import Caller
 from core.service.context import Context
 from core.service.errors import Conflict, OverLimit
@@ -31,6 +35,23 @@ class EditConflict(Conflict):
 
 class Unchanged(Conflict):
     """The plan is the same as the current revision."""
+
+
+def new_revision(caller: Caller, checked: Checked, waived_by: Mapping[str, str]) -> Revision:
+    """Of a plan that has passed. A waived criterion stays with whoever stood by it first."""
+    assert checked.plan
+    waived = tuple(
+        WaivedCriterion(**dict(each), by=waived_by.get(each.text, caller.person))
+        for each in checked.waived
+    )
+    return Revision(
+        plan_key=new_key(),
+        number=1,
+        writer=caller.person,
+        via=caller.via,
+        plan=checked.plan,
+        waived=waived,
+    )
 
 
 async def post(

@@ -5,14 +5,14 @@ from collections.abc import Collection
 
 from core.documents import limit_file, text_of
 from core.locales import Refusal, phrase
-from core.method.checking import Checked, check_text
+from core.method.checking import Checked
 from core.method.limits import limit_size
 from core.method.plan_draft import Base
-from core.method.review import PostedPlan, Revision, WaivedCriterion
-from core.records import new_key
+from core.method.review import PostedPlan
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.plans import posting
+from core.service.plans.plan_sources import read_plan
 from core.service.plans.posted import Plans
 
 
@@ -27,10 +27,7 @@ class TypedPlans(UseCases):
     async def check(self, caller: Caller, text: str, kept: Collection[str]) -> Checked:
         """`kept` are the refused criteria that the writer stands by."""
         await self.access.require_member(caller)
-        limit_size(text)
-        return await asyncio.to_thread(
-            lambda: caller.mask_parsed(check_text(caller.mask(text), kept))
-        )
+        return await asyncio.to_thread(read_plan, caller, text, kept)
 
     async def post(
         self, caller: Caller, text: str, kept: Collection[str], base: Base | None
@@ -39,13 +36,6 @@ class TypedPlans(UseCases):
         if checked.plan is None:
             raise Refusal(phrase("panel.problems", count=len(checked.problems)))
         earlier = (await Plans(self.context).find(caller, base.seq)).revision.waived if base else ()
-        kept_by = {each.text: each.by for each in earlier}
-        waived = tuple(
-            WaivedCriterion(**dict(each), by=kept_by.get(each.text, caller.person))
-            for each in checked.waived
-        )
-        revision = Revision(
-            plan_key=new_key(), number=1, writer=caller.person, plan=checked.plan, waived=waived
-        )
+        revision = posting.new_revision(caller, checked, {each.text: each.by for each in earlier})
         async with self.context.write_once(caller) as tx:
             return await posting.post(self.context, tx, caller, revision, base)

@@ -8,18 +8,17 @@ from core.ledger import plans, working_notes
 from core.ledger.database import Transaction
 from core.ledger.working_notes import WorkingNote
 from core.locales import Language, Refusal, phrase
-from core.method.checking import Checked, check_text
-from core.method.limits import limit_size
+from core.method.checking import Checked
 from core.method.plan import Plan
 from core.method.plan_draft import Base
 from core.method.report import report_of
-from core.method.review import PostedPlan, Revision, WaivedCriterion
+from core.method.review import PostedPlan, Revision
 from core.method.writing import to_markdown
-from core.records import new_key
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Conflict, NotFound
 from core.service.plans import posting
+from core.service.plans.plan_sources import read_plan
 from core.service.plans.posted import PlanState, locked_plan, state_of
 from core.service.programs.repeats import answer_once, digest
 from core.service.public.base import LONGEST_WAIT, warnings_for
@@ -56,11 +55,8 @@ class ProgramPlans(UseCases):
                 await self._require_no_undoing(caller, request.session, earlier, plan)
                 if _is_next_plan(earlier.posted, plan):
                     earlier = None
-                    plan, checked = await asyncio.to_thread(_checked, caller, request, ())
-            waived = tuple(WaivedCriterion(**dict(w), by=waived_by[w.text]) for w in checked.waived)
-            revision = Revision(
-                plan_key=new_key(), number=1, writer=caller.person, plan=plan, waived=waived
-            ).but(via=caller.via)
+                    _, checked = await asyncio.to_thread(_checked, caller, request, ())
+            revision = posting.new_revision(caller, checked, waived_by)
             async with self.ledger.write() as tx:
                 state = await state_of(tx, await self._post(tx, caller, revision, earlier))
                 if request.session:
@@ -153,8 +149,7 @@ def _is_answered(posted: PostedPlan) -> bool:
 def _checked(caller: Caller, request: PlanRequest, waived: Collection[str]) -> tuple[Plan, Checked]:
     is_agent = bool(request.session)  # it acts on all of its text, so people must see all of it
     try:
-        limit_size(document := request.document)
-        checked = caller.mask_parsed(check_text(caller.mask(document), waived, whole=is_agent))
+        checked = read_plan(caller, request.document, waived, whole=is_agent)
     except Refusal as refusal:
         whole = PlanProblem(path="", rule="unreadable", message=refusal.reason.say(Language.EN))
         raise PlanRefused(refusal.reason, [whole], [refusal.reason]) from None
