@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import ClassVar
 
 from core.council.active_personas import ActivePersonas, Change, Edits, PersonaVersion
-from core.council.personas import BRIEF, EDITABLE, Persona, PersonaSet, Source
+from core.council.opinion import Opinion
+from core.council.personas import BRIEF, EDITABLE, Persona, PersonaSet, Source, built_in
 from core.ledger import persona_versions, preferences, working_notes
 from core.ledger.database import Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
@@ -45,6 +46,22 @@ async def active_personas(context: Context, tx: Transaction, scope: Scope) -> Ac
     }
     files = load_personas(context.settings.personas_dir, chosen)
     return ActivePersonas({**files, **edited}, versions, chosen)
+
+
+async def persona_that_voted(
+    context: Context, tx: Transaction, scope: Scope, opinion: Opinion
+) -> Persona:
+    """Today's stands in for a text that was not kept, such as a file that has been edited."""
+    name = opinion.unit.slug
+    current = (await active_personas(context, tx, scope)).personas[name]
+    versions = await persona_versions.newest_first(tx, scope, name)
+    texts = (
+        current,
+        load_personas(context.settings.personas_dir)[name],
+        *(built_in(name, each) for each in PersonaSet),
+        *(Persona(name, each.text, each.source) for each in versions),
+    )
+    return next((each for each in texts if each.fingerprint == opinion.persona), current)
 
 
 class Personas(UseCases):

@@ -15,7 +15,7 @@ from core.locales import phrase
 from core.service.caller import Caller
 from core.service.context import Context, UseCases
 from core.service.errors import Conflict
-from core.service.personas import active_personas
+from core.service.personas import persona_that_voted
 from core.service.votes.asking import Votes
 from core.service.votes.images import images_of
 from core.service.votes.stored import locked_decision, not_now, save_decision
@@ -58,27 +58,24 @@ async def explain(context: Context, key: str) -> Decision | None:
     async with context.ledger.read() as tx:
         if (decision := await decisions.get(tx, key)) is None:
             return None
-        personas = (await active_personas(context, tx, decision.scope)).personas
+        personas = {
+            each.unit.slug: await persona_that_voted(context, tx, decision.scope, each)
+            for each in decision.opinions
+        }
         images = await images_of(tx, decision)
+    model_of = context.models.for_unit
     for index, question in enumerate(decision.why_questions):
-        if not question.explanations:
-            answers = await asyncio.gather(
-                *(
-                    ask_why(
-                        decision,
-                        unit,
-                        question.text,
-                        personas,
-                        context.models.for_unit(unit),
-                        images,
-                    )
-                    for unit in question.units
-                )
-            )
-            with suppress(decisions.Missing):
-                decision = await context.ledger.insist(
-                    partial(_store, context, key, index, answers)
-                )
+        if question.explanations:
+            continue
+        calls = [
+            ask_why(decision, unit, question.text, personas, model_of(unit), images)
+            for unit in question.units
+        ]
+        answers = await asyncio.gather(*calls)
+        try:
+            decision = await context.ledger.insist(partial(_store, context, key, index, answers))
+        except decisions.Missing:
+            return None
     return decision
 
 

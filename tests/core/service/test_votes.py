@@ -4,7 +4,8 @@ import pytest
 
 from core.council.decision import State
 from core.council.new_decisions import Asked
-from core.council.personas import built_in
+from core.council.personas import PersonaSet, built_in
+from core.council.units import Unit
 from core.service.errors import Conflict, Duplicate, Forbidden, NotFound, OverLimit
 from core.service.personas import PersonaConflict
 from tests.core.service.conftest import CHANNEL, by, work
@@ -113,3 +114,23 @@ async def test_a_workspace_spends_only_its_own_budget(magi):
     with pytest.raises(OverLimit, match="workspace_budget"):
         await magi.votes.ask(by("bob"), QUESTION)
     assert await magi.votes.ask(by("bob", CHANNEL.but(workspace="T2")), QUESTION)
+
+
+@pytest.mark.parametrize("voter", ["classic", "workplace", "edited", "file"])
+async def test_a_unit_explains_its_vote_as_the_persona_that_cast_it(magi, model, voter, tmp_path):
+    text = "# CASPER-3: Poet\n\nRhyme."
+    if voter == "edited":
+        await magi.personas.edit(by("ada"), "casper", "workspace", text, None)
+    elif voter == "file":
+        (tmp_path / "casper.md").write_text(text)
+        magi.context.settings = magi.context.settings.model_copy(update={"personas_dir": tmp_path})
+    else:
+        await magi.personas.choose_set(by("ada"), voter, "channel")
+        text = built_in("casper", PersonaSet(voter)).text
+    await decided(magi)
+    await magi.personas.edit(by("ada"), "casper", "channel", "# CASPER-3: Auditor", None)
+    model.forget_requests()
+    await magi.why.ask(by("bob"), 1, "Why?", Unit.CASPER)
+    await work(magi)
+    [asked] = model.requests("why")
+    assert asked["messages"][0]["content"].startswith(text.splitlines()[0])
