@@ -65,8 +65,19 @@ def _completion(status: int, content: bytes) -> Completion:
     raise Failure(Cause.NOT_AN_API, status)
 
 
+def filled_fields(part: object) -> dict[str, Any]:
+    """Those that hold something, with any that a gateway has set apart as the provider's."""
+    if not isinstance(part, dict):
+        return {}
+    apart = part.get("provider_specific_fields")
+    layers = (apart if isinstance(apart, dict) else {}, part)
+    return {name: value for layer in layers for name, value in layer.items() if value}
+
+
 def _chosen(choice: Mapping[str, Any], usage: Usage) -> Completion:
-    message = choice["message"] if isinstance(choice.get("message"), dict) else {}
+    message = filled_fields(choice.get("provider_specific_fields")) | filled_fields(
+        choice.get("message")
+    )
     reasons = (_text(choice.get(name)) for name in ("finish_reason", "native_finish_reason"))
     ending = ", ".join(dict.fromkeys(filter(None, reasons)))
     if refusal := message.get("refusal"):

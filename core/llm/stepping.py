@@ -49,6 +49,7 @@ _SUSPECTS = (frozenset({Feature.IMAGES}), FORMATS)
 _GUESSES = {
     **dict.fromkeys((400, 415, 422, 500), (*_SUSPECTS, frozenset({Feature.SYSTEM_ROLE}))),
     **dict.fromkeys((501, 502), _SUSPECTS),
+    503: (FORMATS,),  # mostly a busy provider, which must not cost a vote its images
 }
 """What to leave out in turn, by the status of an error that names nothing."""
 

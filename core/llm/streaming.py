@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
+from core.llm.response import filled_fields
+
 STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
 
 OnText = Callable[[str], None]
@@ -47,6 +49,6 @@ class StreamedReply:
         self._body |= {name: value for name, value in event.items() if value}
         for choice in (event.get("choices") or [])[:1]:
             self._choice |= {name: value for name, value in choice.items() if value}
-            for name, piece in (choice.get("delta") or {}).items():
+            for name, piece in filled_fields(choice.get("delta")).items():
                 if name == "content" or isinstance(piece, str):
-                    self._message[name] += piece or ""
+                    self._message[name] += piece

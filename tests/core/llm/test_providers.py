@@ -8,7 +8,9 @@ import pytest
 from yarl import URL
 
 from core.llm.request import reply_limit
+from core.llm.response import read_response
 from core.llm.retry_after import retry_after
+from core.llm.streaming import StreamedReply
 from core.llm.tokens import Usage, was_read_in_part
 from core.locales import Language
 from core.prompts.prompt import Image, Message
@@ -93,6 +95,9 @@ async def test_missing_usage_is_estimated(pool, provider, usage):
         ({"reasoning_content": VOTE}, 1),
         ({"reasoning": f"```json\n{VOTE}\n```"}, 1),
         ({"reasoning_details": [{"type": "reasoning.text", "text": VOTE}]}, 1),
+        ({"reasoning_content": None, "provider_specific_fields": {"reasoning_content": VOTE}}, 1),
+        ({"provider_specific_fields": {"refusal": None, "content": VOTE}}, 1),
+        ({"provider_specific_fields": {"reasoning": "Let me think."}}, 2),
         ({"reasoning": 'Perhaps {"stance": "reject"}'}, 2),
     ],
 )
@@ -101,6 +106,15 @@ async def test_an_answer_lost_in_the_reasoning_is_found(pool, provider, fields, 
     answer = await ask((await pool()).shared)
     assert VOTE in answer.text
     assert (len(provider.requests("casper")), answer.tokens) == (requests, requests * 150)
+
+
+def test_a_stream_keeps_what_a_gateway_sets_apart():
+    reply = StreamedReply(lambda text: None)
+    for piece, ending in ((VOTE[:5], None), (VOTE[5:], "stop")):
+        delta = {"content": None, "provider_specific_fields": {"reasoning": piece}}
+        event = {"choices": [{"delta": delta, "finish_reason": ending}]}
+        reply.feed(f"data: {json.dumps(event)}\n".encode())
+    assert read_response(200, {}, reply.whole()).reasoning == VOTE
 
 
 async def test_reasoning_that_was_cut_is_no_answer(pool, provider):
@@ -152,6 +166,7 @@ def not_reminded(body):
         (refusing(asks_much, Fault(413, "Too big")), True),
         (refusing(asks_much, error(402, "Use fewer max_tokens: you can only afford 900")), True),
         (refusing(has_format, Fault(500, "Internal Server Error")), False),
+        (refusing(has_format, Fault(503, "Service Unavailable")), False),
         (refusing(has_format, error(500, "Failed to build the grammar")), False),
         (refusing(has_format, error(400, "参数有误")), False),
         (refusing(has_format, CALLED_A_TOOL), False),
