@@ -16,7 +16,7 @@ from core.ledger.jobs import Job
 from core.ledger.working_notes import WorkingNote
 from core.llm.pool import Models
 from core.metrics import Metrics
-from core.records import Scope
+from core.records import TERMINAL, Scope
 from core.service.access import Access
 from core.service.caller import Caller
 from core.service.events import Events
@@ -64,6 +64,16 @@ class Context:
     async def request(self, tx: Transaction, kind: str, subject: str, scope: Scope) -> None:
         """Have a job run after this transaction commits."""
         await self.queue.request(tx, Job(kind, subject, scope.platform, scope.workspace))
+
+    async def request_of_any_server(
+        self, tx: Transaction, kind: str, subject: str, scope: Scope
+    ) -> None:
+        """For work that needs no chat, and that a token may ask for where its platform is absent.
+
+        A server runs the jobs of its own platforms, and the terminal's.
+        """
+        runs_as = scope.platform if self.reaches(scope.platform) else TERMINAL.platform
+        await self.request(tx, kind, subject, scope.but(platform=runs_as))
 
     async def schedule(
         self, tx: Transaction, kind: str, subject: str, scope: Scope, at: datetime

@@ -45,7 +45,7 @@ async def start_vote(
     decision = new.but(seq=await counters.next_number(tx, "decision", new.scope), via=caller.via)
     await decisions.add(tx, decision, idempotency_key)
     await working_notes.put(tx, decision.key, RecordedPersonas(personas=dict(personas)))
-    await context.request(tx, DELIBERATE, decision.key, decision.scope)
+    await context.request_of_any_server(tx, DELIBERATE, decision.key, decision.scope)
     await schedule_close(context, tx, decision)
     await context.events.emit(tx, VoteStarted(decision, caller))
     if (origin := decision.origin) and origin.relation is not Relation.REPEAT:

@@ -49,7 +49,7 @@ class Why(UseCases):
                 units=(unit,) if unit else tuple(voters),
             )
             decision = decision.but(why_questions=(*decision.why_questions, question))
-            await self.context.request(tx, EXPLAIN, decision.key, decision.scope)
+            await self.context.request_of_any_server(tx, EXPLAIN, decision.key, decision.scope)
             return await save_decision(self.context, tx, decision, caller)
 
 
