@@ -69,7 +69,7 @@ def check_lengths(asked: Asked) -> None:
 def with_evidence(new: Decision, evidence: tuple[Evidence, ...], keywords: Keywords) -> Decision:
     """A question that only points at its evidence takes its tier from the actions named there."""
     added = (each.text for each in evidence if each not in new.evidence)
-    found = () if new.plan else keywords.of_question(new.question, *added)
+    found = () if new.plan else keywords.of_question(joined(new.question, *new.options), *added)
     return _raised(new.but(evidence=evidence), found)
 
 

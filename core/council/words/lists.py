@@ -29,6 +29,7 @@ class Role(Enum):
     EVERYDAY = auto()
     TRIFLES = auto()
     POINTERS = auto()
+    CHOOSING = auto()
     FILLER = auto()
     DENIAL_BEFORE = auto()
     DENIAL_AFTER = auto()

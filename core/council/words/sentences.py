@@ -23,10 +23,13 @@ _HIRAGANA = re.compile(r"[\u3041-\u309fー]")
 def spelt_out(text: str) -> list[Token]:
     """The tokens of a text, with abbreviations and slips read as the words they stand for."""
     spellings = full_spellings()
-    return [
-        token._replace(text=spellings[token.text]) if token.text in spellings else token
-        for token in tokenize(text)
-    ]
+    tokens = tokenize(text)
+    for at, token in enumerate(tokens):
+        if token.text in spellings:
+            tokens[at] = token._replace(text=spellings[token.text])
+        elif token.text == "k" and not (at and tokens[at - 1].text[0].isdigit()):
+            tokens[at] = token._replace(text="ok")  # only after a number is it a thousand
+    return tokens
 
 
 class Sentence:
@@ -71,8 +74,9 @@ class Sentence:
 
     def points_elsewhere(self) -> bool:
         """True of "shall we run it?", which says nothing of what would be done."""
-        if any(hit.label.role is Role.POINTERS for hit in self._asking):
-            return True
+        roles = {hit.label.role for hit in self._asking}
+        if roles & {Role.POINTERS, Role.CHOOSING}:
+            return Role.POINTERS in roles
         filler = {index for hit in self._asking for index in range(hit.start, hit.end)}
         own = [
             token.text

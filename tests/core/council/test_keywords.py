@@ -5,7 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.council.evidence import Evidence
 from core.council.keywords import Keywords
+from core.council.new_decisions import Asked, propose, with_evidence
+from core.locales import Language
+from core.records import TERMINAL
 from core.text.lexicon import entries_of
 from tests.cases.labelled import share_flagged
 
@@ -20,6 +24,9 @@ find = Keywords().find
         ("Was the supplier paid?", ("supplier", "paid")),
         ("Force-push it? It can’t be undone.", ("Force-push", "can’t", "undone")),
         ("Should we let Marcus go?", ("let Marcus go",)),
+        ("Should we spend 40k on ads?", ("spend", "40k")),
+        ("Hire at 120 K?", ("Hire", "120 K")),
+        ("Do we end the partnership?", ("end", "partnership")),
         ("要不要删除旧表", ("删除", "旧表")),
         ("這個要刪除嗎？", ("刪除",)),
         ("在prod上试试？", ("prod",)),
@@ -39,6 +46,10 @@ def test_words_are_named_as_the_asker_wrote_them(question, words):
         "Can we drop the Friday meeting?",
         "Can we drop it? The table is fine.",
         "Should we clear the table after lunch?",
+        "Send the draft to Bo k",
+        "Should the front end show the license?",
+        "Read the terms by the end of May?",
+        "Add an end date to the subscription form?",
         "要不要另外发一张照片？",
         "草图上线条要不要再粗一点？",
         "見本番号を書きますか？",
@@ -112,6 +123,25 @@ def test_material_counts_for_its_actions_and_only_where_the_question_points_at_i
         assert Keywords().of_question(question, "", material) == words
     assert Keywords().of_question("Should we move the demo to Monday?", material) == ()
     assert Keywords().of_question("Refund it?", material) == ("Refund",)
+
+
+@pytest.mark.parametrize("question", ["Which?", "Which one?", "哪个？", "どっち？"])
+def test_a_choice_asks_for_no_leave_to_do_what_its_material_describes(question):
+    assert Keywords().of_question(question, "DROP TABLE orders") == ()
+    assert Keywords().of_question("Which script?", "DROP TABLE orders") == ("DROP TABLE orders",)
+
+
+@pytest.mark.parametrize(
+    ("options", "tier"), [(("Lisbon", "Porto"), "normal"), (("Run it", "Wait"), "critical")]
+)
+def test_options_are_part_of_the_question_for_a_file_as_for_a_context(options, tier):
+    keywords, text = Keywords(), "DROP TABLE orders"
+    pasted, plain = (
+        propose(Asked("Thoughts?", context, options=options), TERMINAL, "", keywords, Language.EN)
+        for context in (text, "")
+    )
+    attached = with_evidence(plain, (Evidence(name="notes.pdf", text=text),), keywords)
+    assert attached.criticality == pasted.criticality == tier
 
 
 def test_an_operators_words_count_in_material_that_is_pointed_at():
