@@ -1,4 +1,4 @@
-# Untried: this image has not been built. See docs/operating.md.
+# Untried: this image has not been built. See docs/operating/serving.md.
 FROM python:3.12-slim
 
 # The embedded model's runtime links against OpenMP.

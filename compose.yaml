@@ -1,4 +1,4 @@
-# Untried: this file has not been run. See docs/operating.md.
+# Untried: this file has not been run. See docs/operating/serving.md.
 services:
   magi:
     build: .

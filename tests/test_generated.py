@@ -1,6 +1,7 @@
 from bot.settings import Settings
 from core.service.settings import ServiceSettings
-from tests.generated import GROUPS, ROOT, generated
+from tests.generated import ROOT, generated
+from tests.reference import GROUPS
 
 
 def test_the_generated_files_are_up_to_date():

@@ -18,7 +18,7 @@ _HIRAGANA = {katakana: katakana - 0x60 for katakana in range(ord("ã‚¡"), ord("ãƒ
 
 
 class Role(Enum):
-    """The name of a list. docs/text-rules.md says what each does."""
+    """The name of a list. docs/development/text-rules.md says what each does."""
 
     WORDS = auto()
     MILD = auto()

@@ -10,7 +10,6 @@ from sqlalchemy.exc import OperationalError
 from typer.testing import CliRunner
 
 from bot.cli.errors import ExplainingGroup
-from bot.cli.main import app
 from core.findings import SetupError
 from core.locales import Refusal, phrase
 from tests.rig.terminal import COMMAND, run_magi
@@ -76,16 +75,3 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_a_pipe_gets_utf8_whatever_the_locale():
     assert "删除" in run_process("tier", "要不要删除", PYTHONIOENCODING="cp1252").stdout.decode()
-
-
-def test_the_manual_names_every_command_and_flag():
-    def usages(command, path):
-        for name, child in getattr(command, "commands", {}).items():
-            yield from usages(child, f"{path} {name}")
-        if not hasattr(command, "commands"):
-            yield path, [flag for each in command.params for flag in each.opts if "--" in flag]
-
-    rows = (Path(__file__).parents[3] / "docs/terminal.md").read_text("utf-8").splitlines()
-    for path, flags in usages(typer.main.get_command(app), "magi"):
-        described = "".join(row for row in rows if row.startswith(f"| `{path}"))
-        assert [word for word in (path, *flags) if word not in described] == []
