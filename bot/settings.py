@@ -18,7 +18,8 @@ _COMMAND_NAME = r"^[a-z0-9][a-z0-9_-]{0,19}$"
 
 class ChatSettings(SettingsGroup):
     language: Language | None = None
-    """The language where no question shows one. Unset: the person's own on Discord, else `en`."""
+    """`en`, `zh` or `ja`, for where no question shows the language. Unset: the person's own on
+    Discord, else `en`."""
 
     command: str = Field("magi", pattern=_COMMAND_NAME)
     """Another name for `/magi`, if an app in your workspace has taken it."""
@@ -35,7 +36,7 @@ class ServerSettings(SettingsGroup):
     """The HTTP port. 0 takes a free one."""
 
     log_level: Literal["debug", "info", "warning", "error"] = "info"
-    """How much `magi serve` logs."""
+    """How much `magi serve` logs: `debug`, `info`, `warning` or `error`."""
 
     drain_seconds: float = Field(25, ge=0, allow_inf_nan=False)
     """How long work in hand may take after SIGTERM or Ctrl-C. The rest resumes at the next

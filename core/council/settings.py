@@ -29,7 +29,7 @@ class CouncilSettings(SettingsGroup):
     it if the value starts with `+`."""
 
     clerk: bool = True
-    """Whether the clerk checks each question."""
+    """Whether the clerk checks each question, and sums up after the vote."""
 
     look_back: bool = True
     """Whether recording a decision offers a day on which its recorder is asked how it turned

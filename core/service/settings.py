@@ -29,7 +29,8 @@ class AccessSettings(SettingsGroup):
 
 class SpendingSettings(SettingsGroup):
     person_hourly_limit: int = Field(30, ge=0)
-    """Votes, drafts and reviews that one person may start in a clock hour. 0 is no limit."""
+    """Votes, drafts, reviews and questions to the units for one person in a clock hour. 0 is no
+    limit."""
 
     token_hourly_limit: int | None = Field(None, ge=0)
     """The same for each API token, apart from its owner's own. Unset: as for a person."""
