@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import connect
+from bot.cli.service import connect
 from bot.client.address import server_address
 from bot.client.interface import Client
 

@@ -7,7 +7,7 @@ import typer
 from bot.chat.forms import FIELD_LIMIT
 from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from bot.cli.screen import harmless, warn
-from bot.cli.session import call
+from bot.cli.service import call
 from core.council.personas import BRIEF, Source
 from core.service.caller import Operator
 

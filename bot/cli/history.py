@@ -8,7 +8,7 @@ import typer
 from bot.cli.errors import FAILED, WRONG_USAGE, fail, require_utf8
 from bot.cli.screen import console, harmless, print_json, warn
 from bot.cli.screen import show as show_cards
-from bot.cli.session import call, connect
+from bot.cli.service import call, connect
 from bot.cli.sign_off import print_status
 from bot.client.address import server_address
 from bot.client.interface import Client, Json, Refused

@@ -19,7 +19,6 @@ from bot.cli import (
     manifest,
     persona,
     plan,
-    review,
     serve,
     sign_off,
     stats,
@@ -59,7 +58,6 @@ app.command()(agents.gate)
 app.command()(web.web)
 app.command()(doctor.doctor)
 app.command("eval")(evaluate.evaluate)
-plan.app.command()(review.review)
 plan.app.command()(sign_off.submit)
 plan.app.command()(sign_off.status)
 app.add_typer(plan.app, name="plan")

@@ -7,7 +7,7 @@ import typer
 
 from bot.cli.screen import print_json, warn
 from bot.cli.screen import show as show_cards
-from bot.cli.session import call
+from bot.cli.service import call
 from core.council.active_personas import ActivePersonas
 from core.council.personas import PersonaSet
 from core.service.caller import Operator

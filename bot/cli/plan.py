@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -11,26 +10,25 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from bot.cli.errors import FAILED, fail
-from bot.cli.screen import harmless, print_json, warn
-from bot.cli.session import operator
-from core.documents import MAX_FILE_BYTES, kind_of, read_document
-from core.locales import Language, Refusal, language_of, verbatim
-from core.method import writing
-from core.method.checking import (
-    Checked,
-    check_text,
-    decode,
-    join_fields,
-    split_fields,
+from bot.cli.plan_files import (
+    STDIN,
+    File,
+    described,
+    masked_check,
+    read_file,
+    require_plan,
+    valid_plan,
 )
-from core.method.limits import MAX_BYTES
-from core.method.plan import Plan, RawPlan, plan_schema
+from bot.cli.screen import harmless, print_json, warn
+from bot.cli.service import operator
+from core.locales import Language, Refusal, language_of
+from core.method import writing
+from core.method.checking import Checked, check_text, join_fields, split_fields
+from core.method.plan import RawPlan, plan_schema
 from core.method.plan_draft import Stage
 from core.method.problems import Rule, problem
-from core.method.report import Group, report_of
 from core.service.plans.plan_sources import (
     first_stage,
-    read_plan,
     require_gaps,
     suggest_with_model,
     write_with_model,
@@ -44,9 +42,6 @@ T = TypeVar("T")
 app = typer.Typer(help="Check, render and draft plans.", no_args_is_help=True)
 
 DRAFT_FILE = Path(".method/plan.md")
-_STDIN = "-"
-
-File = Annotated[str, typer.Argument(help="A plan in Markdown, JSON, PDF or Word, or - for stdin.")]
 Force = Annotated[bool, typer.Option("--force", help=f"Replace {DRAFT_FILE}.")]
 Headings = Annotated[Language, typer.Option(help="The language of the headings and labels.")]
 
@@ -64,9 +59,9 @@ def check(
         if as_json:
             print_json(_as_json(file, checked))
         elif checked.plan is None:
-            print(harmless(_described(file, checked)))
+            print(harmless(described(file, checked)))
         else:
-            _clean_plan(file, checked)
+            require_plan(file, checked)
             print(harmless(f"{file}: ok"))
     if failed:
         raise typer.Exit(FAILED)
@@ -100,11 +95,11 @@ def draft(
     _require_room(force=force)
     with operator() as caller:
         text = caller.mask(
-            task if task is not None and task != _STDIN else read_file(source or _STDIN)
+            task if task is not None and task != STDIN else read_file(source or STDIN)
         )
     stage = first_stage(text, is_document=source is not None)
     if stage is Stage.WRITING:
-        _import(source or _STDIN, text, replace=force)
+        _import(source or STDIN, text, replace=force)
         return
     drafted = asyncio.run(_ask_model(text, partial(write_with_model, stage, text)))
     for remark in drafted.remarks:
@@ -113,7 +108,7 @@ def draft(
         warn(f"Guessed: {guess}")
     markdown = writing.to_markdown(drafted.checked.raw, _language(drafted.checked.raw))
     _save(markdown, replace=force)
-    _clean_plan(str(DRAFT_FILE), check_text(markdown))
+    require_plan(str(DRAFT_FILE), check_text(markdown))
 
 
 @app.command()
@@ -121,14 +116,14 @@ def suggest(file: File, force: Force = False) -> None:
     """Write .method/plan.md with the model's marked suggestions for the parts that a plan lacks."""
     _require_room(force=force)
     text = read_file(file)
-    checked = _masked_check(text)
+    checked = masked_check(text)
     require_gaps(checked)
     suggested = asyncio.run(_ask_model(text, partial(suggest_with_model, checked)))
     for remark in suggested.remarks:
         warn(remark.say(Language.EN))
     _save(suggested.text, replace=force)
     warn(f"Parts that the model suggested: {len(suggested.suggestions)}. A comment marks each.")
-    _clean_plan(str(DRAFT_FILE), check_text(suggested.text))
+    require_plan(str(DRAFT_FILE), check_text(suggested.text))
 
 
 @app.command()
@@ -143,9 +138,17 @@ def schema() -> None:
     print(json.dumps(plan_schema(), indent=2))
 
 
-def valid_plan(file: str) -> Plan:
-    """Return the file's plan, or print its problems and exit."""
-    return _clean_plan(file, _masked_check(read_file(file)))
+@app.command()
+def review(
+    file: Annotated[str, typer.Argument(help="A plan in Markdown or JSON; - for standard input.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the decision as JSON.")] = False,
+) -> None:
+    """Check a plan, then have the three units vote on it."""
+    plan = valid_plan(file)
+
+    from bot.cli.voting import vote
+
+    vote(lambda magi, caller: magi.reviews.of_unposted(caller, plan), as_json=as_json)
 
 
 def _require_room(*, force: bool) -> None:
@@ -153,32 +156,19 @@ def _require_room(*, force: bool) -> None:
         fail(f"{DRAFT_FILE} already holds a plan. Move it, or pass --force to replace it.")
 
 
-def _masked_check(text: str) -> Checked:
-    with operator() as caller:
-        return read_plan(caller, text)
-
-
 def _import(file: str, text: str, *, replace: bool) -> None:
     """Save a plan that is in our notation, and report on it as `check` does."""
-    checked = _masked_check(text)
+    checked = masked_check(text)
     language = _language(checked.raw)
     if checked.plan is None:
         _save(join_fields(split_fields(text, language), language), replace=replace)
-        fail(_described(file, checked))
-    _save(writing.to_markdown(_clean_plan(file, checked), language), replace=replace)
+        fail(described(file, checked))
+    _save(writing.to_markdown(require_plan(file, checked), language), replace=replace)
 
 
 def _language(draft: RawPlan) -> Language:
     titles = (task.title for task in draft.tasks)
     return language_of("\n".join([draft.goal.statement, draft.alternatives.reason, *titles]))
-
-
-def _clean_plan(file: str, checked: Checked) -> Plan:
-    if checked.plan is None:
-        fail(_described(file, checked))
-    for remark in checked.set_aside:
-        warn(f"{file}: {remark.say(Language.EN)}")
-    return checked.plan
 
 
 async def _ask_model(text: str, write: Callable[[Language, "Model"], Awaitable[T]]) -> T:
@@ -190,22 +180,6 @@ async def _ask_model(text: str, write: Callable[[Language, "Model"], Awaitable[T
     async with Models(settings) as models:
         warn(f"Drafting with {models.shared.name}…")
         return await write(language, models.shared)
-
-
-def read_file(file: str) -> str:
-    enough_to_refuse = MAX_BYTES + 1
-    if file == _STDIN:
-        return decode(sys.stdin.buffer.read(enough_to_refuse))
-    try:
-        with Path(file).open("rb") as stream:
-            if kind_of(file) in ("pdf", "word"):
-                text, left_out = read_document(file, stream.read(MAX_FILE_BYTES + 1))
-                if left_out:
-                    warn(left_out.say(Language.EN))
-                return text
-            return decode(stream.read(enough_to_refuse))
-    except OSError as error:
-        raise Refusal(verbatim(f"Cannot read {file}: {error.strerror}.")) from error
 
 
 def _save(markdown: str, *, replace: bool) -> None:
@@ -226,7 +200,7 @@ def _save(markdown: str, *, replace: bool) -> None:
 def _checked(file: str) -> Checked:
     """A file that is refused whole is one more problem, so that the other files get checked."""
     try:
-        return _masked_check(read_file(file))
+        return masked_check(read_file(file))
     except Refusal as refusal:
         unreadable = problem("", Rule.UNREADABLE, refusal.reason)
         return Checked(raw=RawPlan(), problems=(unreadable,), plan=None)
@@ -240,20 +214,3 @@ def _as_json(file: str, checked: Checked) -> dict[str, object]:
     is_read = all(each.rule is not Rule.UNREADABLE for each in checked.problems)
     plan = checked.raw.model_dump(mode="json") if is_read else None
     return {"file": file, "ok": not problems, "problems": problems, "plan": plan}
-
-
-def _described(file: str, checked: Checked) -> str:
-    report = report_of(checked)
-    lines = [each.say(Language.EN) for each in (*report.understood, *report.set_aside)]
-    lines += (_group_line(file, group) for group in report.groups)
-    return "\n".join([*lines, report.more.say(Language.EN)] if report.more else lines)
-
-
-def _group_line(file: str, group: Group) -> str:
-    """Word problems as a compiler does, so that an editor can jump to the first one's line."""
-    place = f"{file}:{group.lines[0]}" if group.lines else file
-    path = f"{group.path}: " if group.path else ""
-    examples = group.task_ids or [f"line {line}" for line in group.lines]
-    listed = ", ".join([*examples, "…"] if group.count > len(examples) else examples)
-    where = f" ({listed})" if group.count > 1 and examples else ""
-    return f"{place}: {path}{group.message.say(Language.EN)}{where} [{group.rule}]"

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from bot.cli.errors import FAILED, NOT_APPROVED, STILL_WAITING, fail, require_utf8
-from bot.cli.plan import File, read_file
+from bot.cli.plan_files import File, read_file
 from bot.cli.screen import harmless, print_json, warn
-from bot.cli.session import connect
+from bot.cli.service import connect
 from bot.client.address import server_address
 from bot.client.interface import Client, Json, Refused, is_signed_off
 from bot.client.wording import standing

@@ -9,7 +9,7 @@ from rich.table import Table
 from bot.cli.errors import WRONG_USAGE, fail
 from bot.cli.history import Workspace
 from bot.cli.screen import console, print_json
-from bot.cli.session import call, connect, enter
+from bot.cli.service import call, connect, enter
 from bot.client.address import server_address
 from bot.client.interface import Json
 from core.locales import Language

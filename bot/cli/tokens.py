@@ -8,7 +8,7 @@ import typer
 
 from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from bot.cli.screen import print_json, warn
-from bot.cli.session import call
+from bot.cli.service import call
 from core.records import TERMINAL, Scope
 from core.service.caller import Operator
 

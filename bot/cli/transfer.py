@@ -10,7 +10,7 @@ import typer
 from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from bot.cli.history import seq_of
 from bot.cli.screen import warn
-from bot.cli.session import call, enter
+from bot.cli.service import call, enter
 from core.records import TERMINAL
 from core.service.caller import Operator
 

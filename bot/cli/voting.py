@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bot.cli.errors import FAILED, WRONG_USAGE, fail
 from bot.cli.screen import console, print_json, warn
-from bot.cli.session import call, connect, operator
+from bot.cli.service import call, connect, operator
 from bot.cli.vote_progress import View, progress
 from bot.cli.vote_screens import in_full, ways_forward, while_voting
 from bot.client.interface import Client, Json, Refused, Unreachable

@@ -14,7 +14,7 @@ import typer
 from bot.cli.errors import require_utf8
 from bot.cli.screen import warn
 from bot.cli.serve import run_server
-from bot.cli.session import call
+from bot.cli.service import call
 from core.findings import SetupError
 from core.prompts.prompt import ModelKind
 from core.service.caller import Operator

@@ -7,7 +7,7 @@ import typer
 from bot.cli.errors import WRONG_USAGE, fail, require_utf8
 from bot.cli.history import seq_of
 from bot.cli.screen import print_json, show
-from bot.cli.session import connect
+from bot.cli.service import connect
 from core.council.report import decision_from_json, why_json
 from core.council.units import Unit, unit_named
 
