@@ -13,6 +13,18 @@ class Unreachable(SetupError):
     """The platform did not answer. Nothing is known to be wrong, so `start` may be called again."""
 
 
+class Misconfigured(SetupError):
+    """`magi serve` ends with it, and `magi doctor` shows its finding."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(f"{finding.subject}: {finding.detail} {finding.fix}")
+        self.finding = finding
+
+
+class NoAnswer(Misconfigured, Unreachable):
+    """It is reported like a wrong setting, but may pass by itself."""
+
+
 class Adapter(Protocol):
     @property
     def platform(self) -> str: ...

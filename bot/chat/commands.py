@@ -1,7 +1,10 @@
 """Commands and message actions, declared once for every platform."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
+
+_NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)?(\d{1,18})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -62,3 +65,9 @@ class Catalogue:
     message_actions: tuple[MessageAction, ...]
     root_names: dict[str, str]
     """What the operator calls each root command, without the slash."""
+
+
+def number_in(text: str) -> int | None:
+    """The number, if the text is no more than 12, #12 or No.0012."""
+    found = _NUMBER.fullmatch(text)
+    return int(found[1]) if found else None

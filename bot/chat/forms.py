@@ -66,3 +66,8 @@ def clip(text: str, limit: int) -> str:
 
 def fits_field(text: str) -> bool:
     return utf16_length(text) <= FIELD_LIMIT
+
+
+def ids_in(value: str) -> tuple[str, ...]:
+    """The value of a field for people."""
+    return tuple(filter(None, value.split(",")))

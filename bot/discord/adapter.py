@@ -17,8 +17,9 @@ from bot.discord import installation
 from bot.discord.chat import DiscordChat
 from bot.discord.client import Client, quieten_library
 from bot.discord.incoming import addressed_to, calls_unheard, event_of
-from bot.discord.interactions import DiscordInteraction, MentionInteraction
+from bot.discord.interactions import DiscordInteraction
 from bot.discord.manifest import command_list
+from bot.discord.mentions import MentionInteraction
 from bot.discord.names import with_names
 from bot.discord.places import PLATFORM, guild_id_of, place_under
 from bot.discord.settings import DiscordSettings

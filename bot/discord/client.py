@@ -11,15 +11,10 @@ import aiohttp
 import discord
 from yarl import URL
 
+from bot.chat.adapter import Misconfigured
 from bot.discord.errors import is_lasting
 from bot.discord.gateway import Logins, Shard
-from bot.discord.installation import (
-    REFUSED_TOKEN,
-    Misconfigured,
-    log_in,
-    portal_problems,
-    setup_errors,
-)
+from bot.discord.installation import REFUSED_TOKEN, log_in, portal_problems, setup_errors
 from bot.discord.settings import DiscordSettings
 from core.findings import Finding, SetupError
 

@@ -7,7 +7,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.chat.adapter import Unreachable
+from bot.chat.adapter import Misconfigured, NoAnswer
 from bot.discord.manifest import invite_link
 from bot.discord.settings import DiscordSettings
 from core.findings import Finding, SetupError
@@ -46,16 +46,6 @@ _NETWORK_FIX = (
 )
 
 
-class Misconfigured(SetupError):
-    def __init__(self, finding: Finding) -> None:
-        super().__init__(f"{finding.subject}: {finding.detail} {finding.fix}")
-        self.finding = finding
-
-
-class _NoAnswer(Misconfigured, Unreachable):
-    """Discord may only be down."""
-
-
 @contextmanager
 def setup_errors() -> Iterator[None]:
     """Say what to change when logging in or connecting fails."""
@@ -67,7 +57,7 @@ def setup_errors() -> Iterator[None]:
         # The text of an HTTP error may be a whole web page.
         cause = f"HTTP {error.status}" if isinstance(error, discord.HTTPException) else str(error)
         detail = f"Could not connect ({cause or type(error).__name__})."
-        raise _NoAnswer(Finding("Discord connection", detail, _NETWORK_FIX)) from error
+        raise NoAnswer(Finding("Discord connection", detail, _NETWORK_FIX)) from error
 
 
 async def log_in(client: discord.Client, settings: DiscordSettings) -> None:

@@ -1,4 +1,4 @@
-"""The Interaction port, for commands, clicks and submits, and for mentions."""
+"""The Interaction port, for commands, clicks and submits."""
 
 import asyncio
 import logging
@@ -13,14 +13,13 @@ import discord
 from bot.chat.cards import Card, File
 from bot.chat.forms import Form
 from bot.chat.ports import Place, Posted, Reply, Undeliverable
-from bot.chat.text import plain
 from bot.discord.chat import DiscordChat
 from bot.discord.errors import explained, if_allowed
 from bot.discord.manifest import LOCALES
 from bot.discord.payloads import files_of, message_of, modal_of
-from bot.discord.places import channel_id_of, is_direct, place_of, place_under
+from bot.discord.places import channel_id_of, place_of, place_under, role_in
 from bot.discord.tokens import Handle
-from core.locales import Language, phrase
+from core.locales import phrase
 from core.service.caller import Role
 
 log = logging.getLogger(__name__)
@@ -64,7 +63,7 @@ class DiscordInteraction:
         return Reply(person=self.actor, place=self.place, handle=self._handle.encode())
 
     async def role(self) -> Role:
-        return _role(self.place, self._raw.user, self._raw.permissions)
+        return role_in(self.place, self._raw.user, self._raw.permissions)
 
     async def tell(self, card: Card, file: File | None = None) -> None:
         async with self._turn:
@@ -111,9 +110,8 @@ class DiscordInteraction:
                 await self._raw.response.send_modal(modal_of(form, self._raw.id))
             self._original = _Original.OTHER
         if self.clicked and self._raw.message and "values" in self._data:
-            await _attempt(
-                self._raw.message.edit()
-            )  # clears the menu, should the form be cancelled
+            # An empty edit clears the menu, should the form be cancelled.
+            await _attempt(self._raw.message.edit())
 
     async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
         await self.tell(fallback)
@@ -205,58 +203,6 @@ class DiscordInteraction:
         if "target_id" in self._data:
             return place_under(int(self._data["target_id"]), channel, self._raw.guild_id)
         return place_of(channel, self._raw.guild_id)
-
-
-class MentionInteraction:
-    """A plain message has no token, so private answers go by direct message."""
-
-    language: Language | None = None
-    clicked: Posted | None = None
-
-    def __init__(self, message: discord.Message, place: Place, chat: DiscordChat) -> None:
-        self._author = message.author
-        self._chat = chat
-        self.actor = str(message.author.id)
-        self.idempotency_key = str(message.id)
-        self.place = place
-        self.reply = Reply(person=self.actor, place=place)
-
-    async def role(self) -> Role:
-        allowed = getattr(self._author, "guild_permissions", discord.Permissions.none())
-        return _role(self.place, self._author, allowed)
-
-    async def tell(self, card: Card, file: File | None = None) -> None:
-        try:
-            await self._chat.tell(self.reply, card, file)
-        except Undeliverable:
-            if file or card != Card(card.headline):
-                raise
-            # Their DMs are closed. A bare notice does less harm in the thread than unsaid.
-            await self._chat.post(
-                self.place, card, key=f"{self.idempotency_key}-{plain(card.headline)}"
-            )
-
-    async def replace(self, card: Card) -> None:
-        await self.tell(card)
-
-    async def open(self, form: Form) -> None:
-        raise Undeliverable(phrase("discord.cannot_open_form"))
-
-    async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
-        await self.tell(fallback)
-
-    def promise(self) -> Reply:
-        return self.reply
-
-    async def announce(self) -> Reply:
-        return self.reply
-
-
-def _role(place: Place, user: discord.abc.User, allowed: discord.Permissions) -> Role:
-    if is_direct(place) or allowed.manage_guild:
-        return Role.ADMIN
-    guest = isinstance(user, discord.Member) and user.flags.guest
-    return Role.OUTSIDER if guest else Role.MEMBER
 
 
 async def _attempt(response: Awaitable[T]) -> T | None:

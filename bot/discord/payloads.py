@@ -12,7 +12,7 @@ import discord
 from discord import ui
 
 from bot.chat.cards import Action, Button, Card, File, Menu, Preformatted, Small, Style
-from bot.chat.forms import Field, Form, clip
+from bot.chat.forms import Field, Form, clip, ids_in
 from bot.chat.text import Mention
 from bot.discord import limits
 from bot.discord.layout import lay_out
@@ -126,7 +126,7 @@ def _input(field: Field) -> ui.Item[ui.Modal]:
                 max_values=field.max_files,
             )
         case "people":
-            picked = [discord.Object(id) for id in field.value.split(",") if id.isdecimal()]
+            picked = [discord.Object(id) for id in ids_in(field.value) if id.isdecimal()]
             return ui.UserSelect(
                 custom_id=field.name,
                 placeholder=placeholder,

@@ -8,6 +8,7 @@ import discord
 
 from bot.chat.ports import Place
 from core.records import PERSONAL, Scope
+from core.service.caller import Role
 
 PLATFORM = "discord"
 
@@ -42,3 +43,10 @@ def channel_of(client: discord.Client, place: Place) -> discord.PartialMessageab
 
 def is_direct(place: Place) -> bool:
     return place.scope.workspace.startswith(PERSONAL)
+
+
+def role_in(place: Place, user: discord.abc.User, allowed: discord.Permissions) -> Role:
+    if is_direct(place) or allowed.manage_guild:
+        return Role.ADMIN
+    guest = isinstance(user, discord.Member) and user.flags.guest
+    return Role.OUTSIDER if guest else Role.MEMBER

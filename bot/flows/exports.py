@@ -31,8 +31,7 @@ async def export(request: Request, invoked: Invoked) -> None:
 @routes.click("history.record")
 async def send_record(request: Request, seq: int) -> None:
     record = await request.magi.exports.record(request.caller, seq)
-    notice = request.words.notice(phrase("records.one", name=record.name))
-    await request.interaction.tell(notice, File(record.name, record.text.encode()))
+    await request.send(File(record.name, record.text.encode()), "records.one", name=record.name)
 
 
 async def send_export(request: Request, format: str) -> None:
@@ -44,5 +43,4 @@ async def send_export(request: Request, format: str) -> None:
     else:
         content, count = await exports.document(caller, readable=format == "md")
     name = f"magi-decisions-{now():%Y-%m-%d}.{'zip' if format == 'madr' else format}"
-    notice = request.words.notice(phrase("history.exported", count=count))
-    await request.interaction.tell(notice, File(name, content))
+    await request.send(File(name, content), "history.exported", count=count)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.chat.cards import Card
+from bot.chat.cards import Card, File
 from bot.chat.commands import Catalogue
 from bot.chat.ports import Chat, Interaction
 from bot.publishing.location import ChatCaller
@@ -34,11 +34,13 @@ class Request:
     async def tell(self, code: str, /, **args: Argument) -> None:
         await self.interaction.tell(self.words.notice(phrase(code, **args)))
 
+    async def send(self, file: File, code: str, /, **args: Argument) -> None:
+        await self.interaction.tell(self.words.notice(phrase(code, **args)), file)
+
     async def turn_page(self, card: Card) -> None:
         """Redraw the private message that was clicked. A public one is never overwritten."""
-        await (self.interaction.tell if self.interaction.clicked else self.interaction.replace)(
-            card
-        )
+        show = self.interaction.tell if self.interaction.clicked else self.interaction.replace
+        await show(card)
 
 
 def idempotency_key_of(interaction: Interaction) -> str:

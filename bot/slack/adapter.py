@@ -12,7 +12,7 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response
 
-from bot.chat.adapter import Unreachable
+from bot.chat.adapter import Misconfigured, Unreachable
 from bot.chat.cards import Card
 from bot.chat.commands import Catalogue
 from bot.chat.forms import Form
@@ -104,13 +104,13 @@ class SlackAdapter:
     async def diagnose(self, samples: Sequence[Card], forms: Sequence[Form] = ()) -> list[Finding]:
         try:
             identity, _ = await checks.check_tokens(self._api, self._settings)
-        except checks.Misconfigured as error:
+        except Misconfigured as error:
             return [error.finding]
         except SetupError as error:
-            return [Finding("Slack tokens", "They could not be tried.", str(error))]
+            return [Finding(checks.TOKENS, "They could not be tried.", str(error))]
         transport = f"HTTP at {EVENTS_PATH}" if self._settings.over_http else "Socket Mode"
         return [
-            Finding("Slack tokens", f"Installed in {identity.team}, over {transport}."),
+            Finding(checks.TOKENS, f"Installed in {identity.team}, over {transport}."),
             checks.check_scopes(identity.scopes),
             await checks.check_cards(self._api, samples),
             *([await checks.check_forms(self._api, forms)] if forms else []),

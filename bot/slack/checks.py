@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from pydantic import SecretStr
 
-from bot.chat.adapter import Unreachable
+from bot.chat.adapter import Misconfigured, NoAnswer
 from bot.chat.cards import Card
 from bot.chat.forms import Form
 from bot.chat.text import plain
@@ -14,8 +14,9 @@ from bot.slack import cards, forms
 from bot.slack.api import Api, Identity, Json, OutcomeUnknown, RateLimited, Request, SlackError
 from bot.slack.manifest import HISTORY_SCOPES, SCOPES
 from bot.slack.settings import SlackSettings
-from core.findings import Finding, SetupError
+from core.findings import Finding
 
+TOKENS = "Slack tokens"
 _BOT_TOKEN = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page."
 _APP_TOKEN = (
     "Under Basic Information, generate an app-level token (xapp-…) with the scope "
@@ -23,20 +24,14 @@ _APP_TOKEN = (
 )
 
 
-class Misconfigured(SetupError):
-    def __init__(self, detail: str, fix: str) -> None:
-        super().__init__(f"{detail} {fix}")
-        self.finding = Finding("Slack tokens", detail, fix)
-
-
-class NoAnswer(Misconfigured, Unreachable):
-    """It is reported like a wrong setting, but may pass by itself."""
+def _wrong(detail: str, fix: str) -> Misconfigured:
+    return Misconfigured(Finding(TOKENS, detail, fix))
 
 
 def check_settings(settings: SlackSettings) -> None:
     _require(settings.bot_token, "SLACK_BOT_TOKEN", "xoxb-", _BOT_TOKEN)
     if not (settings.app_token or settings.signing_secret):
-        raise Misconfigured(
+        raise _wrong(
             "Neither SLACK_APP_TOKEN (Socket Mode) nor SLACK_SIGNING_SECRET (HTTP) is set.",
             _APP_TOKEN,
         )
@@ -56,15 +51,15 @@ async def check_tokens(api: Api, settings: SlackSettings) -> tuple[Identity, str
 
 def _require(token: SecretStr | None, name: str, prefix: str, fix: str) -> str:
     if not token:
-        raise Misconfigured(f"{name} is not set.", fix)
+        raise _wrong(f"{name} is not set.", fix)
     value = token.get_secret_value().strip()
     if value.startswith("xoxe"):
-        raise Misconfigured(
+        raise _wrong(
             f"{name} is a rotating token (xoxe…), which would stop working within 12 hours.",
             "Slack cannot turn rotation off, so create a new app from `magi manifest slack`.",
         )
     if not value.startswith(prefix):
-        raise Misconfigured(f"{name} does not start with {prefix}.", fix)
+        raise _wrong(f"{name} does not start with {prefix}.", fix)
     return value
 
 
@@ -73,12 +68,10 @@ def _asking_about(name: str, fix: str) -> Iterator[None]:
     try:
         yield
     except (OutcomeUnknown, RateLimited) as error:
-        raise NoAnswer(
-            f"Slack did not answer ({error.code}).",
-            "Check the network, any proxy, and MAGI_SLACK_API_URL.",
-        ) from None
+        advice = "Check the network, any proxy, and MAGI_SLACK_API_URL."
+        raise NoAnswer(Finding(TOKENS, f"Slack did not answer ({error.code}).", advice)) from None
     except SlackError as error:
-        raise Misconfigured(f"Slack refused {name} ({error.code}).", fix) from None
+        raise _wrong(f"Slack refused {name} ({error.code}).", fix) from None
 
 
 def check_scopes(granted: frozenset[str] | None) -> Finding:

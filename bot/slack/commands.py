@@ -2,12 +2,11 @@
 
 import re
 
-from bot.chat.commands import Catalogue, Command, Option
+from bot.chat.commands import Catalogue, Command, Option, number_in
 from bot.chat.events import Invoked
 from bot.chat.flags import QUESTION_MARKS, split_flags
 from core.locales import Refusal, phrase
 
-_NUMBER = re.compile(r"(?:[#＃]|no\.? ?)?(\d{1,18})", re.I)
 _OBJECT = re.compile(r"(?:the|our|my|your|their|all|each|every(?:one|body)?|them)\b")
 
 
@@ -75,8 +74,7 @@ def _is_for(bare: Command, words: str) -> bool:
 
 def _fit(option: Option, words: str) -> str | None:
     if option.kind == "number":
-        number = _NUMBER.fullmatch(words)
-        return str(int(number[1])) if number else None
+        return None if (number := number_in(words)) is None else str(number)
     if option.kind == "choice":
         return words.lower() if words.lower() in option.choices else None
     return words

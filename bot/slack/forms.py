@@ -7,7 +7,7 @@ import slackblocks as kit
 
 from bot.chat.cards import Action
 from bot.chat.events import Submitted
-from bot.chat.forms import FIELD_LIMIT, Field, Form, clip, utf16_length
+from bot.chat.forms import FIELD_LIMIT, Field, Form, clip, ids_in, utf16_length
 from bot.slack.api import Json
 from bot.slack.cards import label
 from core.service.upload import Upload
@@ -42,7 +42,7 @@ def _element(field: Field) -> kit.Element:
     if field.kind == "file":
         return kit.FileInput(_INPUT, max_files=field.max_files)
     if field.kind == "people":
-        people = [person for person in field.value.split(",") if person]
+        people = list(ids_in(field.value))
         return kit.UserMultiSelectMenu(
             _INPUT, people or None, max_selected_items=_MOST_PEOPLE, placeholder=placeholder
         )

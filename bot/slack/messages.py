@@ -10,8 +10,8 @@ from bot.chat.cards import Action
 from bot.chat.events import Said
 from bot.slack.api import Api, Json, SlackError
 from bot.slack.markup import as_read, mentioned_in
+from bot.slack.message_text import attachments_of, words_of
 from bot.slack.people import People
-from bot.slack.words import attachments_of, words_of
 from core.service.upload import Upload
 
 _WRITTEN = (None, "file_share", "thread_broadcast", "me_message", "bot_message")

@@ -7,7 +7,6 @@ from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.personas import reading as views
 from core.council.personas import BRIEF
-from core.locales import phrase
 from core.service.caller import Role
 from core.service.personas import known
 
@@ -37,8 +36,8 @@ async def open_persona(request: Request, name: str) -> None:
 @routes.click("persona.file")
 async def send_file(request: Request, name: str) -> None:
     text = (await request.magi.personas.active(request.caller)).text_of(known(name))
-    caption = request.words.notice(phrase("persona.file", name=views.title_of(name, request.words)))
-    await request.interaction.tell(caption, File(f"{name}.md", f"{text}\n".encode()))
+    title = views.title_of(name, request.words)
+    await request.send(File(f"{name}.md", f"{text}\n".encode()), "persona.file", name=title)
 
 
 @routes.click("persona.versions")

@@ -3,7 +3,6 @@
 from bot.chat.cards import PAGE_SIZE, Card
 from bot.chat.commands import Command
 from bot.chat.events import Invoked
-from bot.chat.text import line
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.plans.card import plan_card
@@ -65,10 +64,8 @@ async def list_revisions(request: Request, seq: int, page: int = 0) -> None:
 async def download(request: Request, seq: int, number: int) -> None:
     state = await request.magi.plans.find(request.caller, seq)
     [revision] = await request.magi.plans.revisions(state, number)
-    caption = request.words("method.file_of", plan=state.posted.id, number=number)
-    await request.interaction.tell(
-        Card(line(caption)), plan_file(revision, request.caller.language)
-    )
+    file = plan_file(revision, request.caller.language)
+    await request.send(file, "method.file_of", plan=state.posted.id, number=number)
 
 
 async def _show_page(request: Request, card: Card, page: int) -> None:

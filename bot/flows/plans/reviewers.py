@@ -2,10 +2,11 @@
 
 from bot.chat.cards import Action, Card
 from bot.chat.events import Submitted
+from bot.chat.forms import ids_in
 from bot.chat.text import line
 from bot.flows.request import Request
 from bot.flows.routes import Routes
-from bot.views.plans.forms import people_in, reviewers_form, withdrawal_form
+from bot.views.plans.forms import reviewers_form, withdrawal_form
 from bot.views.plans.sign_off import reviewer_lines
 
 routes = Routes()
@@ -20,11 +21,9 @@ async def open_reviewers(request: Request, seq: int) -> None:
 
 @routes.submit("plan.reviewers")
 async def pick_reviewers(request: Request, submitted: Submitted, seq: int) -> None:
-    people = people_in(submitted.values["reviewers"])
-    posted, words = (
-        await request.magi.plans.pick_reviewers(request.caller, seq, people),
-        request.words,
-    )
+    people = ids_in(submitted.values["reviewers"])
+    posted = await request.magi.plans.pick_reviewers(request.caller, seq, people)
+    words = request.words
     saved = line(words("review.reviewers_saved", plan=posted.number))
     await request.interaction.tell(Card(saved, reviewer_lines(posted, words)))
 

@@ -2,10 +2,11 @@
 
 from bot.chat.commands import Command
 from bot.chat.events import Invoked, Submitted
+from bot.chat.forms import ids_in
 from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
-from bot.views.plans.forms import people_in, rules_form
+from bot.views.plans.forms import rules_form
 from bot.views.plans.sign_off import rules_card
 from core.method.sign_off import ApprovalRules
 
@@ -27,7 +28,7 @@ async def change_rules(request: Request, submitted: Submitted) -> None:
     rules = ApprovalRules(
         approvals=int(values["approvals"]),
         critical_approvals=int(values["critical"]),
-        approvers=people_in(values["approvers"]),
+        approvers=ids_in(values["approvers"]),
     )
     async with form_errors(request, rules_form(rules, request.words), submitted, "approvers"):
         rules = await request.magi.rules.change(request.caller, rules)

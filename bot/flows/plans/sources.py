@@ -1,8 +1,6 @@
 """`/method`, and the ways to a draft other than the form: a task, a file or a message."""
 
-import asyncio
 from collections.abc import Sequence
-from pathlib import PurePath
 
 from bot.chat.commands import Command, MessageAction, Option
 from bot.chat.events import Invoked, Said, Submitted
@@ -11,18 +9,15 @@ from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.plans.draft import draft_action
 from bot.views.plans.forms import file_form
-from core.documents import kind_of, limit_file, read_document
 from core.locales import Phrase, Refusal, phrase
-from core.method.checking import decode, is_our_notation
-from core.method.limits import limit_bytes
 from core.method.plan_draft import Base
 from core.records import new_key
 from core.service.plans.drafts import CheckedDraft
+from core.service.plans.files import document_in, first_document
 from core.service.upload import Upload
 
 routes = Routes()
 
-_SUFFIXES = (".md", ".markdown", ".txt", ".json", ".pdf", ".docx", "")  # a snippet has none
 _OPTIONS = (
     Option("task", "command.task", positional=True),
     Option("file", "command.plan_file", "file"),
@@ -123,41 +118,11 @@ async def _show(request: Request, result: CheckedDraft | None) -> None:
 async def _begin_with_file(
     request: Request, uploads: Sequence[Upload], key: str | None = None, base: Base | None = None
 ) -> CheckedDraft | None:
-    text, unread = await _first_document(uploads)
+    text, unread = await first_document(uploads)
     return await request.magi.drafts.begin(
         request.caller, text, is_document=True, key=key, base=base, unread=unread
     )
 
 
 async def _document_in(request: Request, message: Said) -> tuple[str, list[Phrase]]:
-    """The attached document. A message's own text counts only if it has none, or is a plan."""
-    uploads = message.uploads
-    if not any(map(_is_document, uploads)) and (
-        not uploads or await asyncio.to_thread(is_our_notation, message.text)
-    ):
-        return message.text, _not_read(uploads)
-    text, unread = await _first_document(uploads)
-    return await asyncio.to_thread(request.caller.mask, text, message.person), unread
-
-
-async def _first_document(uploads: Sequence[Upload]) -> tuple[str, list[Phrase]]:
-    """Its text, and what names the pages and the other files that are not in it."""
-    upload = next(filter(_is_document, uploads), None)
-    if upload is None:
-        raise Refusal(phrase("method.wrong_file", name=uploads[0].name[:100]))
-    unread = _not_read([each for each in uploads if each is not upload])
-    if kind_of(upload.name) == "text":
-        limit_bytes(upload.size)
-        return decode(await upload.read()), unread
-    limit_file(upload.name, upload.size)
-    text, left_out = await asyncio.to_thread(read_document, upload.name, await upload.read())
-    return text, [left_out, *unread] if left_out else unread
-
-
-def _is_document(upload: Upload) -> bool:
-    return PurePath(upload.name).suffix.lower() in _SUFFIXES
-
-
-def _not_read(uploads: Sequence[Upload]) -> list[Phrase]:
-    names = ", ".join(each.name[:40] for each in uploads)
-    return [phrase("suggest.files_not_read", names=names)] if uploads else []
+    return await document_in(request.caller, message.text, message.uploads, message.person)

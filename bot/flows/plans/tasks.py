@@ -5,11 +5,12 @@ from zlib import crc32
 
 from bot.chat.cards import Action
 from bot.chat.events import Submitted
+from bot.chat.forms import ids_in
 from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.plans.card import STATUS_WORDS
-from bot.views.plans.forms import people_in, task_form
+from bot.views.plans.forms import task_form
 from bot.views.words import excerpt
 from core.locales import phrase
 from core.method.plan import Status
@@ -40,7 +41,7 @@ async def update_task(
     task = (await tasks.find(request.caller, seq, revision, index)).but(status=Status(seen))
     posted = (await request.magi.plans.find(request.caller, seq)).posted
     form = task_form(submitted.action, task, posted, request.words)
-    owners = people_in(submitted.values["owners"]) if "owners" in submitted.values else None
+    owners = ids_in(submitted.values["owners"]) if "owners" in submitted.values else None
     if owners is not None and _digest(owners) == seen_owners:
         owners = None  # a field that was left alone must not undo what someone has picked since
     async with form_errors(request, form, submitted, "evidence"):

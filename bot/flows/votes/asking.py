@@ -1,10 +1,9 @@
 """Putting a question to the council."""
 
-import re
 from collections.abc import Mapping
 
 from bot.chat.cards import Action
-from bot.chat.commands import Command, Option
+from bot.chat.commands import Command, Option, number_in
 from bot.chat.events import Invoked, Submitted
 from bot.chat.forms import Form, fits_field
 from bot.flows import history
@@ -31,7 +30,6 @@ ASK_OPTIONS = (
     Option("option", "choice.option", repeats=MOST_OPTIONS),
     Option("file", "evidence.file_option", "file"),
 )
-_NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)(\d{1,18})", re.IGNORECASE)
 _DISPLAY = Option(
     "mode",
     "command.display_mode",
@@ -45,9 +43,10 @@ _DISPLAY = Option(
 @routes.command(Command("magi", "ask", "command.ask", ASK_OPTIONS, typed_only=True))
 @routes.command(Command("magi", "", "command.magi", ASK_OPTIONS))
 async def ask(request: Request, invoked: Invoked) -> None:
-    number = _NUMBER.fullmatch(invoked.options.get("question", "").strip())
-    if number and len(invoked.options) == 1 and not invoked.uploads:
-        await history.show(request, int(number[1]))
+    question = invoked.options.get("question", "").strip()
+    number = None if question.isdecimal() else number_in(question)
+    if number is not None and len(invoked.options) == 1 and not invoked.uploads:
+        await history.show(request, number)
         return
     action = Action.of("vote.ask", int("terminal" in invoked.options))
     await ask_or_open_form(request, invoked, ask_form(request.words, action))

@@ -124,14 +124,14 @@ def material_of(thread: Thread, asked_in_message: str, uploads: Sequence[Upload]
 
 def decisions_in(thread: Thread) -> list[int]:
     """The numbers of the votes whose cards stand in the thread, whatever their state."""
-    return [seq for said in thread.messages if (seq := seq_of(said, *_ON_A_VOTE))]
+    return [seq for said in thread.messages if (seq := record_of(said, *_ON_A_VOTE))]
 
 
 def plans_in(thread: Thread) -> list[int]:
-    return [seq for said in thread.messages if (seq := seq_of(said, "plan.tasks"))]
+    return [seq for said in thread.messages if (seq := record_of(said, "plan.tasks"))]
 
 
-def seq_of(said: Said, *buttons: str) -> int | None:
+def record_of(said: Said, *buttons: str) -> int | None:
     """The number of the record whose card this message is, going by a button that it has."""
     return next((int(each.args[0]) for each in said.actions if each.name in buttons), None)
 

@@ -11,7 +11,6 @@ from bot.views.votes.card import decision_card
 from bot.views.votes.forms import reword_form
 from bot.views.votes.opinions import details, full_texts
 from core.council.decision import Decision, State
-from core.locales import phrase
 
 routes = Routes()
 
@@ -28,8 +27,7 @@ async def tell_details(
     for card in (replace(first, buttons=buttons), *rest):
         await request.interaction.tell(card)
     if file := full_texts(decision):
-        notice = request.words.notice(phrase("vote.full_texts", number=decision.number))
-        await request.interaction.tell(notice, file)
+        await request.send(file, "vote.full_texts", number=decision.number)
 
 
 @routes.click("vote.refresh")

@@ -6,7 +6,7 @@ from bot.chat.events import Submitted, Thread
 from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
-from bot.flows.votes.discussion import decisions_in, plans_in, seq_of
+from bot.flows.votes.discussion import decisions_in, plans_in, record_of
 from bot.views.votes.forms import why_form
 from core.council.citations import cited
 from core.council.decision import State
@@ -45,7 +45,7 @@ async def decision_asked_about(request: Request, thread: Thread, text: str) -> i
     A "why" is about the thread's latest card or, where there is none, the number that it names.
     """
     if not _ASKS_WHY.search(text):
-        return seq_of(thread.messages[0], "vote.record") if thread.messages else None
+        return record_of(thread.messages[0], "vote.record") if thread.messages else None
     decisions, plans = decisions_in(thread), plans_in(thread)
     if not (decisions or plans or _PROPOSES.search(text)):
         decisions, plans = (numbers[:1] for numbers in cited(text))

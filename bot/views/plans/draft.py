@@ -7,14 +7,14 @@ from bot.chat.text import Person, Strong, line
 from bot.views.plans.card import outline
 from bot.views.plans.lists import change_lines
 from bot.views.plans.report import report_lines, set_aside_lines
-from bot.views.plans.sign_off import names
+from bot.views.plans.sign_off import names, reviewer_lines
 from bot.views.words import DOT, Words, dotted, excerpt, labelled
 from core.method import suggestions
 from core.method.changes import changes
 from core.method.checking import Checked
 from core.method.plan import Plan
 from core.method.plan_draft import PlanDraft
-from core.method.review import Revision
+from core.method.review import PostedPlan, Revision
 from core.method.writing import to_markdown
 from core.records import number_of
 
@@ -79,6 +79,20 @@ def draft_card(draft: PlanDraft, checked: Checked, words: Words) -> Card:
             *_by_the_model(draft, suggested, _LISTED_BESIDE_PROBLEMS, words),
         ),
         buttons=(*first, fix, download, discard),
+    )
+
+
+def posted_card(posted: PostedPlan, draft: PlanDraft, checked: Checked, words: Words) -> Card:
+    pick = words.button("review.pick_reviewers", "plan.reviewers", posted.seq)
+    is_new = posted.revision == 1
+    return Card(
+        line(words("method.posted", plan=posted.id, number=posted.revision)),
+        (
+            *([line(words.of(posted.unreviewed))] if posted.unreviewed else ()),
+            *set_aside_lines(draft, checked, words),
+            *(reviewer_lines(posted, words) if is_new else ()),
+        ),
+        buttons=(pick,) if is_new and not posted.reviewers else (),
     )
 
 

@@ -120,11 +120,6 @@ def task_form(action: Action, task: Task, posted: PostedPlan, words: Words) -> F
     return Form(action, words("method.task_title"), words("common.save"), fields)
 
 
-def people_in(value: str) -> tuple[str, ...]:
-    """The ids that a field for people came back with."""
-    return tuple(filter(None, value.split(",")))
-
-
 def _people(name: str, label: str, hint: str, people: Sequence[str]) -> Field:
     return Field(name, label, "people", ",".join(people), hint, required=False)
 

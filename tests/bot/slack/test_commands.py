@@ -71,6 +71,7 @@ def test_a_question_stays_as_it_was_typed(question):
     [
         ("/magi", "", {}),
         ("/magi --critical", "", {"tier": "critical"}),
+        ("/magi show MAGI-DECISION No.0007", "show", {"number": "7"}),
         ("/magi show 7", "show", {"number": "7"}),
         ("/magi Show No.0007", "show", {"number": "7"}),
         ("/magi show\u3000＃７", "show", {"number": "7"}),
