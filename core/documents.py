@@ -8,7 +8,7 @@ from pathlib import PurePath
 from time import monotonic
 from typing import Literal, NamedTuple
 
-from core.locales import Language, Phrase, Refusal, phrase
+from core.locales import Phrase, Refusal, phrase
 
 Kind = Literal["text", "pdf", "word"]
 
@@ -46,12 +46,6 @@ def kind_of(name: str) -> Kind | None:
 def limit_file(name: str, size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise Refusal(phrase("document.too_large", name=name[:100], limit=MAX_FILE_BYTES // 10**6))
-
-
-def text_of(name: str, data: bytes) -> str:
-    """Return the file's text, with a last line that names any pages left out."""
-    text, left_out = read_document(name, data)
-    return f"{text}\n\n[{left_out.say(Language.EN)}]" if left_out else text
 
 
 def read_document(name: str, data: bytes, kind: Kind | None = None) -> Document:

@@ -33,7 +33,7 @@ def identity_of(caller: Caller) -> str:
     return sha256(f"{caller.scope}/{caller.person}".encode()).hexdigest()[:16]
 
 
-async def signed_in(request: Request, magi: Magi) -> Caller:
+async def signed_in(request: Request, magi: Service) -> Caller:
     if COOKIE not in request.cookies:
         raise Unauthenticated(phrase("panel.no_link"))
     language = page_language(request) or request.app.state.language

@@ -1,14 +1,14 @@
 """A decision as the page shows it, worded by the same views as its card."""
 
 from bot.views.votes import board, council
+from bot.views.votes.about import about, why_stopped
 from bot.views.votes.advice import advice_parts, all_evidence, unread_lines
-from bot.views.votes.card import about, doubt
+from bot.views.votes.card import offers_retry
 from bot.views.votes.prose import prose
 from bot.views.words import Words
 from bot.web.requests import Json
 from bot.web.spans import lines, spans
 from core.council.decision import Decision, State
-from core.council.links import Relation
 from core.council.opinion import WhyQuestion
 from core.council.report import tally_of, unanimity_of
 from core.council.units import Unit
@@ -38,7 +38,7 @@ def decision_view(decision: Decision, words: Words) -> Json:
             "word": words("poll.open") if decision.hidden else board.verdict_word(decision),
             "colour": board.verdict_colour(decision).name.lower(),
             "meaning": council.verdict_meaning(decision, words),
-            "needsMeaning": bool(decision.options) or decision.decided_by_failure,
+            "needsMeaning": board.needs_meaning(decision),
         },
         "readout": board.readout(decision),
         "figures": _figures(decision),
@@ -53,7 +53,7 @@ def decision_view(decision: Decision, words: Words) -> Json:
         "why": [_why(each, words) for each in decision.why_questions],
         "stopped": decision.state is State.UNVOTABLE
         and {
-            "doubt": words("choice.offer") if clerk.options else doubt(decision, words),
+            "doubt": why_stopped(decision, words),
             "suggestions": clerk.suggestions,
             "options": clerk.options,
         },
@@ -104,9 +104,8 @@ def _why(question: WhyQuestion, words: Words) -> Json:
 def _offered(decision: Decision) -> Json:
     """Which buttons make sense. The service still judges each press."""
     decided, own = decision.state is State.DECIDED, decision.plan is None
-    retried = any(link.relation is Relation.RETRY for link in decision.follow_ups)
     return {
-        "retry": own and decision.closed and bool(decision.failed_units) and not retried,
+        "retry": own and offers_retry(decision),
         "why": decided,
         "appeal": decided and own,
         "record": decided and own,

@@ -6,7 +6,17 @@ from pydantic import Field
 from bot.api.callers import Service
 from bot.web.decision_view import decision_view
 from bot.web.polls import Terms, poll_view
-from bot.web.requests import File, Json, Number, Person, Wording, done, large_body
+from bot.web.requests import (
+    Json,
+    Number,
+    Pick,
+    SentFile,
+    SignedIn,
+    Wording,
+    Written,
+    done,
+    large_body,
+)
 from core.council.new_decisions import Asked
 from core.council.team_notes import TurnedOut
 from core.council.units import Tier, Unit
@@ -26,22 +36,18 @@ class Ask(Body):
     tier: Tier | None = None
     options: tuple[Text, ...] = ()
     poll: Terms | None = None
-    files: tuple[File, ...] = Field((), max_length=100)
+    files: tuple[SentFile, ...] = Field((), max_length=100)
 
 
-class Said(Body):
-    text: Text
-
-
-class Appeal(Said):
+class Appeal(Written):
     critical: bool = False
 
 
-class Why(Said):
+class Why(Written):
     unit: Unit | None = None
 
 
-class TeamDecision(Said):
+class TeamDecision(Written):
     went_ahead: bool
     outcome: Text = ""
     option: int | None = None
@@ -50,7 +56,7 @@ class TeamDecision(Said):
 
 
 @router.post("/upload/question")
-async def ask(magi: Service, caller: Person, request: Request) -> Json:
+async def ask(magi: Service, caller: SignedIn, request: Request) -> Json:
     body = await large_body(request, Ask)
     poll = body.poll.read() if body.poll else None
     asked = Asked(body.question, body.context, tier=body.tier, options=body.options, poll=poll)
@@ -59,7 +65,7 @@ async def ask(magi: Service, caller: Person, request: Request) -> Json:
 
 
 @router.get("/decisions/{seq}")
-async def decision(magi: Service, caller: Person, words: Wording, seq: Number) -> Json:
+async def decision(magi: Service, caller: SignedIn, words: Wording, seq: Number) -> Json:
     found = await magi.votes.find(caller, seq)
     return decision_view(found, words) | {
         "poll": await poll_view(magi, caller, found, words),
@@ -68,39 +74,44 @@ async def decision(magi: Service, caller: Person, words: Wording, seq: Number) -
 
 
 @router.post("/decisions/{seq}/retry")
-async def retry(magi: Service, caller: Person, seq: Number) -> Json:
+async def retry(magi: Service, caller: SignedIn, seq: Number) -> Json:
     return done(caller, seq=(await magi.votes.retry(caller, seq)).seq)
 
 
 @router.post("/decisions/{seq}/insist")
-async def insist(magi: Service, caller: Person, seq: Number) -> Json:
+async def insist(magi: Service, caller: SignedIn, seq: Number) -> Json:
     return done(caller, seq=(await magi.votes.insist(caller, seq)).seq)
 
 
 @router.post("/decisions/{seq}/choose")
-async def choose(magi: Service, caller: Person, seq: Number) -> Json:
+async def choose(magi: Service, caller: SignedIn, seq: Number) -> Json:
     return done(caller, seq=(await magi.votes.choose(caller, seq)).seq)
 
 
+@router.post("/decisions/{seq}/suggestion")
+async def take_suggestion(magi: Service, caller: SignedIn, seq: Number, body: Pick) -> Json:
+    return done(caller, seq=(await magi.votes.take_suggestion(caller, seq, body.index)).seq)
+
+
 @router.post("/decisions/{seq}/reword")
-async def reword(magi: Service, caller: Person, seq: Number, body: Said) -> Json:
+async def reword(magi: Service, caller: SignedIn, seq: Number, body: Written) -> Json:
     return done(caller, seq=(await magi.votes.reword(caller, seq, body.text)).seq)
 
 
 @router.post("/decisions/{seq}/appeal")
-async def appeal(magi: Service, caller: Person, seq: Number, body: Appeal) -> Json:
+async def appeal(magi: Service, caller: SignedIn, seq: Number, body: Appeal) -> Json:
     appealed = await magi.votes.appeal(caller, seq, body.text, critical=body.critical)
     return done(caller, seq=appealed.seq)
 
 
 @router.post("/decisions/{seq}/why")
-async def why(magi: Service, caller: Person, seq: Number, body: Why) -> Json:
+async def why(magi: Service, caller: SignedIn, seq: Number, body: Why) -> Json:
     await magi.why.ask(caller, seq, body.text, body.unit)
     return done(caller)
 
 
 @router.post("/decisions/{seq}/record")
-async def record(magi: Service, caller: Person, seq: Number, body: TeamDecision) -> Json:
+async def record(magi: Service, caller: SignedIn, seq: Number, body: TeamDecision) -> Json:
     await magi.votes.record(
         caller,
         seq,

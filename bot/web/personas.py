@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from bot.api.callers import Service
-from bot.web.requests import Json, Person, Wording, done
+from bot.web.requests import Json, SignedIn, Wording, done
 from core.council.personas import Source
 from core.service.public.base import Request as Body
 from core.service.public.base import Text
@@ -20,7 +20,7 @@ class Edit(Body):
 
 
 @router.get("/{name}")
-async def persona(magi: Service, caller: Person, words: Wording, name: str) -> Json:
+async def persona(magi: Service, caller: SignedIn, words: Wording, name: str) -> Json:
     active, edits = await magi.personas.with_edits(caller, name)
     found = active.personas.get(name)
     return {
@@ -33,11 +33,11 @@ async def persona(magi: Service, caller: Person, words: Wording, name: str) -> J
 
 
 @router.put("/{name}")
-async def edit(magi: Service, caller: Person, name: str, body: Edit) -> Json:
+async def edit(magi: Service, caller: SignedIn, name: str, body: Edit) -> Json:
     changed = await magi.personas.edit(caller, name, Source.CHANNEL, body.text, body.seen)
     return done(caller, changed=changed)
 
 
 @router.delete("/{name}")
-async def reset(magi: Service, caller: Person, name: str, seen: int) -> Json:
+async def reset(magi: Service, caller: SignedIn, name: str, seen: int) -> Json:
     return done(caller, changed=await magi.personas.reset(caller, name, Source.CHANNEL, seen))

@@ -8,11 +8,10 @@ from fastapi import APIRouter, Query, Request
 from bot.api.callers import Service
 from bot.views.words import Words
 from bot.web.plan_view import checked_view, differences, plan_line, plan_view
-from bot.web.requests import File, Json, Number, Person, Wording, done, large_body
+from bot.web.requests import Json, Number, SentFile, SignedIn, Wording, Written, done, large_body
 from core.locales import Refusal
 from core.method.plan_draft import Base
 from core.method.writing import template
-from core.service.public.base import Request as Body
 from core.service.public.base import Text
 
 router = APIRouter(prefix="/panel")
@@ -20,28 +19,24 @@ router = APIRouter(prefix="/panel")
 _PAGE = 50
 
 
-class Typed(Body):
-    text: Text
+class Typed(Written):
     kept: tuple[Text, ...] = ()
 
 
-class Note(Body):
-    text: Text = ""
-
-
 @router.get("/template")
-async def plan_template(_: Person, words: Wording) -> Json:
+async def plan_template(_: SignedIn, words: Wording) -> Json:
     return {"text": template(words.language)}
 
 
 @router.post("/upload/document")
-async def document(magi: Service, caller: Person, request: Request) -> Json:
-    file = await large_body(request, File)
-    return {"text": await magi.typed_plans.text_of(caller, file.name, file.data)}
+async def document(magi: Service, caller: SignedIn, words: Wording, request: Request) -> Json:
+    file = await large_body(request, SentFile)
+    text, left_out = await magi.typed_plans.read(caller, file.name, file.data)
+    return {"text": text, "unread": left_out and words.of(left_out)}
 
 
 @router.post("/check")
-async def check(magi: Service, caller: Person, words: Wording, body: Typed) -> Json:
+async def check(magi: Service, caller: SignedIn, words: Wording, body: Typed) -> Json:
     """Half-typed text is expected here, so what cannot be read is a problem and not an error."""
     try:
         return checked_view(await magi.typed_plans.check(caller, body.text, body.kept), words)
@@ -50,26 +45,31 @@ async def check(magi: Service, caller: Person, words: Wording, body: Typed) -> J
 
 
 @router.post("/suggest")
-async def suggest(magi: Service, caller: Person, words: Wording, body: Typed) -> Json:
+async def suggest(magi: Service, caller: SignedIn, words: Wording, body: Typed) -> Json:
     suggested = await magi.suggestions.for_text(caller, body.text)
     remarks = [words.of(each) for each in suggested.remarks]
     return done(caller, text=suggested.text, count=len(suggested.suggestions), remarks=remarks)
 
 
 @router.post("/plans")
-async def post(magi: Service, caller: Person, body: Typed) -> Json:
+async def post(magi: Service, caller: SignedIn, body: Typed) -> Json:
     return done(caller, seq=(await magi.typed_plans.post(caller, body.text, body.kept, None)).seq)
 
 
 @router.post("/plans/{seq}/{revision}/revise")
-async def revise(magi: Service, caller: Person, seq: Number, revision: Number, body: Typed) -> Json:
+async def revise(
+    magi: Service, caller: SignedIn, seq: Number, revision: Number, body: Typed
+) -> Json:
     await magi.typed_plans.post(caller, body.text, body.kept, Base(seq=seq, revision=revision))
     return done(caller, seq=seq)
 
 
 @router.get("/plans")
 async def listing(
-    magi: Service, caller: Person, words: Wording, offset: Annotated[int, Query(ge=0, lt=2**31)] = 0
+    magi: Service,
+    caller: SignedIn,
+    words: Wording,
+    offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
 ) -> Json:
     found = await magi.plans.of_channel(caller, offset, _PAGE + 1)
     plans = [plan_line(each, caller.person, words) for each in found[:_PAGE]]
@@ -77,7 +77,7 @@ async def listing(
 
 
 @router.get("/plans/{seq}")
-async def plan(magi: Service, caller: Person, words: Wording, seq: Number) -> Json:
+async def plan(magi: Service, caller: SignedIn, words: Wording, seq: Number) -> Json:
     state = await magi.plans.find(caller, seq)
     current, sign_offs = (caller, seq, state.posted.revision), magi.sign_offs
     return plan_view(state, caller.person, words) | {
@@ -88,7 +88,7 @@ async def plan(magi: Service, caller: Person, words: Wording, seq: Number) -> Js
 
 @router.get("/plans/{seq}/{revision}/changes")
 async def changes(
-    magi: Service, caller: Person, words: Wording, seq: Number, revision: Number
+    magi: Service, caller: SignedIn, words: Wording, seq: Number, revision: Number
 ) -> Json:
     state = await magi.plans.find(caller, seq)
     old, new = await magi.plans.revisions(state, revision - 1, revision)
@@ -96,25 +96,29 @@ async def changes(
 
 
 @router.post("/plans/{seq}/{revision}/approve")
-async def approve(magi: Service, caller: Person, seq: Number, revision: Number, body: Note) -> Json:
+async def approve(
+    magi: Service, caller: SignedIn, seq: Number, revision: Number, body: Written
+) -> Json:
     await magi.sign_offs.approve(caller, seq, revision, body.text)
     return done(caller)
 
 
 @router.post("/plans/{seq}/{revision}/object")
-async def object_(magi: Service, caller: Person, seq: Number, revision: Number, body: Note) -> Json:
+async def object_(
+    magi: Service, caller: SignedIn, seq: Number, revision: Number, body: Written
+) -> Json:
     await magi.sign_offs.object(caller, seq, revision, body.text)
     return done(caller)
 
 
 @router.post("/plans/{seq}/{revision}/lift")
-async def lift(magi: Service, caller: Person, seq: Number, revision: Number) -> Json:
+async def lift(magi: Service, caller: SignedIn, seq: Number, revision: Number) -> Json:
     await magi.sign_offs.lift(caller, seq, revision)
     return done(caller)
 
 
 @router.post("/plans/{seq}/{revision}/review")
-async def review(magi: Service, caller: Person, seq: Number, revision: Number) -> Json:
+async def review(magi: Service, caller: SignedIn, seq: Number, revision: Number) -> Json:
     await magi.reviews.again(caller, seq, revision)
     return done(caller)
 

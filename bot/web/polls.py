@@ -3,12 +3,11 @@
 from contextlib import suppress
 
 from fastapi import APIRouter
-from pydantic import Field
 
 from bot.api.callers import Service
 from bot.views.votes.polls import answer_word, poll_lines
 from bot.views.words import Words
-from bot.web.requests import Json, Number, Person, done
+from bot.web.requests import Json, Number, Pick, SignedIn, Written, done
 from bot.web.spans import lines
 from core.council.decision import Decision
 from core.council.polls import PollTerms, answers_to
@@ -29,34 +28,26 @@ class Terms(Body):
         return PollTerms.typed(self.until, anonymous=self.anonymous)
 
 
-class Vote(Body):
-    index: int = Field(ge=0)
-
-
-class Reason(Body):
-    text: Text
-
-
 @router.post("")
-async def open_poll(magi: Service, caller: Person, seq: Number, body: Terms) -> Json:
+async def open_poll(magi: Service, caller: SignedIn, seq: Number, body: Terms) -> Json:
     await magi.polls.open(caller, seq, body.read())
     return done(caller)
 
 
 @router.post("/vote")
-async def vote(magi: Service, caller: Person, seq: Number, body: Vote) -> Json:
+async def vote(magi: Service, caller: SignedIn, seq: Number, body: Pick) -> Json:
     await magi.polls.vote(caller, seq, body.index)
     return done(caller)
 
 
 @router.post("/reason")
-async def give_reason(magi: Service, caller: Person, seq: Number, body: Reason) -> Json:
+async def give_reason(magi: Service, caller: SignedIn, seq: Number, body: Written) -> Json:
     await magi.polls.give_reason(caller, seq, body.text)
     return done(caller)
 
 
 @router.post("/close")
-async def close(magi: Service, caller: Person, seq: Number) -> Json:
+async def close(magi: Service, caller: SignedIn, seq: Number) -> Json:
     await magi.polls.close(caller, seq)
     return done(caller)
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Path, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import Base64Bytes, ValidationError
+from pydantic import Base64Bytes, Field, ValidationError
 
-from bot.api.callers import Service, page_language, signed_in
+from bot.api.callers import page_language, signed_in
 from bot.views.words import Words
 from core.locales import Language
 from core.service.caller import Caller
@@ -18,13 +18,17 @@ Json = dict[str, Any]
 Number = Annotated[int, Path(ge=1, lt=2**31)]
 
 
-class File(Body):
+class Written(Body):
+    text: Text = ""
+
+
+class Pick(Body):
+    index: int = Field(ge=0)
+
+
+class SentFile(Body):
     name: Text
     data: Base64Bytes
-
-
-async def _person(request: Request, magi: Service) -> Caller:
-    return await signed_in(request, magi)
 
 
 async def _words(request: Request) -> Words:
@@ -32,7 +36,7 @@ async def _words(request: Request) -> Words:
     return Words(page_language(request) or Language.EN)
 
 
-Person = Annotated[Caller, Depends(_person)]
+SignedIn = Annotated[Caller, Depends(signed_in)]
 Wording = Annotated[Words, Depends(_words)]
 
 

@@ -9,7 +9,7 @@ from bot.api.callers import COOKIE, Service, identity_of, signed_in
 from bot.chat.ports import Chat
 from bot.views.votes import board
 from bot.views.votes.council import role_word
-from bot.web.requests import Json, Person, Wording
+from bot.web.requests import Json, SignedIn, Wording
 from core.council.units import Unit
 from core.service.caller import Role
 from core.service.errors import Unauthenticated
@@ -69,7 +69,7 @@ async def session(magi: Service, request: Request, words: Wording) -> Json:
 
 
 @router.get("/panel/model")
-async def model(magi: Service, _: Person, words: Wording) -> Json:
+async def model(magi: Service, _: SignedIn, words: Wording) -> Json:
     """What the embedded model is busy with before it can answer."""
     step = magi.context.models.step
     doing = step and words(f"panel.model_{step.name.name.lower()}")
@@ -78,7 +78,7 @@ async def model(magi: Service, _: Person, words: Wording) -> Json:
 
 @router.get("/panel/names")
 async def names(
-    caller: Person, request: Request, ids: Annotated[list[Text], Query(max_length=50)]
+    caller: SignedIn, request: Request, ids: Annotated[list[Text], Query(max_length=50)]
 ) -> dict[str, str]:
     chats: Mapping[str, Chat] = request.app.state.chats
     chat = chats.get(caller.scope.platform)

@@ -5,7 +5,7 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from core.documents import read_document, text_of
+from core.documents import read_document
 from core.locales import Refusal
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -51,7 +51,7 @@ def docx(body):
 
 @pytest.mark.parametrize("name", ["notes.MD", "Dockerfile", "deploy.py"])
 def test_plain_text_loses_only_its_bom(name):
-    assert text_of(name, "\ufeff目标".encode()) == "目标"
+    assert read_document(name, "\ufeff目标".encode()).text == "目标"
 
 
 def test_a_word_file_keeps_headings_lists_and_tables():
@@ -62,7 +62,7 @@ def test_a_word_file_keeps_headings_lists_and_tables():
         + f"<w:tbl>{''.join(rows)}</w:tbl>"
     )
     expected = "## Tasks\n\n- Copy user_id\n\n| Owner |\n| --- |\n| Ana |"
-    assert text_of("plan.docx", docx(body)) == expected
+    assert read_document("plan.docx", docx(body)).text == expected
 
 
 def test_pages_that_were_left_out_are_named():
@@ -70,7 +70,6 @@ def test_pages_that_were_left_out_are_named():
     text, left_out = read_document("long.pdf", data)
     assert text.split() == ["One", *["More"] * 98]
     assert left_out.args["pages"] == "2, 101-103"
-    assert "were not read: 2." in text_of("short.pdf", pdf("One", ""))
 
 
 @pytest.mark.parametrize(
@@ -91,5 +90,5 @@ def test_pages_that_were_left_out_are_named():
 )
 def test_a_refusal_names_its_cause(name, data, cause):
     with pytest.raises(Refusal) as refused:
-        text_of(name, data)
+        read_document(name, data)
     assert refused.value.reason.code == f"document.{cause}"

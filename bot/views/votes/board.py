@@ -69,6 +69,11 @@ def verdict_word(decision: Decision) -> str:
     return decision.verdict or ("NO VERDICT" if decision.closed else "DELIBERATING")
 
 
+def needs_meaning(decision: Decision) -> bool:
+    """The verdict's word alone would hide a failure, or which option won."""
+    return decision.decided_by_failure or bool(decision.options)
+
+
 def verdict_colour(decision: Decision) -> Colour:
     if decision.verdict is None:
         return Colour.GREY if decision.closed else Colour.AMBER

@@ -1,40 +1,29 @@
 """The card of a vote."""
 
-from bot.chat.cards import Action, Block, Button, Card, Menu, Part, Preformatted, Small, Style
-from bot.chat.text import Line, Person, Strong, line
-from bot.views.senders import sent_by
+from bot.chat.cards import Action, Block, Button, Card, Menu, Preformatted, Small, Style
+from bot.chat.text import Line, Strong, line
 from bot.views.votes import council
+from bot.views.votes.about import (
+    asker_lines,
+    change_lines,
+    link_lines,
+    option_lines,
+    remark_lines,
+    why_stopped,
+)
 from bot.views.votes.advice import advice_parts, read_line, unread_lines
-from bot.views.votes.board import readout
-from bot.views.votes.outcomes import NOTE_SHOWN, team_lines
-from bot.views.votes.polls import poll_lines, with_poll
+from bot.views.votes.board import needs_meaning, readout
+from bot.views.votes.polls import with_poll
 from bot.views.votes.prose import sentences, whole_sentences
 from bot.views.words import Words, dotted, excerpt
 from core.council.decision import Decision, State
-from core.council.links import Link, Relation
+from core.council.links import Relation
 from core.council.units import Tier, TierSource, Unit, Verdict
-from core.council.vote_input import MessageKind
 from core.locales import Language
-from core.records import number_of
 
 _SUBJECT_LENGTH = 160
 _QUESTION_SHOWN = 500
-_FOLLOW_UPS_SHOWN = 3
 _BUTTON_LENGTH = 70
-_DOUBTS = {
-    MessageKind.EITHER_OR: "vote.either_or",
-    MessageKind.OPEN: "vote.open_question",
-    MessageKind.NOT_A_QUESTION: "vote.not_a_question",
-}
-_ORIGINS = {
-    Relation.RETRY: "vote.origin_retry",
-    Relation.APPEAL: "vote.origin_appeal",
-    Relation.REWORDING: "vote.origin_rewording",
-    Relation.INSISTENCE: "vote.origin_insistence",
-    Relation.REPEAT: "vote.origin_repeat",
-    Relation.CHOICE: "vote.origin_choice",
-}
-_FOLLOW_UPS = {Relation.RETRY: "vote.sequel_retry", Relation.APPEAL: "vote.sequel_appeal"}
 
 
 def decision_card(decision: Decision) -> Card:
@@ -55,11 +44,11 @@ def _council_card(decision: Decision, words: Words) -> Card:
         body=(
             *advice_parts(decision, words),
             *map(Small, _question(decision)),
-            *_change(decision, words),
-            *(() if decision.verdict is Verdict.APPROVE else _options(decision, words)),
+            *change_lines(decision, words),
+            *(() if decision.verdict is Verdict.APPROVE else option_lines(decision, words)),
             *unread_lines(decision, words),
-            *_remarks(decision, words),
-            *_asked(
+            *remark_lines(decision, words),
+            *asker_lines(
                 decision, words, read_line(decision, words), _tier_if_it_matters(decision, words)
             ),
         ),
@@ -77,16 +66,10 @@ def headline(decision: Decision, words: Words) -> Line:
     return dotted(verdict, meaning, _subject(decision), decision.id)
 
 
-def about(decision: Decision, words: Words) -> tuple[Part, ...]:
-    """Who asked, the tier, related decisions, notes, and what the team did."""
-    return (
-        *poll_lines(decision, words),
-        *_asked(decision, words),
-        Small(council.tier_line(decision, words)),
-        *_options(decision, words),
-        *_change(decision, words),
-        *_remarks(decision, words),
-    )
+def offers_retry(decision: Decision) -> bool:
+    ended = decision.state in (State.DECIDED, State.FAILED)
+    retried = any(link.relation is Relation.RETRY for link in decision.follow_ups)
+    return ended and bool(decision.failed_units) and not retried
 
 
 def _speaks_for_itself(decision: Decision) -> bool:
@@ -117,33 +100,14 @@ def _subject(decision: Decision) -> str:
     return excerpt(asking[-1] if asking else parts[0], _SUBJECT_LENGTH)
 
 
-def _options(decision: Decision, words: Words) -> tuple[Small, ...]:
-    listed = dotted(Strong(words("choice.options")), *decision.options)
-    return (Small(listed),) if decision.options else ()
-
-
-def _change(decision: Decision, words: Words) -> tuple[Line, ...]:
-    change = whole_sentences(decision.change, NOTE_SHOWN)
-    return (dotted(Strong(words("vote.change")), change),) if change else ()
-
-
-def _remarks(decision: Decision, words: Words) -> tuple[Part, ...]:
-    return (
-        *_links(decision, words),
-        *_clerk_doubt(decision, words),
-        *council.note_lines(decision, words),
-        *team_lines(decision, words),
-    )
-
-
 def _hidden_card(decision: Decision, words: Words) -> Card:
     return Card(
         headline=headline(decision, words),
         body=(
             *_question(decision),
-            *_options(decision, words),
+            *option_lines(decision, words),
             *unread_lines(decision, words),
-            *_asked(decision, words, read_line(decision, words)),
+            *asker_lines(decision, words, read_line(decision, words)),
         ),
         buttons=(words.button("vote.details", "vote.details", decision.seq),),
     )
@@ -165,10 +129,10 @@ def _unvotable_card(decision: Decision, words: Words) -> Card:
         headline=headline(decision, words),
         body=(
             *_question(decision),
-            *_asked(decision, words),
-            line(words("choice.offer") if options else doubt(decision, words)),
+            *asker_lines(decision, words),
+            line(why_stopped(decision, words)),
             *(line("• ", text) for text in options or suggestions),
-            *_links(decision, words),
+            *link_lines(decision, words),
             *council.note_lines(decision, words),
         ),
         buttons=(
@@ -190,9 +154,9 @@ def _failed_card(decision: Decision, words: Words) -> Card:
         headline=headline(decision, words),
         body=(
             *_question(decision),
-            *_asked(decision, words),
+            *asker_lines(decision, words),
             *causes,
-            *_links(decision, words),
+            *link_lines(decision, words),
             *council.note_lines(decision, words),
         ),
         buttons=_retry_button(decision, words),
@@ -207,8 +171,7 @@ def _board_card(decision: Decision, words: Words) -> Card:
         )
         for unit in Unit
     )
-    explained = decision.decided_by_failure or decision.options
-    meaning = council.verdict_meaning(decision, words) if explained else ""
+    meaning = council.verdict_meaning(decision, words) if needs_meaning(decision) else ""
     raised_by_clerk = decision.criticality_source is TierSource.CLERK
     return Card(
         headline=dotted(
@@ -217,10 +180,10 @@ def _board_card(decision: Decision, words: Words) -> Card:
         body=(
             *map(Small, _question(decision)),
             Preformatted("\n".join(readout(decision))),
-            *(_asked(decision, words) if decision.via else ()),
+            *(asker_lines(decision, words) if decision.via else ()),
             *([Small(council.tier_line(decision, words))] if raised_by_clerk else []),
             *unread_lines(decision, words),
-            *_remarks(decision, words),
+            *remark_lines(decision, words),
         ),
         blocks=tuple(blocks),
         buttons=_buttons(decision, words),
@@ -232,43 +195,6 @@ def _question(decision: Decision) -> tuple[Line, ...]:
     """Nothing, if the headline holds all of it."""
     question = whole_sentences(decision.question, _QUESTION_SHOWN)
     return () if question == _subject(decision) else (line(question),)
-
-
-def _asked(decision: Decision, words: Words, *more: Line) -> tuple[Small, ...]:
-    asker = decision.asker and words.line("vote.asked_by", person=Person(decision.asker))
-    if decision.via:
-        asker = sent_by(decision.via, decision.asker, words)
-    count = decision.messages_read
-    read = None if count is None else words("vote.messages_read", count=count)
-    parts = dotted(asker, decision.label, read, *more)
-    return (Small(parts),) if parts else ()
-
-
-def doubt(decision: Decision, words: Words) -> str:
-    code = decision.clerk_result and _DOUBTS.get(decision.clerk_result.kind)
-    return words(code) if code else ""
-
-
-def _clerk_doubt(decision: Decision, words: Words) -> tuple[Small, ...]:
-    """The clerk's doubt about a vote that went on."""
-    said = decision.state is not State.UNVOTABLE and doubt(decision, words)
-    return (Small(line(words("vote.clerk_advice", doubt=said))),) if said else ()
-
-
-def _links(decision: Decision, words: Words) -> tuple[Small, ...]:
-    def linked(code: str, link: Link) -> str:
-        verdict = link.verdict and f"{link.verdict.label} {link.verdict}"
-        return words(
-            code, number=number_of(link.seq), verdict=verdict or words("council.no_verdict")
-        )
-
-    origin = linked(_ORIGINS[decision.origin.relation], decision.origin) if decision.origin else ""
-    follow_ups = (
-        linked(_FOLLOW_UPS.get(link.relation, "vote.sequel"), link)
-        for link in decision.follow_ups[-_FOLLOW_UPS_SHOWN:]
-    )
-    parts = dotted(origin, *follow_ups)
-    return (Small(parts),) if parts else ()
 
 
 def _buttons(decision: Decision, words: Words) -> tuple[Button, ...]:
@@ -284,10 +210,8 @@ def _buttons(decision: Decision, words: Words) -> tuple[Button, ...]:
 
 
 def _retry_button(decision: Decision, words: Words) -> tuple[Button, ...]:
-    retried = any(link.relation is Relation.RETRY for link in decision.follow_ups)
-    if retried or not decision.failed_units:
-        return ()
-    return (words.button("vote.retry", "vote.retry", decision.seq, style=Style.PRIMARY),)
+    retry = words.button("vote.retry", "vote.retry", decision.seq, style=Style.PRIMARY)
+    return (retry,) if offers_retry(decision) else ()
 
 
 def _menus(decision: Decision, words: Words) -> tuple[Menu, ...]:

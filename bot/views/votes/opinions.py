@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from bot.chat.cards import Block, Card, File, Part, Preformatted, Small
 from bot.chat.text import Line, Strong, Time, line, plain
 from bot.views.votes import council
+from bot.views.votes.about import about
 from bot.views.votes.advice import ADVICE_SHOWN, advice_parts, all_evidence
-from bot.views.votes.card import about, headline
+from bot.views.votes.card import headline
 from bot.views.votes.outcomes import NOTE_SHOWN
 from bot.views.votes.polls import all_votes, sides_card
 from bot.views.votes.prose import whole_sentences

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Collection
 
-from core.documents import limit_file, text_of
+from core.documents import Document, read_document
 from core.locales import Refusal, phrase
 from core.method.checking import Checked
 from core.method.limits import limit_size
@@ -17,12 +17,11 @@ from core.service.plans.posted import Plans
 
 
 class TypedPlans(UseCases):
-    async def text_of(self, caller: Caller, name: str, data: bytes) -> str:
+    async def read(self, caller: Caller, name: str, data: bytes) -> Document:
         await self.access.require_member(caller)
-        limit_file(name, len(data))
-        text = await asyncio.to_thread(text_of, name, data)
-        limit_size(text)
-        return text
+        document = await asyncio.to_thread(read_document, name, data)
+        limit_size(document.text)
+        return document
 
     async def check(self, caller: Caller, text: str, kept: Collection[str]) -> Checked:
         """`kept` are the refused criteria that the writer stands by."""

@@ -83,12 +83,16 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.press("Retry")
     await panel.shows("Retry of No.0002")
     assert page.url.endswith("#/decision/3")
+    assert await page.evaluate(
+        "import('./static/js/text.js').then(({ linkedLine }) => "
+        "linkedLine([['text', 'MAGI-PLAN No.0001, No.0002']]).flat().flatMap((x) => x.hash ?? []))"
+    ) == ["#/decision/2"]
 
     model.forget_requests()
     await panel.press("New question")
     await panel.type("Question", "Move the demo to Thursday?")
     await page.get_by_text("Context, options").click()
-    await page.get_by_label("A poll with names").check()
+    await page.locator("[name=until]").fill("2h")  # as in chat, that alone asks for a poll
     await panel.press("Vote")
     await model.asked("summing_up")
     await panel.press("No")

@@ -8,7 +8,7 @@ import { language, t } from "./words.js";
 export const news = new EventTarget();
 export const announce = (name, detail) => news.dispatchEvent(new CustomEvent(name, { detail }));
 
-export class Refused extends Error {
+class Refused extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;

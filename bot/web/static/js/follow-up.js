@@ -61,7 +61,7 @@ export function stoppedNotice(seq, { doubt, suggestions, options, question }) {
     options.length > 0 && list(options),
     h("div.actions",
       options.length > 0 && postButton(t("choice.choose"), `${path}/choose`, "primary"),
-      suggestions.map((each) => postButton(each, `${path}/reword`, "plain", { text: each })),
+      suggestions.map((each, index) => postButton(each, `${path}/suggestion`, "plain", { index })),
       button(t("vote.reword"), reword),
       postButton(t("vote.anyway"), `${path}/insist`, "plain")));
 }

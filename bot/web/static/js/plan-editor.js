@@ -117,7 +117,8 @@ export async function show(screen, signal, seq) {
   const open = attempt(async (files) => {
     if (files.length > 1) throw new Error(t("panel.one_document"));
     const [file] = await encoded(files);
-    replaceText((await post("panel/upload/document", file)).text);
+    const { text, unread } = await post("panel/upload/document", file);
+    replaceText(text, unread && h("p", unread));
   });
   const useTemplate = attempt(async () => replaceText((await get("panel/template")).text));
 

@@ -36,7 +36,7 @@ export const line = (spans) => spans.map((each) => span(each));
 export const linkedLine = (spans) =>
   spans.map((each) =>
     span(each, (text) =>
-      text.split(/(No\.\d{4,9})/).map((part, index) =>
+      text.split(/(?<!PLAN )(No\.\d{4,9})/).map((part, index) =>
         index % 2 ? h("a", { href: `#/decision/${Number(part.slice(3))}` }, part) : part)));
 
 /** Spans that hold line breaks and list markers, as paragraphs. */
