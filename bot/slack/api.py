@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import aiohttp
-from slack_sdk.errors import SlackApiError, SlackRequestError
+from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from yarl import URL
@@ -136,8 +136,6 @@ class Api:
             if failure.code in TOKEN_FAULTS:
                 self.token_doubted.set()
             raise failure from None
-        except SlackRequestError:  # the file host turned the bytes down, so nothing was shared
-            raise SlackError("upload_refused") from None
         except _NETWORK_FAULTS as error:
             raise OutcomeUnknown(type(error).__name__) from None
 
@@ -178,6 +176,20 @@ class Api:
                 return response.status == 200
         except _NETWORK_FAULTS:
             return False
+
+    async def upload(self, name: str, content: bytes) -> str:
+        """Store a file without sharing it, as part of a Request, and return its id.
+
+        The library's own way gives the id only at the end, so a lost answer would hide it.
+        """
+        content = content or b"\n"  # Slack refuses an empty file
+        ticket = await self.client.files_getUploadURLExternal(filename=name, length=len(content))
+        async with self._session.post(ticket["upload_url"], data=content) as response:
+            if response.status >= 500:
+                raise OutcomeUnknown(f"HTTP {response.status}")
+            if response.status != 200:
+                raise SlackError("upload_refused")
+        return str(ticket["file_id"])
 
     async def download(self, file: Json) -> bytes:
         """Fetch a shared file. The token goes to Slack's own hosts and nowhere else."""

@@ -6,13 +6,14 @@ from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import partial
 
+from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from yarl import URL
 
 from bot.chat.cards import Card, File
 from bot.chat.events import Thread
 from bot.chat.ports import Place, Posted, Reply, Undeliverable
-from bot.slack import cards, history, messages, text_files
+from bot.slack import cards, history, text_files
 from bot.slack.api import Api, Json, OutcomeUnknown, Request, SlackError
 from bot.slack.failures import explained, is_direct
 from bot.slack.pacing import Pacer
@@ -30,6 +31,7 @@ class SlackChat:
         self._pacer = pacer
         self._sent: Recent[str] = Recent()
         self._in_doubt: Recent[None] = Recent()
+        self._file_ids: Recent[str] = Recent()
 
     async def post(
         self,
@@ -77,14 +79,23 @@ class SlackChat:
         return message.place.but(thread=message.place.thread or message.id)
 
     async def attach(self, place: Place, file: File, *, key: str) -> None:
-        def is_it(found: Json) -> bool:
-            shared = [(f.get("name"), f.get("size")) for f in found.get("files", ())]
-            return messages.is_by_bot(found) and (file.name, len(file.content)) in shared
+        channel, tag = place.scope.channel, _tag(place, f"file {key}")
 
-        send = partial(self._upload, place.scope.channel, place.thread, file)
+        async def upload(slack: AsyncWebClient) -> AsyncSlackResponse:
+            self._file_ids[tag] = id = await self._api.upload(file.name, file.content)
+            return await slack.files_completeUploadExternal(
+                files=[{"id": id, "title": file.name}], channel_id=channel, thread_ts=place.thread
+            )
+
+        async def send() -> str:
+            return str((await self._share(channel, upload))["files"][0]["id"])
+
+        def is_it(found: Json) -> bool:
+            return any(each["id"] == self._file_ids.get(tag) for each in found.get("files", ()))
+
         try:
-            with explained(place.scope.channel, otherwise="slack.no_uploads"):
-                await self._once(_tag(place, f"file {key}"), place, send, is_it)
+            with explained(channel, otherwise="slack.no_uploads"):
+                await self._once(tag, place, send, is_it)
         except Undeliverable:
             if not (parts := text_files.as_cards(file)):
                 raise
@@ -164,16 +175,6 @@ class SlackChat:
         await self._api.call_repeatable(
             lambda slack: slack.chat_update(channel=channel, ts=ts, parse="none", **message)
         )
-
-    async def _upload(self, channel: str, thread: str | None, file: File) -> str:
-        content = file.content or b"\n"  # Slack refuses an empty file
-        shared = await self._share(
-            channel,
-            lambda slack: slack.files_upload_v2(
-                channel=channel, thread_ts=thread, filename=file.name, file=content
-            ),
-        )
-        return str(shared["files"][0]["id"])
 
     async def _share(self, channel: str, request: Request) -> AsyncSlackResponse:
         if wait := self._pacer.book(channel):

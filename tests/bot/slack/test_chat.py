@@ -76,6 +76,18 @@ async def test_a_post_in_doubt_appears_exactly_once(stage, slack, bot, alice, fa
     assert (seen.ts, len(seen.thread)) == (posted.id, 2)
 
 
+@pytest.mark.parametrize(
+    "step", ["files.getUploadURLExternal", "upload", "files.completeUploadExternal"]
+)
+async def test_a_file_in_doubt_is_not_taken_for_its_namesake(stage, slack, bot, alice, step):
+    thread = await bot.chat.open_thread(await bot.post(alice), "Plan")
+    await bot.chat.attach(thread, File("plan.md", b"By May 1"), key="file-1")
+    slack.fail(step, status=503)
+    await bot.chat.attach(thread, File("plan.md", b"By May 2"), key="file-2")
+    shared = [each.files for each in stage.messages()[0].thread]
+    assert shared == [{"plan.md": b"By May 1"}, {"plan.md": b"By May 2"}]
+
+
 async def test_the_doubt_outlasts_an_outage(stage, slack, bot, alice):
     place = await bot.place_of(alice)
     slack.fail("chat.postMessage", taken=True, drop=True)
