@@ -1,15 +1,18 @@
 """Discord over real sockets, so that discord.py's transport and our reconnecting both run.
 
-One server on loopback is the REST API, the CDN and the gateway. It takes no uploads.
+One server on loopback is the REST API, the CDN and the gateway.
 """
 
 import asyncio
+import json
 from contextlib import suppress
 from dataclasses import dataclass, field
+from io import BytesIO
 from unittest.mock import patch
 
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from discord import File
 from discord.http import Route
 from simcord.backend import serializers
 from simcord.backend.errors import BackendError
@@ -89,13 +92,12 @@ class LoopbackStage(DiscordStage):
         if self.edge:
             return self.edge.pop(0)
         path = f"/{request.match_info['path']}"
-        body = await request.json() if request.can_read_body else None
+        sent = await _sent_in(request) | {"params": dict(request.query)}
         try:
             by_token = path.startswith(("/webhooks", "/interactions"))
             if not by_token and request.headers["Authorization"] != f"Bot {self.token}":
                 raise BackendError(401, 0, "401: Unauthorized")
-            query = dict(request.query)
-            answer = self.api.request(self.backend, request.method, path, json=body, params=query)
+            answer = self.api.request(self.backend, request.method, path, **sent)
         except BackendError as error:
             return _json(error.to_json(), error.status)
         return _json(answer)
@@ -164,6 +166,15 @@ async def until(condition):
     async with asyncio.timeout(10):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0)
+
+
+async def _sent_in(request):
+    if request.content_type != "multipart/form-data":
+        return {"json": await request.json() if request.can_read_body else None}
+    form = dict(await request.post())
+    body = json.loads(form.pop("payload_json"))
+    files = [File(BytesIO(each.file.read()), each.filename) for each in form.values()]
+    return {"json": body, "files": files}
 
 
 def _json(body, status=200):
