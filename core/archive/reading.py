@@ -10,12 +10,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.archive.decision_lines import Json, can_be_said, read_decision
-from core.archive.entries import END, FORMAT, FORMAT_FIELD, KINDS, Entry, PlanEntry, PollEntry
+from core.archive.entries import END, FORMAT, FORMAT_FIELD, KINDS, Entry
 from core.council.decision import Decision, State
 from core.council.report import tally_of
 from core.locales import Phrase, phrase
 from core.method.plan_draft import PlanDraft
-from core.records import TERMINAL
+from core.records import TERMINAL, Record
 from core.secrets import mask_secrets
 
 _IDENTIFIERS = ("key", "platform", "workspace", "channel", "asker", "author")
@@ -101,7 +101,7 @@ def _entry(given: Json, destination: Destination) -> Entry:
     if "/" in str(fields["platform"]):
         raise ValueError("platform: it holds a slash")
     entry = _of_its_kind(fields)
-    for sentence in filter(None, _sentences(entry)):
+    for sentence in _sentences(entry):
         if not can_be_said(sentence):
             raise ValueError(f"this MAGI has no message {sentence.code!r}; upgrade it")
     if isinstance(entry, PlanDraft) and entry.awaits_model:
@@ -129,20 +129,14 @@ def _with_its_opinions(decision: Decision, fields: Json) -> Decision:
     return decision
 
 
-def _sentences(entry: Entry) -> tuple[Phrase | None, ...]:
-    """The coded sentences that have no words beside them to fall back on."""
-    match entry:
-        case Decision(clerk_result=clerk_result) if clerk_result:
-            return (clerk_result.reason, clerk_result.error)
-        case PollEntry(council=council) if council:
-            errors = (opinion.error for opinion in council.opinions)
-            return (*_sentences(council), *council.notes, *errors)
-        case PlanEntry():
-            return (entry.unreviewed,)
-        case PlanDraft():
-            return (entry.error,)
-        case _:
-            return ()
+def _sentences(value: object) -> Iterator[Phrase]:
+    """Every coded sentence, however deep in the entry it lies."""
+    if isinstance(value, Phrase):
+        yield value
+    elif isinstance(value, Record | dict | tuple | list):
+        named = vars(value) if isinstance(value, Record) else value
+        for part in named.values() if isinstance(named, dict) else named:
+            yield from _sentences(part)
 
 
 def _masked(value: Any) -> Any:

@@ -74,4 +74,6 @@ def read_all() -> None:
 
 @cache
 def _catalogue(subject: str) -> dict[str, dict[str, str]]:
+    if not subject.isidentifier():  # an imported code could be a path
+        raise KeyError(subject)
     return tomllib.loads((files("core.locales") / f"{subject}.toml").read_text("utf-8"))

@@ -58,3 +58,9 @@ def test_arguments_stay_text_and_survive_storing():
 )
 def test_the_language_of_a_question(text, default, expected):
     assert language_of(text, Language(default)) == expected
+
+
+def test_a_code_cannot_name_a_file_outside_the_catalogue(tmp_path):
+    (tmp_path / "own.toml").write_text('[hello]\nen = "Hello"')
+    with pytest.raises(KeyError):
+        phrase(f"{tmp_path}/own.hello").say(Language.EN)

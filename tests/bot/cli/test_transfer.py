@@ -228,6 +228,11 @@ async def test_imported_text_is_masked():
     assert key not in await export() and (await export()).count("[secret]") == 2
 
 
+def draft_line(**fields):
+    draft = {"record": "manuscript", "key": "d", "author": "U1", "language": "en"}
+    return json.dumps(draft | fields).encode()
+
+
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
@@ -246,6 +251,8 @@ async def test_imported_text_is_masked():
         (b'{"question": "Go?", "state": "decided"}', "a decided vote needs one"),
         (b'{"record": "job"}', "record: must be one of"),
         (b"[" * 100_000, "nested too deeply"),
+        (draft_line(changes=[{"code": "plan.no_such"}]), "has no message 'plan.no_such'"),
+        (draft_line(remarks=[{"code": "no.such"}]), "has no message 'no.such'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
