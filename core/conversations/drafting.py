@@ -44,7 +44,7 @@ _SLIPS = {
     Rule.UNKNOWN_OPTION,
     Rule.UNKNOWN_TASK,
 }
-_PLACEHOLDER = re.compile(r"<[^<>]+ [^<>]+>")
+_PLACEHOLDER = re.compile(r"<[^<>][^<> ]*+ [^<>]++>")
 
 
 class Drafted(Record):

@@ -3,7 +3,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from core.conversations.drafting import draft_plan, map_document
+from core.conversations.drafting import draft_plan, is_filler, map_document
 from core.llm.model import ModelError
 from core.locales import Language, Refusal, verbatim
 from core.method.fixing import with_fixes
@@ -77,6 +77,10 @@ async def test_code_mends_the_embedded_models_wait_for_a_task_that_is_not_there(
 async def test_filler_does_not_fill_a_list(filler):
     drafted = await raw(ScriptedModel(plan_json(tasks__0__assumeReasons=[filler])))
     assert faults(drafted.checked) == [("tasks[0].assumeReasons", "too_few")]
+
+
+def test_filler_is_told_in_linear_time():
+    assert not is_filler("<a" + " " * 1_000_000)  # in quadratic time, this takes most of an hour
 
 
 async def test_the_model_gets_its_problems_back():
