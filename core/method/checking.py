@@ -66,6 +66,7 @@ def check_fields(values: Mapping[str, str], waived: Collection[str] = ()) -> Che
     """Check the five fields of the form."""
     texts = _form_texts(values)
     limit_size(*texts.values())
+    bulk.refuse_junk("\n".join(texts.values()))
     return _check(markdown_reader.read(outline.of_fields(texts)), waived)
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from core.locales import phrase
 from core.method.dates import is_ambiguous, is_impossible
 from core.method.limits import MAX_NAME, MAX_PROSE
-from core.method.notation.words import NOTHING
+from core.method.notation.words import NOTHING, is_rating
 from core.method.observable.criteria import is_observable
 from core.method.order import circles
 from core.method.plan import WHOLE_PLAN, RawAlternatives, RawPlan, RawTask, RawVerification
@@ -27,6 +27,12 @@ def content_problems(raw: RawPlan) -> Problems:
     yield from _verification(raw)
     yield from _filled("risks", raw.risks)
     yield from _filled("openQuestions", raw.open_questions)
+
+
+def counts(path: str, text: str) -> bool:
+    """Nowhere do "none" and "TBD" count, and "low" is no way to fail. A blank has its own rule."""
+    is_evasive = NOTHING.meaning(text) or ("assumeReasons" in path and is_rating(text))
+    return not (folded(text) and is_evasive)
 
 
 def _goal(raw: RawPlan) -> Problems:
@@ -67,7 +73,7 @@ def _tasks(tasks: Sequence[RawTask]) -> Problems:
         message = phrase("plan.duplicate_id", id=quote(tasks[index].id))
         yield problem(f"tasks[{index}].id", Rule.DUPLICATE, message)
     # A title alone may well recur: "Take a backup", before and after.
-    for index in _repeats([folded(task.title + task.done_when) for task in tasks]):
+    for index in _repeats([_folded_pair(task.title, task.done_when) for task in tasks]):
         yield _duplicate(f"tasks[{index}].title", tasks[index].title)
     yield from _circles(tasks)
 
@@ -115,7 +121,7 @@ def _verification(raw: RawPlan) -> Problems:
     yield from _at_least(1, "verification", entries)
     for index, entry in enumerate(entries):
         yield from _verification_entry(f"verification[{index}]", entry, ids, observable)
-    for index in _repeats([(each.task, folded(each.check + each.expected)) for each in entries]):
+    for index in _repeats([(x.task, _folded_pair(x.check, x.expected)) for x in entries]):
         yield _duplicate(f"verification[{index}].check", entries[index].check)
     covered = {task for entry in entries for task in entry.tasks}
     uncovered = [quote(task_id) for task_id in ids if task_id and task_id not in covered]
@@ -148,8 +154,13 @@ def _at_least(count: int, path: str, items: Sequence[object]) -> Problems:
 
 
 def _something(path: str, texts: Sequence[str]) -> Problems:
-    """Ask for at least one item, where "none" and "TBD" do not count."""
-    yield from _at_least(1, path, [t for t in texts if not (folded(t) and NOTHING.meaning(t))])
+    """Ask for at least one item that counts."""
+    if not any(counts(path, text) for text in texts):
+        lack = gap(path, Rule.TOO_FEW)
+        if texts:
+            why = phrase("plan.does_not_count", text=quote(texts[0]), request=lack.message)
+            lack = lack.but(message=why)
+        yield lack
 
 
 def _text(path: str, text: str, limit: int = MAX_PROSE) -> Problems:
@@ -178,6 +189,10 @@ def _repeats(values: Sequence[Hashable]) -> Iterator[int]:
         if value and value in seen:
             yield index
         seen.add(value)
+
+
+def _folded_pair(one: str, other: str) -> str:
+    return f"{folded(one)} {folded(other)}".strip()
 
 
 def _duplicate(path: str, text: str) -> Problem:

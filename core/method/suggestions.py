@@ -7,7 +7,6 @@ from typing import Any
 
 from core.locales import Language, Phrase, phrase, say
 from core.method.checking import Checked
-from core.method.notation.words import NOTHING
 from core.method.plan import (
     WHOLE_PLAN,
     RawConstraint,
@@ -17,7 +16,7 @@ from core.method.plan import (
     RawVerification,
 )
 from core.method.problems import Problem, Rule, outwards, quote
-from core.method.rules import content_problems
+from core.method.rules import content_problems, counts
 from core.method.text import folded, new_id
 from core.method.writing import to_fields
 from core.records import Record
@@ -97,15 +96,15 @@ def with_blanks(raw: RawPlan) -> RawPlan:
     tasks = tuple(
         task.but(
             id=task.id or new_id(task.title, number, taken),
-            assume_reasons=_with_blank(task.assume_reasons),
+            assume_reasons=_with_blank("assumeReasons", task.assume_reasons),
         )
         for number, task in enumerate((*raw.tasks, *[RawTask()] * (2 - len(raw.tasks))), 1)
     )
     covered = {task for entry in raw.verification for task in entry.tasks}
     is_covered = WHOLE_PLAN in covered or covered >= {task.id for task in tasks}
-    is_limited = _says_something([each.text for each in raw.constraints])
+    is_limited = any(counts("constraints", each.text) for each in raw.constraints)
     return raw.but(
-        goal=raw.goal.but(non_goals=_with_blank(raw.goal.non_goals)),
+        goal=raw.goal.but(non_goals=_with_blank("nonGoals", raw.goal.non_goals)),
         constraints=raw.constraints if is_limited else (*raw.constraints, RawConstraint()),
         alternatives=raw.alternatives.but(options=(*options, *[RawOption()] * (2 - len(options)))),
         tasks=tasks,
@@ -127,7 +126,7 @@ def proposed(asked: Iterable[Part], reply: Mapping[str, object]) -> Iterator[Par
         text = " ".join(value.split()) if isinstance(value, str) else ""
         if part.name in CHOICES:
             text = text.lower() if text.lower() in CHOICES[part.name] else ""
-        if (text and not NOTHING.meaning(text)) or (text == "no" and part.name == "reversible"):
+        if (text and counts(part.path, text)) or (text == "no" and part.name == "reversible"):
             yield part.but(text=text)
 
 
@@ -203,10 +202,5 @@ def _texts(raw: RawPlan) -> Iterator[tuple[str, str, str]]:
         yield f"tasks[{i}].doneWhen", about, task.done_when
 
 
-def _with_blank(texts: tuple[str, ...]) -> tuple[str, ...]:
-    return texts if _says_something(texts) else (*texts, "")
-
-
-def _says_something(texts: Sequence[str]) -> bool:
-    """As in the rules, "none" and "TBD" do not count, and a blank is a gap already."""
-    return any(not (folded(text) and NOTHING.meaning(text)) for text in texts)
+def _with_blank(path: str, texts: tuple[str, ...]) -> tuple[str, ...]:
+    return texts if any(counts(path, text) for text in texts) else (*texts, "")

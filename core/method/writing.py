@@ -229,4 +229,4 @@ def _is_plain(text: str, *labels: words.Words) -> bool:
 
 
 def _disarmed(text: str) -> str:
-    return text if text.startswith("&#") else reference(text[0]) + text[1:]
+    return text if not text or text.startswith("&#") else reference(text[0]) + text[1:]

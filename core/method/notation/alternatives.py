@@ -49,7 +49,7 @@ def _options(lines: Sequence[Line]) -> tuple[list[Entry], list[Line]]:
     labels = words.OPTION_LABELS
     if any(line.indent and line.bullet == "+" for line in lines):
         lines = _with_signs(lines)
-    said = (line for line in lines if line.bullet or not _BOTH_SIDES.fullmatch(line.text))
+    said = (line for line in lines if line.bullet or not _is_bare_label(line.text))
     listed = entry_lines([with_label(line) for line in said], labels)
     found, strays = entries(parted(listed, labels), labels)
     described = _index([entry for entry in found if _is_described(entry)])
@@ -63,6 +63,10 @@ def _options(lines: Sequence[Line]) -> tuple[list[Entry], list[Line]]:
         else:
             kept.append(entry)
     return kept, strays
+
+
+def _is_bare_label(text: str) -> bool:
+    return bool(_BOTH_SIDES.fullmatch(text) or words.OPTION_LABEL.fullmatch(text))
 
 
 def _with_signs(lines: Sequence[Line]) -> Sequence[Line]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from core.locales import Refusal, phrase
-from core.method.limits import MANY_LINES
-from core.method.notation.lines import labelled, parse_line
+from core.method.limits import MANY_LINES, limit_tasks
+from core.method.notation.lines import parse_line, split_at_colon
 from core.method.notation.words import TASK_LABELS
 
 _TINY = 10
@@ -17,9 +17,9 @@ def refuse_junk(text: str) -> None:
     if len(said) <= MANY_LINES:
         return
     tiny = [line for line in said if len(line) < _TINY]
-    labels = (x for x in dict.fromkeys(said) if ":" in x or "：" in x)
-    if len(tiny) - len(set(tiny)) > MANY_LINES or not any(map(_is_criterion, labels)):
+    if len(tiny) - len(set(tiny)) > MANY_LINES or not (labels := _criterion_labels(said)):
         raise Refusal(phrase("plan.too_many_lines", count=len(said), limit=MANY_LINES))
+    limit_tasks(sum(map(TASK_LABELS.is_written, labels)))  # a mere `done:` may be anything
 
 
 def worth_reading(lines: Sequence[str]) -> Sequence[int]:
@@ -34,6 +34,6 @@ def worth_reading(lines: Sequence[str]) -> Sequence[int]:
     return numbers
 
 
-def _is_criterion(line: str) -> bool:
-    found = labelled(parse_line(line).text, TASK_LABELS)
-    return found is not None and found[0] == "done_when"
+def _criterion_labels(lines: Sequence[str]) -> list[str]:
+    parts = (split_at_colon(parse_line(x).text) for x in lines if ":" in x or "：" in x)
+    return [label for label, _ in filter(None, parts) if TASK_LABELS.meaning(label) == "done_when"]

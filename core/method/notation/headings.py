@@ -6,7 +6,14 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from core.method.notation.lines import Kind, Line, labelled, split_at_colon
-from core.method.notation.words import EMOJI_CODE, FIELD_HEADINGS, HEADINGS, OTHER_HEADINGS, Words
+from core.method.notation.words import (
+    EMOJI_CODE,
+    FIELD_HEADINGS,
+    HEADINGS,
+    OPTION_LABEL,
+    OTHER_HEADINGS,
+    Words,
+)
 
 _LONGEST = 60
 _NUMBER = re.compile(
@@ -81,7 +88,8 @@ def heading_of(line: Line) -> Heading | None:
     if line.level:
         return Heading(section, rest, Clarity.MARKED_INLINE if rest else Clarity.MARKED, is_ours)
     listed = line.bullet and line.ordinal is None
-    return Heading(section, rest, Clarity.INLINE if rest or listed else Clarity.ALONE, is_ours)
+    is_inline = rest or listed or OPTION_LABEL.match(line.text)
+    return Heading(section, rest, Clarity.INLINE if is_inline else Clarity.ALONE, is_ours)
 
 
 def _everyday(text: str) -> tuple[str | None, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.method.limits import MAX_NAME
 from core.method.notation.heads import as_id, option_name, split_at_dash, split_commas, split_name
 from core.method.notation.lines import NUMERAL, number_of, split_at_colon, unescape
-from core.method.notation.words import NOTHING, SCOPES
+from core.method.notation.words import NOTHING, OPTION_LABEL, SCOPES
 from core.method.plan import WHOLE_PLAN
 from core.method.text import folded
 
@@ -50,7 +50,7 @@ class OptionIndex:
             tag = _OPTION_TAG.match(name)
             ordinal = ordinals[position] if ordinals else None
             tags.append((_tag(tag["tag"] if tag else ordinal or str(position + 1)), name))
-            title = name[tag.end() :] if tag else name
+            title = name[tag.end() :] if tag else OPTION_LABEL.sub("", name)
             short = (title, title.strip("(（)）✅❌ "), _ASIDE.sub("", title), _label_of(title))
             titles += [(folded(each), name) for each in short]
             named = (tag[0].strip(" :：.．、)）-–—"), tag["tag"]) if tag else ()

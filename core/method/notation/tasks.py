@@ -33,14 +33,6 @@ _STATUS_OF_BOX: dict[str | None, str] = {
 _KIRO_REQUIREMENTS = re.compile(r"[_*](?:Requirements?|需求|要件)[:：] ?\w")
 _KIRO_BOXES: dict[str | None, str] = {"-": "~", "~": ""}
 """In Kiro's lists, `[-]` is in progress and `[~]` is queued."""
-_LEVEL = (
-    r"(?:very|fairly|pretty)?\W?(?:low|medium|med|mid|moderate|high|minimal|minor|major|critical"
-    r"|negligible|small|[lmh]|p\d|\d\d?(?:/\d\d?|%)?|[较很极偏]?[低中高小大][等いめ]?|中程度|一般|可控"
-    r"|unlikely|no|none really|不大|基本没有|ほぼなし)"
-)
-_RATING = re.compile(
-    rf"(?i)(?:{words.EMOJI_CODE}|\W)*+(?:{_LEVEL}(?:(?:\W|\sto\s){_LEVEL})?\s?(?:risk|风险|リスク)?)?\W*+"
-)
 _WHY_LOW = re.compile(
     r"(?i)\W*+(?:very\s)?(?:low|minimal|negligible|[较很]?低)\**(?:\s?[(（,，]|\s[-–—]\s)"
 )
@@ -175,8 +167,7 @@ def _is_rating(detail: Detail) -> bool:
     label, _ = split_at_colon(detail.line.text) or (detail.line.text, "")
     text = detail.values[0].text
     reassures = _WHY_LOW.match(text) and not _MAY_FAIL.search(text)  # low (it only reads)
-    is_rating = reassures or (len(text) < 40 and _RATING.fullmatch(text))
-    return bool(is_rating) and not words.TASK_LABELS.is_written(label)
+    return bool(reassures or words.is_rating(text)) and not words.TASK_LABELS.is_written(label)
 
 
 def _steps(entry: Entry, *, is_done: bool) -> tuple[list[Json], list[Line]]:

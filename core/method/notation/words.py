@@ -11,6 +11,14 @@ _EMOJI = r"\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff"
 EMOJI_CODE = r":[a-z0-9_+-]{2,40}:"
 _IGNORED = re.compile(rf"{EMOJI_CODE}|[-‐‑–_*.。?!#\[\]()【】「」{_EMOJI}]")
 _LONGEST = 80
+_LEVEL = (
+    r"(?:very|fairly|pretty)?\W?(?:low|medium|med|mid|moderate|high|minimal|minor|major|critical"
+    r"|negligible|small|[lmh]|p\d|\d\d?(?:/\d\d?|%)?|[较很极偏]?[低中高小大][等いめ]?|中程度|一般|可控"
+    r"|unlikely|no|none really|不大|基本没有|ほぼなし)"
+)
+_RATING = re.compile(
+    rf"(?i)(?:{EMOJI_CODE}|\W)*+(?:{_LEVEL}(?:(?:\W|\sto\s){_LEVEL})?\s?(?:risk|风险|リスク)?)?\W*+"
+)
 
 
 class Words:
@@ -42,6 +50,11 @@ class Words:
 @lru_cache(maxsize=16384)  # one word is looked up in many vocabularies
 def _key(word: str) -> str:
     return _IGNORED.sub("", folded(word)).replace("&", "and")
+
+
+def is_rating(text: str) -> bool:
+    """Whether the text only says how great a risk is: `low`, `P1`, `🟡 medium-high`."""
+    return len(text) < 40 and _RATING.fullmatch(text) is not None
 
 
 HEADINGS = Words(
@@ -108,6 +121,8 @@ OPTION_LABELS = Words(
     cons="cons|缺点|欠点|con|disadvantages|代价|劣势|缺點|短所|デメリット|downside"
     "|downsides|drawbacks|bad|坏处|不足",
 )
+OPTION_LABEL = re.compile(r"(?i)^\**+option\**+[:：]\**+\s*+")
+"""It may stand before each option's name, before the choice, or in any prose."""
 CHOICE_LABELS = Words(
     chosen="chosen|选定|採用|choice|option|选择|选中|方案|選定|選択|chosen option",
     reason="reason|理由|理由|because|why|原因|rationale",

@@ -172,3 +172,9 @@ def test_any_json_gives_problems_and_a_draft_that_can_be_edited(value):
     checked = check_json(value)
     assert checked.problems
     assert check_text(to_markdown(checked.raw)).problems
+
+
+def test_tasks_that_only_run_together_alike_are_no_duplicates():
+    one = {"tasks__0__title": "Copy batch 1", "tasks__0__doneWhen": "20 rows match"}
+    other = {"tasks__1__title": "Copy batch 12", "tasks__1__doneWhen": "0 rows match"}
+    assert faults(check_json(plan_json(**one, **other))) == []

@@ -101,6 +101,34 @@ def test_a_check_covers_only_the_tasks_it_names(head, tasks):
 def test_none_is_not_at_least_one(word):
     checked = check(goal=f"Move\nNon-goals: {word}", tasks=FORM["tasks"].replace("A lock", word))
     assert faults(checked) == [("goal.nonGoals", "too_few"), ("tasks[0].assumeReasons", "too_few")]
+    assert all(f"“{word}” does not count" in x.message.say(Language.EN) for x in checked.problems)
+
+
+@pytest.mark.parametrize("word", ["unknown", "low", "very low risk", "P1", "较低"])
+def test_a_rating_after_our_own_label_is_no_way_to_fail(word):
+    [problem] = check(tasks=FORM["tasks"].replace("A lock", word)).problems
+    assert problem.message.say(Language.EN).startswith(f"“{word}” does not count. Name at least")
+
+
+@pytest.mark.parametrize("marks", ["## ", ""])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"- Dual write": "- Option: Dual write", "- Dump and": "- Option: Dump and"},
+        {"- Dual write": "Option:\nDual write", "- Dump and": "Option:\nDump and"},
+        {"Dual write: It": "Option:\nDual write\nReason: It"},
+        {"## Tasks": "## Open questions\n- Which host?\nOption:\n- The old one\n## Tasks"},
+    ],
+)
+def test_the_label_option_is_neither_an_option_nor_their_heading(changes, marks):
+    text = MARKDOWN
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    checked = check_text(text.replace("## ", marks))
+    assert faults(checked) == []
+    names = [option.name.removeprefix("Option: ") for option in checked.plan.alternatives.options]
+    assert names == ["Dual write", "Dump and restore"]
+    assert checked.plan.alternatives.chosen.endswith("Dual write")
 
 
 @pytest.mark.parametrize("typed", ["可逆：是的\n置信度：较高", "可逆性：あり、確信度：高め"])

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from core.locales import Language, Refusal, say
 from core.method.checking import check_fields, check_json, check_text, join_fields, split_fields
-from core.method.notation.words import NOTHING
 from core.method.plan import Plan, RawPlan, Status
 from core.method.problems import FORM_FIELDS
 from core.method.report import report_of
+from core.method.rules import counts
 from core.method.text import folded
 from core.method.writing import template, to_fields, to_markdown
 from tests.core.method.samples import MARKDOWN, PLAN, faults, plan_json
@@ -30,7 +30,7 @@ TRAPS = [
         "。",
         ")",
     ),
-    *("Option A", "Goal and non-goals", "> ", '"a": 1', "hard", "pros"),
+    *("Option A", "Option: ", "Goal and non-goals", "> ", '"a": 1', "hard", "pros"),
     *("Notes", "Risks: ", "In scope: ", "owner: ", ", due: ", "confidence: ", "low", "@ann", "~~"),
     *("~", "<!--", "-->", "|", "h2. ", "[a]", "1.1 ", "T001 ", ": rejected", "go with ", "👍", "✔"),
 ]
@@ -55,7 +55,7 @@ IDS = [
 
 
 def texts(least, most=2):
-    text = TEXT.filter(lambda text: not NOTHING.meaning(text)) if least == 1 else TEXT
+    text = TEXT.filter(lambda text: counts("assumeReasons", text)) if least == 1 else TEXT
     return st.lists(text, min_size=least, max_size=most, unique_by=folded)
 
 
@@ -135,6 +135,11 @@ def test_a_gap_leaves_its_label_to_fill_in():
     fields["tasks"] = fields["tasks"].replace("when: \n", f"when: {PLAN.tasks[0].done_when}\n")
     fields["verification"] = fields["verification"].replace("reversible: ", "reversible: yes")
     assert check_fields(fields).plan == PLAN
+
+
+def test_a_blank_artifact_can_be_written():
+    raw = check_json(plan_json(tasks__0__artifacts=[""])).raw
+    assert check_fields(to_fields(raw)).plan == PLAN
 
 
 def test_labels_left_empty_are_not_taken_for_content():
