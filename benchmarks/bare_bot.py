@@ -16,12 +16,12 @@ from bot.chat.cards import Colour
 UNITS = ("MELCHIOR", "BALTHASAR", "CASPER")
 
 
-def card(question, colour):
+def card(text, colour):
     def section(text):
         return [{"type": "section", "text": {"type": "plain_text", "text": text}}]
 
     bars = [{"color": f"#{colour.value:06X}", "fallback": u, "blocks": section(u)} for u in UNITS]
-    return {"text": question, "blocks": section(question), "attachments": bars}
+    return {"text": text, "blocks": section(text), "attachments": bars}
 
 
 async def ask(model, who, purpose, question):
@@ -43,11 +43,20 @@ async def vote(slack, model, channel, question):
         ask(model, "the clerk", "clerk", question),
         *(ask(model, unit, "opinion", question) for unit in UNITS),
     )
-    await slack.chat_update(channel=channel, ts=posted["ts"], **card(question, Colour.BLUE))
-    for opinion in opinions:
-        await slack.chat_postMessage(
-            channel=channel, thread_ts=posted["ts"], text=opinion["reason"]
-        )
+
+    async def show_verdict():
+        await slack.chat_update(channel=channel, ts=posted["ts"], **card(question, Colour.BLUE))
+        for opinion in opinions:
+            await slack.chat_postMessage(
+                channel=channel, thread_ts=posted["ts"], text=opinion["reason"]
+            )
+
+    count = f"{question}\n<verdict>\nAPPROVE\n</verdict>\n{json.dumps(opinions)}"
+    _, summing_up = await asyncio.gather(
+        show_verdict(), ask(model, "the clerk", "summing_up", count)
+    )
+    advised = card(f"{question}\n{summing_up['advice']}", Colour.BLUE)
+    await slack.chat_update(channel=channel, ts=posted["ts"], **advised)
 
 
 async def main():

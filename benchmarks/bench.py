@@ -1,83 +1,46 @@
-"""A bot in its own process, the loopback Slack and model around it, and a stopwatch."""
+"""A stopwatch for votes that are put to a bot in another process, through each entrance."""
 
 import asyncio
-import os
-import sys
 from collections import deque
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import psutil
 
 from bot.chat.cards import Colour
-from tests.rig.model import UNITS, LoopbackModel
-from tests.rig.process import Server
-from tests.rig.slack.stage import SlackStage
+from tests.rig.discord.seen import visible_in
+from tests.rig.model import UNITS
 
-ROOT = Path(__file__).parent.parent
 MODEL_SECONDS = 2
-NO_LIMITS = {"MAGI_PERSON_HOURLY_LIMIT": 0, "MAGI_WORKSPACE_HOURLY_LIMIT": 0}
 PATIENCE = 120
+ADVICE = "of the clerk."
+"""How the loopback model's summing-up ends."""
+
+_LOOK_SECONDS = 0.004
 
 
 @dataclass
-class Burst:
-    last_card: float
-    slowest_ack: float
-    finished: int
-    refused: int
+class Run:
+    """Seconds. The verdict and the advice are those of the last vote to get there."""
+
+    ack: float
+    verdict: float
+    advice: float
     cpu: float
-    """Seconds that the bot's process used."""
+    refused: int = 0
 
 
 class Bench:
-    def __init__(self, stage, model, pid):
-        self.stage, self.slack, self.model = stage, stage.slack, model
-        self.process = psutil.Process(pid)
-        self._people = 0
-        self.pace(1, *[MODEL_SECONDS] * 3)
+    def __init__(self, model, pid, server=None):
+        self.model, self.process, self.server = model, psutil.Process(pid), server
+        self.votes = 0
+        self.pace(MODEL_SECONDS)
 
-    def pace(self, clerk, *units):
-        for name, seconds in zip(("clerk", *UNITS), (clerk, *units), strict=True):
-            self.model.delay(name, seconds)
-
-    def newcomer(self, channel=None):
-        """Someone who has asked nothing yet, by default in a channel of their own."""
-        self._people += 1
-        return self.stage.seat(f"person{self._people}", channel or f"channel{self._people}")
-
-    async def vote(self, shows=None, seat=None):
-        """Seconds from the command until the card is final, or shows something else."""
-        seat = seat or self.newcomer()
-        seat.channel.messages.clear()
-        started = perf_counter()
-        await _ask(seat)
-        await self.slack.until(lambda: any(map(shows or _is_final, seat.channel.top_level())))
-        seconds = perf_counter() - started
-        await self._until_each([seat], _has_thread)
-        return seconds
-
-    async def burst(self, size):
-        seats = [self.newcomer() for _ in range(size)]
-        self.slack.ack_seconds.clear()
-        cpu, started = self.cpu, perf_counter()
-        await asyncio.gather(*map(_ask, seats))  # raises if an ack takes over 3 s
-        await self._until_each(seats, lambda seat: _is_refused(seat) or _has_final_card(seat))
-        last_card = perf_counter() - started
-        await self._until_each(seats, lambda seat: _is_refused(seat) or _has_thread(seat))
-        finished, refused = sum(map(_has_final_card, seats)), sum(map(_is_refused, seats))
-        self._forget(seats)
-        return Burst(last_card, max(self.slack.ack_seconds), finished, refused, self.cpu - cpu)
-
-    async def answer_time(self, seat, command, **options):
-        """Seconds from a command until its private answer."""
-        answers, started = len(seat.inbox()), perf_counter()
-        await seat.command(command, **options)
-        await self.slack.until(lambda: len(seat.inbox()) > answers)
-        return perf_counter() - started
+    def pace(self, seconds, **others):
+        """How long the model takes. The clerk's first look takes half as long."""
+        usual = {"clerk": seconds / 2, **dict.fromkeys((*UNITS, "summing_up"), seconds)}
+        for name, delay in (usual | others).items():
+            self.model.delay(name, delay)
 
     @property
     def cpu(self):
@@ -88,72 +51,110 @@ class Bench:
         processes = (self.process, *self.process.children(recursive=True))
         return sum(each.memory_info().rss for each in processes) / 1e6
 
-    async def _until_each(self, seats, is_done):
-        waiting = deque(seats)
+    def question(self):
+        self.votes += 1
+        return f"Move the stand-up of team {self.votes} to ten?"
 
-        def all_done():
-            while waiting and is_done(waiting[0]):
-                waiting.popleft()
-            return not waiting
 
-        await self.slack.until(all_done, PATIENCE)
+class ChatBench(Bench):
+    """Each vote comes from a new person in a new channel."""
 
-    def _forget(self, seats):
-        """Or the stand-ins would grow, and slow down."""
-        self.model.forget_requests()
-        self.slack.calls.clear()
+    def __init__(self, stage, *bot):
+        super().__init__(*bot)
+        self.stage, self._people = stage, 0
+
+    def newcomer(self, channel=None):
+        self._people += 1
+        return self.stage.seat(f"person{self._people}", channel or f"channel{self._people}")
+
+    async def burst(self, size):
+        return await self.timed([self.newcomer() for _ in range(size)])
+
+    async def timed(self, seats):
+        def until_cards(shows):
+            return until_each(
+                seats, lambda seat: self.refused(seat) or any(map(shows, self.cards(seat)))
+            )
+
+        cpu, started = self.cpu, perf_counter()
+        await asyncio.gather(*(seat.command("magi", question=self.question()) for seat in seats))
+        verdict = await until_cards(self.has_verdict) - started
+        advice = await until_cards(lambda card: ADVICE in card.text) - started
+        await until_cards(lambda card: len(card.thread) == len(UNITS))
+        if self.server:
+            await self.server.settle()
+        run = Run(max(self.acks), verdict, advice, self.cpu - cpu, sum(map(self.refused, seats)))
+        self.model.forget_requests()  # or the stand-ins would grow, and slow down
+        self.acks.clear()
+        self.forget(seats)
+        return run
+
+    def has_verdict(self, card):
+        return card.colours == [Colour.BLUE] * len(UNITS)
+
+
+class SlackBench(ChatBench):
+    @property
+    def acks(self):
+        return self.stage.slack.ack_seconds
+
+    def cards(self, seat):
+        return seat.channel.top_level()
+
+    def refused(self, seat):
+        return any("try again in" in seen.text.lower() for seen in seat.inbox())
+
+    def forget(self, seats):
+        self.stage.slack.calls.clear()
         for seat in seats:
             seat.channel.messages.clear()
 
 
-@asynccontextmanager
-async def magi(prepare=None, **settings):
-    """`magi serve` on a new SQLite ledger, which `prepare` may fill first."""
-    with TemporaryDirectory() as folder:
-        home = Path(folder) / "home"
-        async with SlackStage() as stage, LoopbackModel() as model:
-            if prepare:
-                await prepare(home, stage.slack.world)
-            async with Server(stage, model, home, **settings) as server:
-                bench = Bench(stage, model, server.pid)
-                bench.server = server
-                yield bench
-                assert " ERROR" not in server.log, server.log
+class DiscordBench(ChatBench):
+    @property
+    def acks(self):
+        return self.stage.ack_seconds
+
+    def cards(self, seat):
+        return visible_in(self.stage.backend, seat.channel.id)
+
+    def refused(self, seat):
+        return False
+
+    def forget(self, seats):
+        for messages in self.stage.backend.messages.values():
+            messages.clear()
 
 
-@asynccontextmanager
-async def bare_script():
-    async with SlackStage() as stage, LoopbackModel() as model:
-        env = {"PATH": os.defpath, **model.env, **stage.slack.env()}
-        script = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "benchmarks.bare_bot"),
-            env=env,
-            cwd=ROOT,
-            stdout=asyncio.subprocess.DEVNULL,
-        )
-        try:
-            await stage.slack.until(lambda: stage.slack.sockets)
-            yield Bench(stage, model, script.pid)
-        finally:
-            script.kill()
-            await script.wait()
+class ApiBench(Bench):
+    """Each program asks, and waits for the result, which has the verdict and its summing-up."""
+
+    def __init__(self, client, *bot):
+        super().__init__(*bot)
+        self.client = client
+
+    async def burst(self, size):
+        async def vote():
+            accepted = await self.client.post("vote", json={"question": self.question()})
+            key, ack = (await accepted.json())["id"], perf_counter() - started
+            result = await self.client.get("result", params={"id": key, "wait": PATIENCE})
+            assert ADVICE in (await result.json())["advice"]
+            return ack
+
+        cpu, started = self.cpu, perf_counter()
+        acks = await asyncio.gather(*(vote() for _ in range(size)))
+        seconds = perf_counter() - started
+        self.model.forget_requests()
+        return Run(max(acks), seconds, seconds, self.cpu - cpu)
 
 
-async def _ask(seat):
-    await seat.type(f"/magi Move the stand-up of {seat.user.name}'s team to ten?")
-
-
-def _is_final(card):
-    return card.colours == [Colour.BLUE] * 3
-
-
-def _has_final_card(seat):
-    return any(map(_is_final, seat.channel.top_level()))
-
-
-def _has_thread(seat):
-    return len(seat.channel.messages) == 1 + len(UNITS)
-
-
-def _is_refused(seat):
-    return any("try again in" in seen.text.lower() for seen in seat.inbox())
+async def until_each(things, is_done):
+    """Return the time at which the last was done."""
+    waiting = deque(things)
+    async with asyncio.timeout(PATIENCE):
+        while waiting:
+            if is_done(waiting[0]):
+                waiting.popleft()
+            else:
+                await asyncio.sleep(_LOOK_SECONDS)
+    return perf_counter()
