@@ -1,17 +1,18 @@
 """Numbers that only go up: record numbers, and what has been spent in a period."""
 
-from functools import cache
 from typing import Literal
 
 from sqlalchemy import Executable, bindparam, case, select
 
-from core.ledger.database import Insert, Transaction
+from core.ledger.database import Insert, Quick, Transaction
 from core.ledger.tables import counters
 from core.records import Scope
 
 Series = Literal["decision", "plan"]
 
-_VALUE = select(counters.c.value).filter_by(name=bindparam("name"), period=bindparam("period"))
+_VALUE = Quick(
+    select(counters.c.value).filter_by(name=bindparam("name"), period=bindparam("period"))
+)
 
 
 async def next_number(tx: Transaction, series: Series, scope: Scope) -> int:
@@ -35,17 +36,16 @@ def series_name(series: Series, scope: Scope) -> str:
 
 async def value_of(tx: Transaction, name: str, period: int) -> int:
     """Takes no lock, so it cannot be part of a deadlock."""
-    return (await tx.execute(_VALUE, {"name": name, "period": period})).scalar() or 0
+    return await tx.value(_VALUE, name=name, period=period) or 0
 
 
 async def add(tx: Transaction, name: str, amount: int, period: int = 0) -> int:
     """Add to a counter and return it. A new period starts again from zero."""
-    given = {"name": name, "period": period, "value": amount}
-    value: int = (await tx.execute(_adding(tx.insert), given)).scalar_one()
+    value: int = await tx.value(_adding, name=name, period=period, value=amount)
     return value
 
 
-@cache
+@Quick
 def _adding(insert: Insert) -> Executable:
     row = insert(counters)
     so_far = case((counters.c.period == row.excluded.period, counters.c.value), else_=0)

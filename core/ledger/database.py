@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
@@ -21,6 +22,7 @@ R = TypeVar("R", bound=BaseModel)
 Insert = Callable[[Table], sqlite.Insert | postgresql.Insert]
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 Rows = CursorResult[*tuple[Any, ...]]
+Cells = Sequence[Sequence[Any]]
 
 STORAGE_ERRORS = (DBAPIError, OSError)
 _SAVE_PAUSES = (0.2, 1, 3)
@@ -30,9 +32,18 @@ class Duplicate(Exception):
     """This was stored before. Raised inside a transaction, so that the rest is rolled back."""
 
 
-class Transaction(ABC):
-    """Building a statement costs more than running it, so those of every vote are built once."""
+class Quick:
+    """A statement that every vote runs, so it is built and compiled once.
 
+    SQLite runs it on the event loop: it must reach a few rows, by an index. An upsert is given as
+    a function, since each database has an INSERT of its own.
+    """
+
+    def __init__(self, statement: Executable | Callable[[Insert], Executable]) -> None:
+        self.statement = cache(statement if callable(statement) else lambda _: statement)
+
+
+class Transaction(ABC):
     insert: Insert
     """Makes an INSERT that can say what to do on a conflict."""
 
@@ -46,11 +57,23 @@ class Transaction(ABC):
     async def lock(self, name: str) -> None:
         """Keep others who lock this name waiting until the end, though no row has it yet."""
 
-    async def records(self, kind: type[R], bodies: Executable, /, **parameters: Any) -> list[R]:
-        return [kind.model_validate_json(row[0]) for row in await self.execute(bodies, parameters)]
+    @abstractmethod
+    async def run(self, quick: Quick, /, **parameters: Any) -> Cells: ...
 
-    async def record(self, kind: type[R], body: Executable, /, **parameters: Any) -> R | None:
-        return next(iter(await self.records(kind, body, **parameters)), None)
+    async def value(self, quick: Quick, /, **parameters: Any) -> Any:
+        """The first cell, or None if there is no row."""
+        rows = await self.run(quick, **parameters)
+        return rows[0][0] if rows else None
+
+    async def records(self, kind: type[R], bodies: Executable | Quick, /, **given: Any) -> list[R]:
+        if isinstance(bodies, Quick):
+            rows = await self.run(bodies, **given)
+        else:
+            rows = (await self.execute(bodies, given)).all()
+        return [kind.model_validate_json(row[0]) for row in rows]
+
+    async def record(self, kind: type[R], body: Executable | Quick, /, **given: Any) -> R | None:
+        return next(iter(await self.records(kind, body, **given)), None)
 
 
 class Database(Protocol):

@@ -2,14 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Collection
-from functools import cache
 from typing import Any
 
 from sqlalchemy import Executable, bindparam, select, update
 
 from core.council.decision import Decision
 from core.council.matters import linked_keys
-from core.ledger.database import Duplicate, Insert, Transaction
+from core.ledger.database import Duplicate, Insert, Quick, Transaction
 from core.ledger.decision_columns import columns_of, folded
 from core.ledger.matters import mark_counted
 from core.ledger.tables import GIVEN_SCOPE, decisions, in_scope, jobs
@@ -17,11 +16,11 @@ from core.records import Scope
 
 _BODY = select(decisions.c.body)
 _NEWEST_FIRST = _BODY.order_by(decisions.c.seq.desc())
-_BY_KEY = _BODY.filter_by(key=bindparam("key"))
-_LOCKED = _BY_KEY.with_for_update()
-_LATEST = _NEWEST_FIRST.where(in_scope(decisions, GIVEN_SCOPE)).limit(1)
-_BY_QUESTION = _NEWEST_FIRST.filter_by(question_hash=bindparam("hash")).limit(5)
-_CHANGE = update(decisions).filter_by(key=bindparam("changed"))
+_BY_KEY = Quick(_BODY.filter_by(key=bindparam("key")))
+_LOCKED = Quick(_BODY.filter_by(key=bindparam("key")).with_for_update())
+_LATEST = Quick(_NEWEST_FIRST.where(in_scope(decisions, GIVEN_SCOPE)).limit(1))
+_BY_QUESTION = Quick(_NEWEST_FIRST.filter_by(question_hash=bindparam("hash")).limit(5))
+_CHANGE = Quick(update(decisions).filter_by(key=bindparam("changed")))
 
 
 class Missing(LookupError):
@@ -29,8 +28,7 @@ class Missing(LookupError):
 
 
 async def add(tx: Transaction, decision: Decision, delivery: str | None) -> None:
-    row = {**row_of(decision), "delivery": delivery}
-    if not (await tx.execute(_adding(tx.insert), row)).rowcount:
+    if not await tx.run(_adding, **row_of(decision), delivery=delivery):
         raise Duplicate
     await _count_once(tx, decision)
 
@@ -50,8 +48,8 @@ async def locked(tx: Transaction, key: str) -> Decision:
 
 async def save(tx: Transaction, decision: Decision) -> None:
     """Store a decision that was read with `locked`."""
-    values = {"body": decision.model_dump_json(), **columns_of(decision)}
-    await tx.execute(_CHANGE, {"changed": decision.key, **values})
+    body = decision.model_dump_json()
+    await tx.run(_CHANGE, changed=decision.key, body=body, **columns_of(decision))
     await _count_once(tx, decision)
 
 
@@ -108,9 +106,10 @@ async def _count_once(tx: Transaction, stored: Decision) -> None:
         await mark_counted(tx, [stored.key])
 
 
-@cache
+@Quick
 def _adding(insert: Insert) -> Executable:
-    return insert(decisions).on_conflict_do_nothing(index_elements=["delivery"])
+    once = insert(decisions).on_conflict_do_nothing(index_elements=["delivery"])
+    return once.returning(decisions.c.key)
 
 
 def _question_hash(decision: Decision) -> str:

@@ -9,7 +9,6 @@ A scheduled job waits in a table of its own, so it is no work in hand until it i
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 
 from sqlalchemy import (
     ColumnElement,
@@ -23,14 +22,18 @@ from sqlalchemy import (
     update,
 )
 
-from core.ledger.database import Insert, Transaction
+from core.ledger.database import Insert, Quick, Transaction
 from core.ledger.tables import jobs, scheduled_jobs
 
 _TAKEN_AT_ONCE = 100
 
 _THE_JOB = and_(jobs.c.kind == bindparam("its_kind"), jobs.c.subject == bindparam("its_subject"))
-_GENERATION = select(jobs.c.generation).where(_THE_JOB)
-_CLOSE = delete(jobs).where(_THE_JOB, jobs.c.generation == bindparam("generation"))
+_GENERATION = Quick(select(jobs.c.generation).where(_THE_JOB))
+_CLOSE = Quick(
+    delete(jobs)
+    .where(_THE_JOB, jobs.c.generation == bindparam("generation"))
+    .returning(jobs.c.kind)
+)
 _FAIL = update(jobs).where(_THE_JOB).values(failures=jobs.c.failures + 1)
 
 
@@ -44,15 +47,16 @@ class Job:
 
 async def request(tx: Transaction, job: Job) -> bool:
     """Return whether the job is new, in which case nobody is running it yet."""
-    generation: int = (await tx.execute(_requesting(tx.insert), vars(job))).scalar_one()
+    generation: int = await tx.value(_requesting, **vars(job))
     return generation == 1
 
 
 async def finish(tx: Transaction, job: Job, generation: int) -> int | None:
     """Close the job, or return the later generation that it still has to run for."""
-    if (await tx.execute(_CLOSE, {**_which(job), "generation": generation})).rowcount:
+    if await tx.run(_CLOSE, **_which(job), generation=generation):
         return None
-    return (await tx.execute(_GENERATION, _which(job))).scalar()
+    later: int | None = await tx.value(_GENERATION, **_which(job))
+    return later
 
 
 async def count_failure(tx: Transaction, job: Job) -> int:
@@ -98,7 +102,7 @@ def _which(job: Job) -> dict[str, str]:
     return {"its_kind": job.kind, "its_subject": job.subject}
 
 
-@cache
+@Quick
 def _requesting(insert: Insert) -> Executable:
     first = insert(jobs).values(generation=1, failures=0)
     upsert = first.on_conflict_do_update(

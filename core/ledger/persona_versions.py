@@ -3,7 +3,7 @@
 from sqlalchemy import exists, select
 
 from core.council.active_personas import Edits, PersonaVersion
-from core.ledger.database import Duplicate, Transaction
+from core.ledger.database import Duplicate, Quick, Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
 from core.ledger.tables import GIVEN_SCOPE, in_workspace, persona_versions
 from core.records import Scope
@@ -19,7 +19,7 @@ _IS_LATEST = ~exists().where(
     _later.c.number > persona_versions.c.number,
 )
 # The channel's own version comes last, and wins.
-_IN_FORCE = _REACHING.where(_IS_LATEST).order_by(persona_versions.c.channel)
+_IN_FORCE = Quick(_REACHING.where(_IS_LATEST).order_by(persona_versions.c.channel))
 
 
 async def add(tx: Transaction, version: PersonaVersion) -> None:

@@ -10,6 +10,7 @@ from contextlib import (
 )
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import asyncpg
 from pgqueuer import AsyncpgDriver, Queries
@@ -19,7 +20,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from core.findings import Loggable, SetupError
 from core.ledger import formats
-from core.ledger.database import Ledger, Parameters, Rows, Transaction
+from core.ledger.database import Cells, Ledger, Parameters, Quick, Rows, Transaction
 from core.ledger.postgres_url import connect_arguments, unhonoured
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,10 @@ class PostgresTransaction(Transaction):
 
     async def execute(self, statement: Executable, parameters: Parameters = None) -> Rows:
         return await self.connection.execute(statement, parameters)
+
+    async def run(self, quick: Quick, /, **parameters: Any) -> Cells:
+        result = await self.execute(quick.statement(self.insert), parameters)
+        return result.all() if result.returns_rows else []
 
     async def lock(self, name: str) -> None:
         await self.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))

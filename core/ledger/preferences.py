@@ -4,7 +4,7 @@ from pydantic import Json
 from sqlalchemy import delete, select
 
 from core.council.personas import PersonaSet
-from core.ledger.database import Transaction
+from core.ledger.database import Quick, Transaction
 from core.ledger.tables import GIVEN_SCOPE, in_scope, in_workspace, preferences
 from core.method.sign_off import ApprovalRules
 from core.records import Record, Scope
@@ -12,7 +12,7 @@ from core.records import Record, Scope
 WHOLE_WORKSPACE = ""
 """The channel of a row that applies to every channel."""
 
-_CHOSEN = (
+_CHOSEN = Quick(
     select(preferences.c.name, preferences.c.value)
     .where(in_workspace(preferences, GIVEN_SCOPE))
     .where(preferences.c.channel.in_((WHOLE_WORKSPACE, GIVEN_SCOPE.channel)))
@@ -30,8 +30,8 @@ class Preferences(Record):
 
 
 async def of(tx: Transaction, scope: Scope) -> Preferences:
-    chosen = await tx.execute(_CHOSEN, scope.model_dump())
-    return Preferences.model_validate({row.name: row.value for row in chosen})
+    chosen = await tx.run(_CHOSEN, **scope.model_dump())
+    return Preferences.model_validate({row[0]: row[1] for row in chosen})
 
 
 async def choose(tx: Transaction, scope: Scope, name: str, value: str | bool) -> None:

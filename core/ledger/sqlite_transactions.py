@@ -1,30 +1,55 @@
 """SQLite's transactions: readers beside one writer, whose writes share their commits."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from sqlalchemy import Executable
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy.exc import DBAPIError, OperationalError
 
-from core.ledger.database import Parameters, Rows, Transaction
+from core.ledger.database import Cells, Parameters, Quick, Rows, Transaction
+from core.ledger.sqlite_connection import SqliteConnection
 
 
 class _SqliteTransaction(Transaction):
     insert = staticmethod(sqlite.insert)
 
-    def __init__(self, connection: AsyncConnection) -> None:
+    def __init__(self, connection: SqliteConnection) -> None:
         super().__init__()
         self.connection = connection
 
     async def execute(self, statement: Executable, parameters: Parameters = None) -> Rows:
         return await self.connection.execute(statement, parameters)
 
+    async def run(self, quick: Quick, /, **parameters: Any) -> Cells:
+        return self.connection.run(quick, parameters)
+
     async def lock(self, name: str) -> None:
         """Writers have the whole file to themselves already."""
+
+
+class _Reading(_SqliteTransaction):
+    """Its own connection is for quick statements. Any other waits for one that is free."""
+
+    def __init__(self, connection: SqliteConnection, free: asyncio.Queue[SqliteConnection]) -> None:
+        super().__init__(connection)
+        self._free = free
+
+    async def execute(self, statement: Executable, parameters: Parameters = None) -> Rows:
+        reader = await self._free.get()
+        try:
+            return await reader.execute(statement, parameters)
+        finally:
+            self._free.put_nowait(reader)
+
+    async def run(self, quick: Quick, /, **parameters: Any) -> Cells:
+        try:
+            return self.connection.run(quick, parameters)
+        except OperationalError:  # locked, as during recovery from a crash: wait in a thread
+            return (await self.execute(quick.statement(self.insert), parameters)).all()
 
 
 @dataclass
@@ -42,9 +67,12 @@ class SqliteDatabase:
     Each is a savepoint, so one that fails undoes only itself. None returns before its commit.
     """
 
-    def __init__(self, writer: AsyncConnection, readers: Iterable[AsyncConnection]) -> None:
-        self.writer = writer
-        self._readers: asyncio.LifoQueue[AsyncConnection] = asyncio.LifoQueue()
+    def __init__(
+        self, writer: SqliteConnection, quick_reader: SqliteConnection, *readers: SqliteConnection
+    ) -> None:
+        self.writer, self._quick_reader = writer, quick_reader
+        quick_reader.run_sql("PRAGMA busy_timeout=0")
+        self._readers: asyncio.LifoQueue[SqliteConnection] = asyncio.LifoQueue()
         for reader in readers:
             self._readers.put_nowait(reader)
         self._turn = asyncio.Lock()
@@ -53,13 +81,7 @@ class SqliteDatabase:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Transaction]:
-        reader = await self._readers.get()
-        try:
-            if reader.invalidated:  # by a statement that was cancelled half-way
-                await reader.rollback()
-            yield _SqliteTransaction(reader)
-        finally:
-            self._readers.put_nowait(reader)
+        yield _Reading(self._quick_reader, self._readers)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Transaction]:
@@ -68,10 +90,14 @@ class SqliteDatabase:
             joining, has_savepoint = self._batch is not None, False
             batch = self._batch or self._new_batch()
             try:
-                opening = "SAVEPOINT write" if joining else "BEGIN IMMEDIATE"
-                await self.writer.exec_driver_sql(opening)
-                has_savepoint = joining
+                if joining:
+                    self.writer.run_sql("SAVEPOINT write")
+                    has_savepoint = True
+                else:  # it may have to wait for another process
+                    await self.writer.run_sql_in_thread("BEGIN IMMEDIATE")
                 yield tx
+                if has_savepoint:
+                    self.writer.run_sql("RELEASE write")
             except BaseException as error:
                 await self._undo(batch, error, has_savepoint)
                 raise
@@ -90,12 +116,15 @@ class SqliteDatabase:
         return batch
 
     async def _undo(self, batch: _Batch, error: BaseException, has_savepoint: bool) -> None:
-        """A full disk, or a statement cancelled half-way, can take the whole batch with it."""
+        """A full disk can take the whole batch with it.
+
+        It goes through the thread, where a cancelled write's last statement may still be running.
+        """
         batch.lost_to = error if isinstance(error, DBAPIError) else OSError("a commit was given up")
         try:
-            with suppress(SQLAlchemyError):
+            with suppress(DBAPIError):
                 if has_savepoint:
-                    await self.writer.exec_driver_sql("ROLLBACK TO write")
+                    await self.writer.run_sql_in_thread("ROLLBACK TO write")
                     batch.lost_to = None
         finally:
             if batch.lost_to:
@@ -106,7 +135,7 @@ class SqliteDatabase:
             if batch.lost_to:
                 raise batch.lost_to
             try:
-                await self.writer.exec_driver_sql("COMMIT")
+                await self.writer.run_sql_in_thread("COMMIT")
                 self._batch = None
             except BaseException:
                 await self._roll_back()
@@ -116,8 +145,8 @@ class SqliteDatabase:
 
     async def _roll_back(self) -> None:
         self._batch = None
-        with suppress(SQLAlchemyError):
-            await self.writer.rollback()
+        with suppress(DBAPIError):
+            await self.writer.run_sql_in_thread("ROLLBACK")
 
     def _forget(self, commit: asyncio.Task[None]) -> None:
         self._commits.discard(commit)

@@ -1,12 +1,11 @@
 """What the bot must remember to carry on, such as where a card is. Never exported."""
 
 from collections.abc import Set
-from functools import cache
 from typing import ClassVar, TypeVar
 
 from sqlalchemy import Executable, bindparam, delete, select
 
-from core.ledger.database import Duplicate, Insert, Transaction
+from core.ledger.database import Duplicate, Insert, Quick, Transaction
 from core.ledger.tables import working_notes
 from core.records import Record, now
 
@@ -18,12 +17,12 @@ class WorkingNote(Record):
 N = TypeVar("N", bound=WorkingNote)
 
 _THE_NOTE = (working_notes.c.kind == bindparam("kind"), working_notes.c.key == bindparam("key"))
-_GET = select(working_notes.c.body).where(*_THE_NOTE)
-_REMOVE = delete(working_notes).where(*_THE_NOTE)
+_GET = Quick(select(working_notes.c.body).where(*_THE_NOTE))
+_REMOVE = Quick(delete(working_notes).where(*_THE_NOTE))
 
 
 async def put(tx: Transaction, key: str, note: WorkingNote) -> None:
-    await tx.execute(_putting(tx.insert), _row(key, note))
+    await tx.run(_putting, **_row(key, note))
 
 
 async def add(tx: Transaction, key: str, note: WorkingNote) -> None:
@@ -47,7 +46,7 @@ async def existing(tx: Transaction, notes: Set[tuple[str, str]]) -> set[tuple[st
 
 
 async def remove(tx: Transaction, note: type[WorkingNote], key: str) -> None:
-    await tx.execute(_REMOVE, {"kind": note.kind, "key": key})
+    await tx.run(_REMOVE, kind=note.kind, key=key)
 
 
 async def remove_all(tx: Transaction, keys: list[str]) -> None:
@@ -61,7 +60,7 @@ def _row(key: str, note: WorkingNote) -> dict[str, str | int]:
     return {"kind": note.kind, "key": key, "body": body, "updated_at": seconds}
 
 
-@cache
+@Quick
 def _putting(insert: Insert) -> Executable:
     row = insert(working_notes)
     changes = {"body": row.excluded.body, "updated_at": row.excluded.updated_at}

@@ -16,7 +16,7 @@ from tests.rig.terminal import COMMAND, run_magi
 
 HEAVY = {
     *("discord", "slack_bolt", "slack_sdk", "slackblocks", "aiohttp", "PIL"),
-    *("sqlalchemy", "alembic", "aiosqlite", "asyncpg"),
+    *("sqlalchemy", "alembic", "asyncpg"),
     *("openai", "xllamacpp", "huggingface_hub", "gguf", "numpy", "mcp"),
 }
 

@@ -1,5 +1,4 @@
 import pytest
-from sqlalchemy import event
 
 from core.council.decision import Decision
 from core.ledger import decisions, history
@@ -39,15 +38,13 @@ async def test_clearing_goes_on_until_all_that_was_counted_is_gone(ledger):
 
 async def test_a_page_is_read_from_an_index_in_order(ledger):
     queries = []
-    async with ledger.read() as tx:
-        event.listen(
-            tx.connection.sync_connection, "before_cursor_execute", lambda *a: queries.append(a)
-        )
+    async with ledger.write() as tx:
+        tx.connection.driver.set_trace_callback(queries.append)
         await history.older(tx, HERE, 2, than=5)
         await history.newer(tx, HERE, 2, than=1)
         await history.older(tx, Selection(TERMINAL.but(channel="")), 2)
         await history.of_asker(tx, TERMINAL, "U1", 2)
         assert len(queries) == 4
-        for _, _, sql, values, *_ in queries.copy():
-            [step] = await tx.connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)
-            assert step.detail.startswith("SEARCH decisions USING INDEX")
+        for sql in queries.copy():
+            [(*_, step)] = tx.connection.run_sql(f"EXPLAIN QUERY PLAN {sql}")
+            assert step.startswith("SEARCH decisions USING INDEX")

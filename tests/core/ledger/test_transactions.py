@@ -2,7 +2,7 @@ import asyncio
 from functools import partial
 
 import pytest
-from sqlalchemy import event, text
+from sqlalchemy import text
 from sqlalchemy.exc import OperationalError
 
 from core.ledger import counters
@@ -61,20 +61,18 @@ async def test_a_name_is_locked_even_before_a_row_has_it(ledger):
 @sqlite_only
 async def test_writes_that_come_together_share_one_full_commit(ledger, settings):
     writer, sent = ledger.database.writer, []
-    event.listen(
-        writer.sync_connection, "before_cursor_execute", lambda *call: sent.append(call[2])
-    )
+    writer.driver.set_trace_callback(sent.append)
 
     await asyncio.gather(*(write(ledger, counters.add, "a", 1) for _ in range(50)))
 
     assert sent.count("COMMIT") == 1 and await values(settings, "a") == [50]
-    assert await writer.scalar(text("PRAGMA synchronous")) == 2
+    assert writer.run_sql("PRAGMA synchronous") == [(2,)]
 
 
 @sqlite_only
 async def test_when_a_full_disk_drops_a_shared_commit_every_writer_hears_of_it(ledger, settings):
     writer = ledger.database.writer
-    await writer.scalar(text("PRAGMA max_page_count = 1"))  # no more than it has
+    writer.run_sql("PRAGMA max_page_count = 1")  # no more than it has
 
     async def overfill(tx):
         await tx.execute(text("INSERT INTO counters VALUES (hex(zeroblob(100000)), 0, 0)"))
