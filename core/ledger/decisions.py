@@ -18,6 +18,11 @@ _BODY = select(decisions.c.body)
 _NEWEST_FIRST = _BODY.order_by(decisions.c.seq.desc())
 _BY_KEY = Quick(_BODY.filter_by(key=bindparam("key")))
 _LOCKED = Quick(_BODY.filter_by(key=bindparam("key")).with_for_update())
+_CHANNEL_IF_LINKED = Quick(
+    select(decisions.c.channel)
+    .filter_by(key=bindparam("key"))
+    .where(decisions.c.body.contains('"relation":'))
+)
 _LATEST = Quick(_NEWEST_FIRST.where(in_scope(decisions, GIVEN_SCOPE)).limit(1))
 _BY_QUESTION = Quick(_NEWEST_FIRST.filter_by(question_hash=bindparam("hash")).limit(5))
 _CHANGE = Quick(update(decisions).filter_by(key=bindparam("changed")))
@@ -41,6 +46,9 @@ async def change(tx: Transaction, key: str, edit: Callable[[Decision], Decision]
 
 
 async def locked(tx: Transaction, key: str) -> Decision:
+    """Saving a vote may recount those linked to it, so such votes take turns before any locks."""
+    if channel := await tx.value(_CHANNEL_IF_LINKED, key=key):
+        await tx.lock(f"linked/{channel}")
     if (decision := await tx.record(Decision, _LOCKED, key=key)) is None:
         raise Missing
     return decision

@@ -1,5 +1,6 @@
 """The columns that filters and statistics read, on each database."""
 
+import asyncio
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -15,6 +16,7 @@ from core.ledger.statistics import counts_of
 from core.method.review import PostedPlan
 from core.method.sign_off import SignOff
 from core.records import TERMINAL
+from tests.core.ledger.storing import read, write
 from tests.rig.decided import chosen, decided
 
 MIDNIGHT = datetime(2026, 3, 10, tzinfo=UTC)
@@ -72,3 +74,18 @@ async def test_the_statistics_follow_what_is_stored(filled):
         clearing = await history.plan_clearing(tx, TERMINAL)
     await history.clear(filled, TERMINAL, clearing)
     assert ((await found(TERMINAL)).votes, (await found(WORKSPACE)).decisions) == (0, 1)
+
+
+async def test_a_matter_counts_once_when_its_votes_are_saved_at_the_same_moment(ledger):
+    first = decided("nny").but(seq=1)
+    appeals = [decided("yyn").but(seq=n, origin=first.link(Relation.APPEAL)) for n in range(2, 8)]
+    votes = [first.but(follow_ups=tuple(each.link(Relation.APPEAL) for each in appeals)), *appeals]
+    for each in votes:
+        await write(ledger, decisions.add, each, None)
+    note = TeamNote(went_ahead=True, why="Now.", by="U1")
+
+    await asyncio.gather(
+        *(write(ledger, decisions.change, v.key, lambda d: d.with_team_note(note)) for v in votes)
+    )
+
+    assert statistics_of(await read(ledger, counts_of, TERMINAL)).decisions == 1
