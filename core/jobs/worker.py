@@ -5,11 +5,12 @@ import logging
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, repeat
 
 from core.jobs.errors import Busy
 from core.jobs.fairness import FairSlots
+from core.jobs.lull import Lull
 from core.jobs.queue import Closing, Work
 from core.ledger import jobs
 from core.ledger.database import STORAGE_ERRORS, Ledger
@@ -42,6 +43,7 @@ class Worker:
     model_slots: FairSlots
     metrics: Metrics
     pauses: Sequence[float] = RETRY_PAUSES
+    lull: Lull = field(default_factory=Lull)
 
     def __post_init__(self) -> None:
         for kind in self.handlers:  # a series that is born at 1 shows no rise
@@ -50,6 +52,7 @@ class Worker:
 
     async def work(self, job: Job, closing: Closing | None = None) -> None:
         log_as(job, job.subject)
+        await self.lull.wait()
         generation: int | None = 1
         while generation is not None:
             await self._see_through(job)
