@@ -3,6 +3,8 @@
 Words travel as rich text or plain text, which Slack never parses, so nothing in them can ping,
 link or style. Only the notification text and the titles of bars are parsed. Bars hold sections,
 which are known to work inside attachments, unless a link or a mention needs rich text.
+
+The JSON is written out, because slackblocks' objects cost more than sending them does.
 """
 
 import re
@@ -10,9 +12,6 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
-
-import slackblocks as kit
-from slackblocks._core import resolve
 
 from bot.chat.cards import Block, Button, Card, Colour, Menu, Part, Preformatted, Small, Style
 from bot.chat.forms import clip, utf16_length
@@ -26,10 +25,8 @@ _TEXT_BUDGET = 7800
 _MOST_BLOCKS = 50
 _MRKDWN = re.compile(r"[*_~`<>&:\n]")
 _TIME_FORMAT = "{date_short} {time}"
-_STYLES = {
-    Style.PRIMARY: kit.elements.ButtonStyle.PRIMARY,
-    Style.DANGER: kit.elements.ButtonStyle.DANGER,
-}
+_STYLES = {Style.PRIMARY: {"style": "primary"}, Style.DANGER: {"style": "danger"}}
+_EMPHASIS: dict[type, Json] = {Strong: {"style": {"bold": True}}, Code: {"style": {"code": True}}}
 _DOTS = {Colour.BLUE: "🔵", Colour.RED: "🔴", Colour.AMBER: "🟠", Colour.GREY: "⚪"}
 
 
@@ -53,18 +50,22 @@ def message(card: Card, names: Mapping[str, str], tag: str = "headline") -> Json
         blocks += closing
     return {
         "text": _notification(tuple(_named(span, names) for span in card.headline)),
-        "blocks": resolve(blocks),
-        "attachments": resolve(attachments),
+        "blocks": blocks,
+        "attachments": attachments,
     }
 
 
 def home(card: Card, names: Mapping[str, str]) -> Json:
     card = _prepared(_without_bars(card), names)
-    return kit.HomeTabView(_opening(card, "headline") + _closing(card)).to_dict()
+    return {"type": "home", "blocks": _opening(card, "headline") + _closing(card)}
 
 
-def label(text: str, limit: int) -> kit.Text:
-    return kit.PlainText(clip(text, limit) or " ")
+def _label(text: str, limit: int) -> Json:
+    return {"type": "plain_text", "text": clip(text, limit) or " "}
+
+
+def _mrkdwn(text: str) -> Json:
+    return {"type": "mrkdwn", "text": text, "verbatim": True}
 
 
 def _named(span: Span, names: Mapping[str, str]) -> Span:
@@ -89,13 +90,13 @@ def _without_bars(card: Card) -> Card:
     return replace(card, body=tuple(body), blocks=())
 
 
-def _opening(card: Card, tag: str) -> list[kit.Block]:
+def _opening(card: Card, tag: str) -> list[Json]:
     """The headline and the body. Small print takes a block of its own while there is room."""
     parts = card.body
     room = _MOST_BLOCKS - 2 * len(card.blocks) - 4
     if 2 * sum(isinstance(part, Small) for part in parts) > room:
         parts = tuple(part.line if isinstance(part, Small) else part for part in parts)
-    blocks: list[kit.Block] = [_rich_text([card.headline], tag)]
+    blocks = [_rich_text([card.headline], tag)]
     for is_small, run in groupby(parts, lambda part: isinstance(part, Small)):
         if not is_small:
             blocks.append(_rich_text(run, f"body-{len(blocks)}"))
@@ -107,11 +108,11 @@ def _opening(card: Card, tag: str) -> list[kit.Block]:
 
 
 def _bar(block: Block, index: int) -> Json:
-    """Written out, because slackblocks' Attachment serialises its blocks three times over."""
     body = "\n".join(map(plain, block.lines))
-    texts = [_title(block.title), *([label(body, 3000)] if body else [])]
-    blocks: list[kit.Block] = [
-        kit.SectionBlock(text, block_id=f"bar-{index}-{place}") for place, text in enumerate(texts)
+    texts = [_title(block.title), *([_label(body, 3000)] if body else [])]
+    blocks = [
+        {"type": "section", "block_id": f"bar-{index}-{place}", "text": text}
+        for place, text in enumerate(texts)
     ]
     lines = (_bold(block.title), *block.lines)
     if any(isinstance(span, Link | Mention) for spans in lines for span in spans):
@@ -123,41 +124,41 @@ def _bar(block: Block, index: int) -> Json:
     }
 
 
-def _title(spans: Line) -> kit.Text:
+def _title(spans: Line) -> Json:
     """Bold needs mrkdwn, which cannot be escaped, so a title with markup in it stays plain."""
     if _MRKDWN.search(plain(spans)) or not 0 < len(plain(spans)) <= 1000:
-        return label(plain(spans), 3000)
+        return _label(plain(spans), 3000)
     parts = (
         f"*{span.text}*" if isinstance(span, Strong) else plain((span,)) for span in _bold(spans)
     )
-    return kit.Text("".join(parts), verbatim=True)
+    return _mrkdwn("".join(parts))
 
 
-def _closing(card: Card) -> list[kit.Block]:
-    blocks: list[kit.Block] = [_small_print(card.footer, "footer")] if plain(card.footer) else []
+def _closing(card: Card) -> list[Json]:
+    blocks = [_small_print(card.footer, "footer")] if plain(card.footer) else []
     controls = [_button(button, index) for index, button in enumerate(card.buttons)]
     controls += [_menu(menu, index) for index, menu in enumerate(card.menus) if menu.items]
     if controls:
         # A drop-down keeps its selection through an edit, unless its block gets a new id.
         version = zlib.crc32(repr(card).encode()) if card.menus else 0
-        blocks.append(kit.ActionsBlock(controls, block_id=f"controls-{version}"))
+        blocks.append({"type": "actions", "block_id": f"controls-{version}", "elements": controls})
     return blocks
 
 
-def _button(button: Button, index: int) -> kit.Element:
-    return kit.Button(
-        label(button.label, 75),
-        action_id=f"button-{index}",
-        value=button.action.encode(),
-        style=_STYLES.get(button.style),
-    )
+def _button(button: Button, index: int) -> Json:
+    style = _STYLES.get(button.style, {})
+    return {"type": "button", "action_id": f"button-{index}", **_option(button), **style}
 
 
-def _menu(menu: Menu, index: int) -> kit.Element:
-    options = [kit.Option(label(item.label, 75), item.action.encode()) for item in menu.items]
+def _menu(menu: Menu, index: int) -> Json:
+    options = {"action_id": f"menu-{index}", "options": [_option(item) for item in menu.items]}
     if menu.minor:
-        return kit.OverflowMenu(f"menu-{index}", options)
-    return kit.StaticSelectMenu(f"menu-{index}", options, placeholder=label(menu.placeholder, 75))
+        return {"type": "overflow", **options}
+    return {"type": "static_select", "placeholder": _label(menu.placeholder, 75), **options}
+
+
+def _option(button: Button) -> Json:
+    return {"text": _label(button.label, 75), "value": button.action.encode()}
 
 
 def _bold(spans: Line) -> Line:
@@ -167,69 +168,58 @@ def _bold(spans: Line) -> Line:
     return tuple(Strong(span.text) if isinstance(span, Text) else span for span in spans)
 
 
-def _rich_text(parts: Iterable[Part], block_id: str) -> kit.Block:
-    objects: list[kit.RichTextObject] = []
+def _rich_text(parts: Iterable[Part], block_id: str) -> Json:
+    objects: list[Json] = []
     for is_line, run in groupby(parts, lambda part: isinstance(part, tuple)):
         if is_line:
-            lines = [part for part in run if isinstance(part, tuple)]
-            objects.append(kit.RichTextSection(list(_elements(lines)) or [kit.RichText(" ")]))
+            elements = list(_elements([part for part in run if isinstance(part, tuple)]))
+            objects.append({"type": "rich_text_section", "elements": elements or [_text("")]})
         else:
-            texts = [part.text for part in run if isinstance(part, Preformatted)]
-            objects += [kit.RichTextCodeBlock(kit.RichText(text or " ")) for text in texts]
-    return kit.RichTextBlock(objects, block_id=block_id)
+            texts = [_text(part.text) for part in run if isinstance(part, Preformatted)]
+            objects += [{"type": "rich_text_preformatted", "elements": [each]} for each in texts]
+    return {"type": "rich_text", "block_id": block_id, "elements": objects}
 
 
-def _elements(lines: Sequence[Line]) -> Iterator[kit.RichTextElement]:
+def _elements(lines: Sequence[Line]) -> Iterator[Json]:
     spans = [span for spans in lines for span in (Text("\n"), *spans)][1:]
     for kind, run in groupby(spans, type):
         if kind in (Time, Link, Mention):
             yield from map(_live_element, run)
         elif text := plain(tuple(run)):
-            yield kit.RichText(text, bold=kind is Strong or None, code=kind is Code or None)
+            yield _text(text) | _EMPHASIS.get(kind, {})
 
 
-def _live_element(span: Span) -> kit.RichTextElement:
+def _text(text: str) -> Json:
+    return {"type": "text", "text": text or " "}
+
+
+def _live_element(span: Span) -> Json:
     match span:
-        case Time():
-            return _RichTime(span)
+        case Time(moment):
+            when = {"timestamp": int(moment.timestamp()), "format": _TIME_FORMAT}
+            return {"type": "date", **when, "fallback": plain((span,))}
         case Mention(person):
-            return kit.RichTextUser(person)
+            return {"type": "user", "user_id": person}
     assert isinstance(span, Link)
-    return kit.RichTextLink(span.url, span.text or None)
+    return {"type": "link", "url": span.url, **({"text": span.text} if span.text else {})}
 
 
-class _RichTime(kit.RichText):
-    """Rich text's `date` element, which slackblocks lacks."""
-
-    def __init__(self, time: Time) -> None:
-        super().__init__(plain((time,)))
-        self._time = time
-
-    def _resolve(self) -> Json:
-        return {
-            "type": "date",
-            "timestamp": int(self._time.moment.timestamp()),
-            "format": _TIME_FORMAT,
-            "fallback": self.text,
-        }
-
-
-def _small_print(spans: Line, block_id: str) -> kit.Block:
+def _small_print(spans: Line, block_id: str) -> Json:
     """A context block cannot hold rich text, so only times and links keep their form."""
     grouped = groupby(spans, lambda span: span if isinstance(span, Time | Link) else None)
     runs = [run for run in (tuple(run) for _, run in grouped) if plain(run)]
     if len(runs) > 10 or any(isinstance(span, Mention) for span in spans):
         return _rich_text([spans], block_id)
-    return kit.ContextBlock([_small_text(run) for run in runs], block_id=block_id)
+    return {"type": "context", "block_id": block_id, "elements": [_small_text(run) for run in runs]}
 
 
-def _small_text(run: Line) -> kit.Text:
+def _small_text(run: Line) -> Json:
     if isinstance(time := run[0], Time):
         date = f"<!date^{int(time.moment.timestamp())}^{_TIME_FORMAT}|{plain((time,))}>"
-        return kit.Text(date, verbatim=True)
+        return _mrkdwn(date)
     if isinstance(link := run[0], Link):
-        return kit.Text(f"<{escape(link.url)}|{escape(clip(link.text, 300))}>", verbatim=True)
-    return label(plain(run), 3000)
+        return _mrkdwn(f"<{escape(link.url)}|{escape(clip(link.text, 300))}>")
+    return _label(plain(run), 3000)
 
 
 def _notification(spans: Line) -> str:

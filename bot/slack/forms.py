@@ -9,7 +9,6 @@ from bot.chat.cards import Action
 from bot.chat.events import Submitted
 from bot.chat.forms import FIELD_LIMIT, Field, Form, clip, ids_in, utf16_length
 from bot.slack.api import Json
-from bot.slack.cards import label
 from core.service.upload import Upload
 
 _INPUT = "input"
@@ -19,9 +18,9 @@ _MOST_PEOPLE = 25
 def modal(form: Form, metadata: str = "") -> Json:
     """Each field's name is the id of its block, and the action is the callback id."""
     return kit.ModalView(
-        label(form.title, 24),
+        _label(form.title, 24),
         [_block(field) for field in form.fields],
-        submit=label(form.submit, 24),
+        submit=_label(form.submit, 24),
         callback_id=form.action.encode(),
         private_metadata=metadata or None,
     ).to_dict()
@@ -29,16 +28,16 @@ def modal(form: Form, metadata: str = "") -> Json:
 
 def _block(field: Field) -> kit.Block:
     return kit.InputBlock(
-        label(field.label, 2000),
+        _label(field.label, 2000),
         _element(field),
         block_id=field.name,
-        hint=label(field.hint, 2000) if field.hint else None,
+        hint=_label(field.hint, 2000) if field.hint else None,
         optional=not field.required,
     )
 
 
 def _element(field: Field) -> kit.Element:
-    placeholder = label(field.placeholder, 150) if field.placeholder else None
+    placeholder = _label(field.placeholder, 150) if field.placeholder else None
     if field.kind == "file":
         return kit.FileInput(_INPUT, max_files=field.max_files)
     if field.kind == "people":
@@ -49,7 +48,7 @@ def _element(field: Field) -> kit.Element:
     if field.kind == "date":
         return kit.DatePicker(_INPUT, _date(field.value), placeholder=placeholder)
     if field.kind == "choice":
-        options = {c.value: kit.Option(label(c.label, 75), c.value) for c in field.choices}
+        options = {c.value: kit.Option(_label(c.label, 75), c.value) for c in field.choices}
         return kit.StaticSelectMenu(
             _INPUT,
             list(options.values()),
@@ -63,6 +62,10 @@ def _element(field: Field) -> kit.Element:
         max_length=min(max(field.max_length, utf16_length(field.value)), FIELD_LIMIT),
         placeholder=placeholder,
     )
+
+
+def _label(text: str, limit: int) -> kit.Text:
+    return kit.PlainText(clip(text, limit) or " ")
 
 
 def _date(text: str) -> str | None:
