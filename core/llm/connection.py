@@ -9,6 +9,7 @@ import aiohttp
 import anyio.lowlevel
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from core.findings import SetupError
 from core.llm.failures import Cause, Failure
@@ -61,7 +62,7 @@ class Connection:
         try:
             response = await self._client.post(
                 self._url,
-                body=body,
+                content=to_json(body),
                 cast_to=httpx2.Response,
                 stream=True,  # only so that we read the body ourselves, up to a limit
                 stream_cls=openai.AsyncStream[Any],

@@ -19,11 +19,7 @@ class Phrase(Record):
     args: Mapping[str, Argument] = {}
 
     def say(self, language: Language) -> str:
-        args = {
-            name: value.say(language) if isinstance(value, Phrase) else value
-            for name, value in self.args.items()
-        }
-        return template(self.code, language, self.args.get("count")).format_map(args)
+        return say(language, self.code, **self.args)
 
 
 class Refusal(Exception):
@@ -44,7 +40,11 @@ def verbatim(text: str) -> Phrase:
 
 
 def say(language: Language, code: str, /, **args: Argument) -> str:
-    return phrase(code, **args).say(language)
+    worded = {
+        name: value.say(language) if isinstance(value, Phrase) else value
+        for name, value in args.items()
+    }
+    return template(code, language, args.get("count")).format_map(worded)
 
 
 def template(code: str, language: Language, count: object = None) -> str:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from bot.chat.text import Code, Line, Span, Strong, Text, line, plain
 from bot.views.words import excerpt
 
 if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
 _SENTENCE_END = re.compile(
@@ -48,12 +50,17 @@ def whole_sentences(text: str, limit: int) -> str:
 
 def prose(markdown: str) -> Line:
     """Keep bold, code and lists. A link keeps only its words, and an address becomes code."""
-    from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
+    return _stacked(SyntaxTreeNode(_parser().parse(markdown)).children, "\n\n")
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
     # CommonMark's emphasis leaves Chinese bold unclosed, and takes the stars out of 2*3*4.
-    parser = MarkdownIt("commonmark", {"html": False}).disable(["emphasis", "reference"])
-    return _stacked(SyntaxTreeNode(parser.parse(markdown)).children, "\n\n")
+    return MarkdownIt("commonmark", {"html": False}).disable(["emphasis", "reference"])
 
 
 def _stacked(nodes: "list[SyntaxTreeNode]", gap: str, indent: str = "") -> Line:
