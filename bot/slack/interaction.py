@@ -114,6 +114,7 @@ class SlackInteraction:
         return self.reply
 
     async def announce(self) -> Reply:
+        self.release()  # the request is stored, and what follows may wait for Slack
         return self.reply
 
     def release(self) -> None:

@@ -28,13 +28,28 @@ async def test_nothing_is_acknowledged_before_its_flow_has_stored_it(stage, slac
         slack.ack_seconds.clear()
 
         async def store(interaction):
-            await interaction.announce()
+            interaction.promise()
             for _ in range(3):  # round trips, in which an early ack would arrive
                 await interaction.role()
             assert slack.ack_seconds == []
 
         bot.then(store)
         await act()
+
+
+async def test_a_stored_request_is_acknowledged_before_its_flow_ends(
+    slack, bot, alice, monkeypatch
+):
+    monkeypatch.setattr("bot.slack.interaction.ACK_PATIENCE", 60)
+
+    async def linger(interaction):
+        await interaction.announce()
+        await slack.until(lambda: slack.ack_seconds)
+
+    bot.then(linger)
+    await alice.type("/magi Ship?")
+
+    assert len(slack.ack_seconds) == 1
 
 
 async def test_in_a_flood_acks_are_not_held(slack, bot, alice, monkeypatch):
