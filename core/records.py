@@ -7,6 +7,9 @@ from uuid import uuid4
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
+NOTE_LIMIT = 1000
+"""For what a person adds to a record: a reason, a note, an outcome or a task's evidence."""
+
 
 class Record(BaseModel):
     """An immutable value whose JSON names are camelCase."""

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.chat.forms import FIELD_LIMIT
-from bot.cli.errors import WRONG_USAGE, fail, require_utf8
+from bot.cli.errors import require_utf8, wrong_usage
 from bot.cli.screen import harmless, warn
 from bot.cli.service import call
 from core.council.personas import BRIEF, Source
@@ -20,12 +19,11 @@ def brief(
 ) -> None:
     """Show or set the background that every vote reads: who you are, and what matters."""
     require_utf8(text or "")
-    if len(text or "") > FIELD_LIMIT:
-        fail(f"A brief takes up to {FIELD_LIMIT} characters.", WRONG_USAGE)
 
     async def run(magi: "Magi", caller: Operator) -> str:
         if text is not None:
-            await magi.personas.edit(caller, BRIEF, Source.CHANNEL, text, None)
+            with wrong_usage():
+                await magi.personas.edit(caller, BRIEF, Source.CHANNEL, text, None)
         return (await magi.personas.active(caller)).text_of(BRIEF)
 
     if current := call(run):

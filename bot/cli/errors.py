@@ -1,6 +1,8 @@
 """How every command ends when something goes wrong."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import typer
@@ -20,6 +22,15 @@ STILL_WAITING = 4
 def fail(message: str, code: int = FAILED) -> NoReturn:
     warn(message)
     raise typer.Exit(code)
+
+
+@contextmanager
+def wrong_usage() -> Iterator[None]:
+    """A refusal in here is about what was typed."""
+    try:
+        yield
+    except Refusal as refusal:
+        fail(refusal.reason.say(Language.EN), WRONG_USAGE)
 
 
 def require_utf8(*texts: str) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import FAILED, WRONG_USAGE, fail, require_utf8
+from bot.cli.errors import FAILED, WRONG_USAGE, fail, require_utf8, wrong_usage
 from bot.cli.screen import console, harmless, print_json, warn
 from bot.cli.screen import show as show_cards
 from bot.cli.service import call, connect
@@ -15,7 +15,7 @@ from bot.client.interface import Client, Json, Refused
 from core.council.decision import Decision
 from core.council.history import SEARCH_LIMIT
 from core.council.report import decision_from_json
-from core.locales import Language, Refusal
+from core.locales import Language
 from core.records import TERMINAL, number_of
 
 _NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)?(\d{1,9})", re.IGNORECASE)
@@ -75,10 +75,8 @@ def history(
 def _filters(**typed: str) -> dict[str, str]:
     from core.service.history.typed_filters import filters_in
 
-    try:
+    with wrong_usage():
         return filters_in(typed).model_dump(mode="json", exclude_defaults=True)
-    except Refusal as refusal:
-        fail(refusal.reason.say(Language.EN), WRONG_USAGE)
 
 
 def show(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bot.cli.errors import FAILED, WRONG_USAGE, fail
+from bot.cli.errors import FAILED, WRONG_USAGE, fail, wrong_usage
 from bot.cli.screen import console, print_json, warn
 from bot.cli.service import call, connect, operator
 from bot.cli.vote_progress import View, progress
@@ -16,7 +16,6 @@ from bot.client.interface import Client, Json, Refused, Unreachable
 from core.council.decision import Decision, State
 from core.council.new_decisions import Asked, check_lengths
 from core.council.report import decision_from_json, decision_json
-from core.locales import Language, Refusal
 from core.prompts.prompt import ModelKind
 from core.service.caller import Operator
 
@@ -48,10 +47,8 @@ def vote_on_server(
     asked: Asked, files: Sequence[tuple[str, bytes]], *, terminal: bool, force: bool, as_json: bool
 ) -> Decision:
     """Have the server at MAGI_URL hold the vote, and show it in the same way."""
-    try:
+    with wrong_usage():
         check_lengths(asked)
-    except Refusal as refusal:
-        fail(refusal.reason.say(Language.EN), WRONG_USAGE)
     request = {
         "question": asked.question,
         "context": asked.context,
@@ -93,11 +90,8 @@ async def _follow(request: Json, client: Client) -> Json:
 
 
 async def _run(start: Start, view: View, magi: "Magi", caller: Operator) -> Decision:
-    try:
-        with operator(_Voter(magi=magi, language=caller.language)) as voter:
-            started = await start(magi, voter)
-    except Refusal as refusal:
-        fail(refusal.reason.say(Language.EN), WRONG_USAGE)
+    with wrong_usage(), operator(_Voter(magi=magi, language=caller.language)) as voter:
+        started = await start(magi, voter)
     try:
         with progress(view) as show:
             show(started)

@@ -1,20 +1,18 @@
 """A persona's text, its versions, and changing it."""
 
 from fastapi import APIRouter
-from pydantic import Field
 
 from bot.api.callers import Service
 from bot.web.requests import Json, SignedIn, Wording, done
 from core.council.personas import Source
 from core.service.public.base import Request as Body
 from core.service.public.base import Text
-from core.service.public.council import PERSONA_LIMIT
 
 router = APIRouter(prefix="/panel/personas")
 
 
 class Edit(Body):
-    text: Text = Field(max_length=PERSONA_LIMIT)
+    text: Text
     seen: int
     """The count of edits that the editor began from."""
 

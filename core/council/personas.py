@@ -17,6 +17,8 @@ NAMES = (*(unit.slug for unit in Unit), CONTRACT)
 BRIEF = "brief"
 """A channel's background. It is no persona, but is edited and kept like one."""
 EDITABLE = (*NAMES, BRIEF)
+PERSONA_LIMIT = 20_000
+BRIEF_LIMIT = 3_000
 
 _TITLE = re.compile(r"\A#+[ \t]*(.*)")
 _UNIT_NAME = re.compile(r"(?:melchior|balthasar|casper)(?:[- ]?\d)?", re.IGNORECASE)

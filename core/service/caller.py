@@ -63,11 +63,16 @@ class Caller:
             self.leaked_by.add(author or self.person)
         return masked
 
-    def required(self, text: str) -> str:
-        """A text that must not be blank, as it is stored."""
+    def optional(self, text: str, limit: int | None = None) -> str:
+        """A text as it is stored."""
+        if limit and (length := len(text.strip())) > limit:
+            raise Refusal(phrase("form.too_long", length=length, limit=limit))
+        return self.mask(text).strip()
+
+    def required(self, text: str, limit: int | None = None) -> str:
         if not text.strip():
             raise Refusal(phrase("form.blank"))
-        return self.mask(text).strip()
+        return self.optional(text, limit)
 
     def mask_parsed(self, record: R) -> R:
         """Parsing undoes escapes, and so may bring out a secret that the text hid."""

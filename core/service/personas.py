@@ -5,7 +5,16 @@ from typing import ClassVar
 
 from core.council.active_personas import ActivePersonas, Change, Edits, PersonaVersion
 from core.council.opinion import Opinion
-from core.council.personas import BRIEF, EDITABLE, Persona, PersonaSet, Source, built_in
+from core.council.personas import (
+    BRIEF,
+    BRIEF_LIMIT,
+    EDITABLE,
+    PERSONA_LIMIT,
+    Persona,
+    PersonaSet,
+    Source,
+    built_in,
+)
 from core.ledger import persona_versions, preferences, working_notes
 from core.ledger.database import Transaction
 from core.ledger.preferences import WHOLE_WORKSPACE
@@ -102,7 +111,8 @@ class Personas(UseCases):
         """Return whether anything changed, as the other changes do."""
         if name == BRIEF and not text.strip():
             return await self.reset(caller, name, reach, seen)
-        return await self._change(caller, Change.EDITED, name, reach, caller.required(text), seen)
+        text = caller.required(text, BRIEF_LIMIT if name == BRIEF else PERSONA_LIMIT)
+        return await self._change(caller, Change.EDITED, name, reach, text, seen)
 
     async def reset(self, caller: Caller, name: str, reach: str, seen: int | None) -> bool:
         return await self._change(caller, Change.RESET, name, reach, "", seen)

@@ -11,8 +11,8 @@ from core.method.plan_draft import PlanDraft
 from core.method.problems import FORM_FIELDS
 from core.method.review import PostedPlan
 from core.method.sign_off import MOST_APPROVALS, ApprovalRules
+from core.records import NOTE_LIMIT
 
-NOTE_LIMIT = 1000
 _NEXT_STATUS = {Status.PENDING: Status.IN_PROGRESS, Status.IN_PROGRESS: Status.COMPLETED}
 
 

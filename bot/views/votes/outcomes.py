@@ -8,6 +8,7 @@ from bot.views.words import Words, dotted, excerpt
 from core.council.decision import Decision
 from core.council.team_notes import TeamNote, TurnedOut
 from core.locales import phrase
+from core.records import NOTE_LIMIT
 
 NOTE_SHOWN = 300
 WENT_AHEAD, HELD_BACK, NOT_YET = "yes", "no", "unknown"
@@ -35,14 +36,14 @@ def record_form(decision: Decision, words: Words, *, look_back: bool) -> Form:
     day = Field("look_back", words("outcome.look_back"), "date", "", when, required=False)
     fields = (
         _taken(decision, words),
-        Field("why", words("form.why"), "paragraph", max_length=1000),
+        Field("why", words("form.why"), "paragraph", max_length=NOTE_LIMIT),
         Field(
             "outcome",
             words("vote.outcome"),
             "paragraph",
             hint=later,
             required=False,
-            max_length=1000,
+            max_length=NOTE_LIMIT,
         ),
         Field("turned_out", words("outcome.in_a_word"), "choice", NOT_YET, choices=outcomes),
         *([day] if look_back else []),

@@ -9,7 +9,7 @@ from core.ledger.database import Transaction
 from core.locales import Refusal, phrase
 from core.method.review import PostedPlan, Revision
 from core.method.sign_off import MOST_PEOPLE, Act
-from core.records import number_of
+from core.records import NOTE_LIMIT, number_of
 from core.service.caller import Caller, Role
 from core.service.context import Context, UseCases
 from core.service.errors import Conflict, Forbidden, NotFound
@@ -105,7 +105,7 @@ class Plans(UseCases):
 
     async def withdraw(self, caller: Caller, seq: int, reason: str = "") -> PostedPlan:
         await self.find_own(caller, seq)
-        act = Act(by=caller.person, reason=caller.mask(reason).strip())
+        act = Act(by=caller.person, reason=caller.optional(reason, NOTE_LIMIT))
         async with self.context.write_once(caller) as tx:
             posted = (await locked_plan(tx, caller, seq)).posted
             require_not_withdrawn(posted)

@@ -3,6 +3,7 @@
 from core.locales import phrase
 from core.method.review import PostedPlan
 from core.method.sign_off import Act, SignOff
+from core.records import NOTE_LIMIT
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Conflict, Forbidden
@@ -26,12 +27,12 @@ class SignOffs(UseCases):
         return posted
 
     async def approve(self, caller: Caller, seq: int, revision: int, note: str = "") -> PostedPlan:
-        note = caller.mask(note).strip()
+        note = caller.optional(note, NOTE_LIMIT)
         sign_off = SignOff(revision=revision, person=caller.person, approves=True, reason=note)
         return await self._sign(caller, seq, sign_off)
 
     async def object(self, caller: Caller, seq: int, revision: int, reason: str) -> PostedPlan:
-        reason = caller.required(reason)
+        reason = caller.required(reason, NOTE_LIMIT)
         sign_off = SignOff(revision=revision, person=caller.person, approves=False, reason=reason)
         return await self._sign(caller, seq, sign_off)
 
@@ -51,7 +52,7 @@ class SignOffs(UseCases):
     ) -> PostedPlan:
         """End the objection at this place of `sign_offs`, and never a newer one of its maker's."""
         await self.require_overruler(caller, seq, revision)
-        act = Act(by=caller.person, reason=caller.required(reason))
+        act = Act(by=caller.person, reason=caller.required(reason, NOTE_LIMIT))
         async with self.context.write_once(caller) as tx:
             posted = (await locked_plan(tx, caller, seq, revision)).posted
             if index not in map(posted.sign_offs.index, posted.objections):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from core.locales import Refusal, phrase
 from core.method.plan import Status, Task
 from core.method.progress import FINISHED, Progress
+from core.records import NOTE_LIMIT
 from core.service.caller import Caller
 from core.service.context import UseCases
 from core.service.errors import Conflict, NotFound
@@ -31,8 +32,9 @@ class Tasks(UseCases):
         owners: Iterable[str] | None = None,
     ) -> None:
         """`seen` is what `find` gave. Nobody completes a task, or undoes work, unseen."""
-        progress = Progress(status=status, evidence=caller.mask(evidence).strip(), by=caller.person)
-        if status is Status.COMPLETED and not progress.evidence:
+        evidence = caller.optional(evidence, NOTE_LIMIT)
+        progress = Progress(status=status, evidence=evidence, by=caller.person)
+        if status is Status.COMPLETED and not evidence:
             raise Refusal(phrase("method.needs_evidence"))
         await Plans(self.context).find(caller, seq)
         async with self.context.write_once(caller) as tx:

@@ -4,13 +4,11 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from core.council.personas import NAMES, Persona, PersonaSet, Source
+from core.council.personas import NAMES, PERSONA_LIMIT, Persona, PersonaSet, Source
 from core.council.units import Unit
 from core.locales import Language
 from core.records import Scope
 from core.service.public.base import Answer, Request, Text
-
-PERSONA_LIMIT = 20_000
 
 
 class PublicPersona(Answer):

@@ -13,7 +13,7 @@ from core.ledger import decisions, preferences
 from core.ledger.database import Transaction
 from core.locales import phrase
 from core.prompts.prompt import Image
-from core.records import now
+from core.records import NOTE_LIMIT, now
 from core.service.caller import Caller, Operator
 from core.service.context import UseCases
 from core.service.errors import Conflict, Duplicate, OverLimit
@@ -122,7 +122,7 @@ class Votes(UseCases):
     ) -> Decision:
         """`option` is the place, among a choice's options, of the one that the team took."""
         await self.access.require_member(caller)
-        why, outcome = caller.required(why), caller.mask(outcome).strip()
+        why, outcome = caller.required(why, NOTE_LIMIT), caller.optional(outcome, NOTE_LIMIT)
         note = TeamNote(went_ahead=went_ahead, why=why, outcome=outcome, by=caller.person)
         async with self.context.write_once(caller) as tx:
             found = await numbered_decision(tx, caller, seq, State.DECIDED)

@@ -8,7 +8,7 @@ from core.council.decision import Decision, State
 from core.council.polls import REASON_LIMIT, Poll, PollTerms, TeamVote, answers_to
 from core.ledger import polls
 from core.ledger.database import Transaction
-from core.locales import Refusal, phrase
+from core.locales import phrase
 from core.records import now
 from core.service.caller import Caller, Role
 from core.service.context import UseCases
@@ -56,9 +56,7 @@ class Polls(UseCases):
     async def give_reason(self, caller: Caller, seq: int, reason: str) -> tuple[Decision, TeamVote]:
         """A blank reason takes the earlier one back."""
         await self.access.require_member(caller)
-        if (length := len(reason.strip())) > REASON_LIMIT:
-            raise Refusal(phrase("poll.reason_too_long", length=length, limit=REASON_LIMIT))
-        reason = caller.mask(reason).strip()
+        reason = caller.optional(reason, REASON_LIMIT)
         async with self.context.write_once(caller) as tx:
             decision = await locked_decision(tx, caller, seq)
             vote = (await _cast_vote(tx, caller, decision)).but(reason=reason)

@@ -188,6 +188,7 @@ async def test_files_a_brief_and_options_reach_the_units_which_can_be_asked_why(
     (tmp_path / "quotes.csv").write_text("vendor,days\nBirch,2\nAlder,9\n")
     ranking = {"ranking": ["Birch", "Alder"], "acceptable": ["Birch"]}
     model.answers(melchior=ranking, balthasar=ranking, casper=ranking)
+    assert (await run_magi("brief", "x" * 3001)).exit_code == 2
     assert (await run_magi("brief", "We run a bakery.")).stdout == "We run a bakery.\n"
     options = ("--option", "Alder", "--option", "Birch")
     decision = await ask_for_json("Which vendor?", "--file", "quotes.csv", *options)
