@@ -97,9 +97,7 @@ class Bot:
         self.magi = Magi(context := Context(settings, self.ledger, models, self.queue))
         self.metrics, self.models = context.metrics, models
         takeover = timedelta(seconds=settings.takeover_seconds) if settings.database_url else None
-        self._publishing = Publishing(
-            context, self.chats, settings.language or Language.EN, takeover
-        )
+        self._publishing = Publishing(context, self.chats, settings.default_language, takeover)
         context.events.subscribers.append(partial(subscriber.on_event, self._publishing))
         context.link_to_card = partial(link_to_card, self._publishing)
         context.reaches = lambda platform: platform in self.chats

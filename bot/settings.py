@@ -27,6 +27,10 @@ class ChatSettings(SettingsGroup):
     method_command: str = Field("method", pattern=_COMMAND_NAME)
     """Another name for `/method`."""
 
+    @property
+    def default_language(self) -> Language:
+        return self.language or Language.EN
+
 
 class ServerSettings(SettingsGroup):
     host: str = "127.0.0.1"

@@ -15,6 +15,9 @@ class Finding:
     def ok(self) -> bool:
         return not self.fix
 
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.detail} {self.fix}".rstrip()
+
 
 class SetupError(Exception):
     """The settings or the installation are wrong. The message says what to change."""

@@ -7,6 +7,9 @@ from uuid import uuid4
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
+HIGHEST_NUMBER = 999_999_999
+"""The most that a button can carry."""
+
 NOTE_LIMIT = 1000
 """For what a person adds to a record: a reason, a note, an outcome or a task's evidence."""
 

@@ -17,7 +17,7 @@ class Misconfigured(SetupError):
     """`magi serve` ends with it, and `magi doctor` shows its finding."""
 
     def __init__(self, finding: Finding) -> None:
-        super().__init__(f"{finding.subject}: {finding.detail} {finding.fix}")
+        super().__init__(str(finding))
         self.finding = finding
 
 

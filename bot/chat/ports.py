@@ -131,8 +131,8 @@ class Chat(Protocol):
     async def names(self, people: Collection[str]) -> dict[str, str]:
         """Each person's display name by id, or the id where it cannot be had. Never raises."""
 
-    async def notify(self, scope: Scope, person: str, card: Card) -> None:
-        """Send a DM about something in this scope, or raise Undeliverable.
+    async def notify(self, person: str, card: Card) -> None:
+        """Send a DM, or raise Undeliverable.
 
         The card keeps its controls, but a click on them comes from the DM's own scope.
         """

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bot.chat.commands import number_in
 from bot.cli.errors import FAILED, WRONG_USAGE, fail, require_utf8, wrong_usage
 from bot.cli.screen import console, harmless, print_json, warn
 from bot.cli.screen import show as show_cards
@@ -15,10 +16,8 @@ from bot.client.interface import Client, Json, Refused
 from core.council.decision import Decision
 from core.council.history import SEARCH_LIMIT
 from core.council.report import decision_from_json
-from core.locales import Language
-from core.records import TERMINAL, number_of
+from core.records import HIGHEST_NUMBER, TERMINAL, number_of
 
-_NUMBER = re.compile(r"(?:MAGI-DECISION )?(?:[#＃]|No\.? ?)?(\d{1,9})", re.IGNORECASE)
 _KEY = re.compile(r"[0-9a-f]{32}")
 """Imported records may have keys of other forms."""
 
@@ -59,7 +58,7 @@ def history(
         for decision in page["items"]:
             print_json(decision)
     else:
-        words = Words(load(ChatSettings).language or Language.EN)
+        words = Words(load(ChatSettings).default_language)
         links = {each["key"]: each["url"] for each in page["summary"]}
         rows = [entry(decision_from_json(x), words, 200, links[x["key"]]) for x in page["items"]]
         rows += [plan_row(x, words, x.url) for x in map(PlanLine.model_validate, page["plans"])]
@@ -88,7 +87,7 @@ def show(
 ) -> None:
     """Show one decision with its full opinions, or one plan with its sign-offs."""
     require_utf8(number)
-    key = "" if _NUMBER.fullmatch(number.strip()) else number.strip()
+    key = number.strip() if _seq_in(number) is None else ""
     seq = 0 if key else seq_of(number)
 
     async def find(client: Client) -> Json:
@@ -128,9 +127,14 @@ def _print_decision(decision: Decision) -> None:
 
 
 def seq_of(number: str) -> int:
-    if not (digits := _NUMBER.fullmatch(number.strip())):
+    if (seq := _seq_in(number)) is None:
         fail("NUMBER is a decision's number, such as 7 or No.0007.", WRONG_USAGE)
-    return int(digits[1])
+    return seq
+
+
+def _seq_in(text: str) -> int | None:
+    seq = number_in(text.strip())
+    return None if seq and seq > HIGHEST_NUMBER else seq
 
 
 def clear(yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:

@@ -63,7 +63,7 @@ def _commands() -> tuple["Catalogue", Language]:
     from bot.settings import ChatSettings, load
 
     settings = load(ChatSettings)
-    return catalogue(settings), settings.language or Language.EN
+    return catalogue(settings), settings.default_language
 
 
 def _print(value: object) -> None:

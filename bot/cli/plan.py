@@ -176,7 +176,7 @@ async def _ask_model(text: str, write: Callable[[Language, "Model"], Awaitable[T
     from core.llm.pool import Models
 
     settings = load_settings()
-    language = language_of(text, settings.language or Language.EN)
+    language = language_of(text, settings.default_language)
     async with Models(settings) as models:
         warn(f"Drafting with {models.shared.name}…")
         return await write(language, models.shared)

@@ -9,7 +9,6 @@ from bot.cli.errors import WRONG_USAGE, fail
 from bot.cli.screen import warn
 from bot.client.address import server_address
 from bot.client.interface import Client
-from core.locales import Language
 from core.records import TERMINAL
 from core.service.caller import Operator
 
@@ -42,7 +41,7 @@ def call(use: Callable[["Magi", Operator], Awaitable[T]], *, runs_votes: bool = 
 
     async def run() -> T:
         async with (open_standalone if runs_votes else open_magi)(settings) as magi:
-            with operator(Operator(language=settings.language or Language.EN)) as caller:
+            with operator(Operator(language=settings.default_language)) as caller:
                 return await use(magi, caller)
 
     return asyncio.run(run())

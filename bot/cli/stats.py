@@ -12,7 +12,6 @@ from bot.cli.screen import console, print_json
 from bot.cli.service import call, connect, enter
 from bot.client.address import server_address
 from bot.client.interface import Json
-from core.locales import Language
 from core.records import TERMINAL
 from core.service.caller import Operator
 
@@ -49,7 +48,7 @@ def _print_table(answer: Json) -> None:
     from bot.views.words import Words
     from core.council.statistics import Statistics
 
-    found, words = Statistics(**answer), Words(load(ChatSettings).language or Language.EN)
+    found, words = Statistics(**answer), Words(load(ChatSettings).default_language)
     table = Table(box=None, show_header=False, pad_edge=False)
     for title, rows in statistics.sections(found, words).items():
         table.add_row(title, style="bold")

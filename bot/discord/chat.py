@@ -20,7 +20,6 @@ from bot.discord.places import channel_id_of, channel_of, guild_id_of, is_direct
 from bot.discord.tokens import Handle, Tokens
 from core.jobs.errors import Busy
 from core.locales import Phrase, phrase
-from core.records import Scope
 
 _THREAD_TITLE = "MAGI"
 """For a thread under someone's message, whose own words may hold a key."""
@@ -114,7 +113,7 @@ class DiscordChat:
         users = {id: "@" for id in people if id.isdecimal()}
         return {id: id for id in people} | await looked_up(self._client, None, users)
 
-    async def notify(self, scope: Scope, person: str, card: Card) -> None:
+    async def notify(self, person: str, card: Card) -> None:
         with self._calling():
             await self._send_direct(person, card)
 

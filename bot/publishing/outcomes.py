@@ -21,9 +21,7 @@ async def _ask(app: Publishing, key: str) -> None:
     if await outcomes.will_ask(decision):
         card = look_back_card(decision, await link_to_card(app, key))
         try:
-            await app.chats[decision.platform].notify(
-                decision.scope, decision.team_notes[-1].by, card
-            )
+            await app.chats[decision.platform].notify(decision.team_notes[-1].by, card)
         except Undeliverable as error:
             log.info("Nobody is asked how %s turned out: %s", decision.number, error.reason.code)
     await outcomes.mark_asked(decision)

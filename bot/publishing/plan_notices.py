@@ -63,7 +63,7 @@ async def send(
 
 async def _deliver(publisher: CardPublisher, person: str, card: Card, title: str, key: str) -> None:
     try:
-        await publisher.chat.notify(publisher.location.place.scope, person, card)
+        await publisher.chat.notify(person, card)
     except Undeliverable:
         if publisher.location.posted is None:
             raise

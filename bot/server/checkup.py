@@ -51,7 +51,7 @@ def _personas(settings: Settings) -> Finding:
 async def _platforms(settings: Settings, platforms: Platforms) -> list[Finding]:
     if not platforms.configured:
         return [Finding("Chat", f"No tokens, so only the terminal works. {HOW_TO_CONNECT}")]
-    commands, language = catalogue(settings), settings.language or Language.EN
+    commands, language = catalogue(settings), settings.default_language
     findings: list[Finding] = []
     for adapter in platforms.adapters(commands, _no_dispatch, Starlette(), language):
         try:

@@ -15,7 +15,6 @@ from bot.server.monitor import Monitor
 from bot.server.warming import warm_up
 from bot.settings import Settings
 from bot.web.site import add_panel
-from core.locales import Language
 from core.service.housekeeping import housekeeping
 from core.service.magi import Magi
 
@@ -45,9 +44,9 @@ async def _run(
 ) -> None:
     """Run until cancelled or no platform is left. Leave on `running` all that must be undone."""
     if not (names := check_setting_names()).ok:
-        log.warning("%s: %s %s", names.subject, names.detail, names.fix)
+        log.warning("%s", names)
     bot = await running.enter_async_context(open_bot(settings))
-    language = settings.language or Language.EN
+    language = settings.default_language
     site = build_site(bot.magi, language)
     adapters = platforms.adapters(bot.catalogue, bot.dispatch, site, language)
     monitor = Monitor(bot, adapters)

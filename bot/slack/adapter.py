@@ -71,7 +71,7 @@ class SlackAdapter:
     async def start(self) -> None:
         identity, socket_url = await checks.check_tokens(self._api, self._settings)
         if not (scopes := checks.check_scopes(identity.scopes)).ok:
-            log.warning("%s: %s %s", scopes.subject, scopes.detail, scopes.fix)
+            log.warning("%s", scopes)
         app = self._build_app(identity)
         if self._settings.app_token and socket_url:
             app_token = self._settings.app_token.get_secret_value().strip()

@@ -108,7 +108,7 @@ class SlackChat:
     async def names(self, people: Collection[str]) -> dict[str, str]:
         return await self._people.names(people)
 
-    async def notify(self, scope: Scope, person: str, card: Card) -> None:
+    async def notify(self, person: str, card: Card) -> None:
         with explained(person, otherwise="slack.no_direct_message"):
             await self._post(person, None, await self._draw(card))
 

@@ -76,7 +76,7 @@ class Listeners:
         await self._run(interaction, partial(self._dispatch, interaction, Clicked(action)))
         await ack()
 
-    async def _submit(self, ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+    async def _submit(self, ack: AsyncAck, body: Json) -> None:
         view = body["view"]
         origin = Origin.model_validate_json(view["private_metadata"])
         # Not the view's id: a refused form stays open under it, and may be submitted again.

@@ -12,12 +12,11 @@ from core.council.decision import Decision, State
 from core.council.history import NO_FILTERS, Clearing, Filters, Page
 from core.council.units import Tier
 from core.method.review import PostedPlan
+from core.records import HIGHEST_NUMBER
 from core.service.public.votes import PlanLine
 
 _QUESTION_SHOWN = 80
 _GOAL_SHOWN = 80
-_NEWEST = 999_999_999
-"""No decision is newer than this, so the page that it leads to is the first."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ def _turning(page: Page, plans: PlanPage, key: list[str], words: Words) -> Itera
     if page.has_newer and page.decisions:
         yield words.button("common.previous", "history.newer", page.decisions[0].seq, *key)
     elif page.has_newer:
-        yield words.button("history.first_page", "history.newer", _NEWEST, *key)
+        yield words.button("history.first_page", "history.newer", HIGHEST_NUMBER, *key)
     if page.has_older:
         yield words.button("common.next", "history.older", page.decisions[-1].seq, *key)
     if plans.has_older:

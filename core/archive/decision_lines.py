@@ -12,14 +12,13 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from core.archive.entries import HIGHEST_NUMBER
 from core.council.decision import Decision, State
 from core.council.report import Tally, tally_of
 from core.council.summing_up import SummingUp
 from core.council.tally import settled_verdict
 from core.council.units import Stance, Tier, TierSource, Unit, Verdict
 from core.locales import Language, Phrase, language_of, phrase, verbatim
-from core.records import Record
+from core.records import HIGHEST_NUMBER, Record
 
 Json = dict[str, Any]
 

@@ -19,10 +19,7 @@ from core.ledger.counters import Series
 from core.ledger.preferences import Preferences
 from core.method.plan_draft import PlanDraft
 from core.method.review import PostedPlan, Revision
-from core.records import Record, Scoped
-
-HIGHEST_NUMBER = 999_999_999
-"""The most that a button can carry."""
+from core.records import HIGHEST_NUMBER, Record, Scoped
 
 FORMAT_FIELD = "exportFormat"
 FORMAT = 2

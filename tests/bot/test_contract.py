@@ -312,14 +312,14 @@ async def test_a_card_is_linked_to_and_one_person_is_notified(stage, bot, alice)
     assert (stage.notified(), stage.pings()) == ([bob.id], [])
 
 
-async def test_someone_is_notified_by_direct_message_if_that_is_allowed(stage, bot, alice):
-    bob, scope = stage.seat("bob"), (await bot.place_of(alice)).scope
-    await bot.chat.notify(scope, bob.id, CARD)
+async def test_someone_is_notified_by_direct_message_if_that_is_allowed(stage, bot):
+    bob = stage.seat("bob")
+    await bot.chat.notify(bob.id, CARD)
     (seen,) = bob.inbox()
     assert (seen.headline, seen.controls) == ("APPROVE 2:1", ["Appeal", "Personas"])
     stage.forbid("posts", "dm")
     with pytest.raises(Undeliverable):
-        await bot.chat.notify(scope, bob.id, CARD)
+        await bot.chat.notify(bob.id, CARD)
 
 
 async def test_someone_is_told_later_with_or_without_their_handle(bot, alice):

@@ -30,7 +30,7 @@ def overview(active: ActivePersonas, words: Words, *, admin: bool, outcome: str 
     body: list[Part] = [line(outcome)] if outcome else []
     for name, persona in active.personas.items():
         body += (heading(persona, words), *facts(active, name, words))
-        body += text_parts(persona.text, _AMONG_OTHERS, words("persona.open_for_more"))
+        body += _text_parts(persona.text, _AMONG_OTHERS, words("persona.open_for_more"))
     chosen = words("persona.set_in_force", name=words(SETS[active.persona_set]))
     return Card(
         headline=line(Strong(words("persona.title"))),
@@ -55,7 +55,7 @@ def persona_card(
         headline=heading(persona, words),
         body=(
             *facts(active, name, words),
-            *text_parts(persona.text, _ALONE, words("persona.download_for_more")),
+            *_text_parts(persona.text, _ALONE, words("persona.download_for_more")),
         ),
         buttons=(
             *([edit, *resets] if admin else []),
@@ -132,7 +132,7 @@ def version_card(version: PersonaVersion, seen: int, words: Words, *, admin: boo
 def version_parts(version: PersonaVersion, words: Words) -> tuple[Part, ...]:
     if not version.text:
         return (_edited_by(version, words), line(words("persona.was_reset")))
-    return (_edited_by(version, words), *text_parts(version.text, _ALONE, words("persona.more")))
+    return (_edited_by(version, words), *_text_parts(version.text, _ALONE, words("persona.more")))
 
 
 def title_of(name: str, words: Words) -> str:
@@ -160,7 +160,7 @@ def facts(active: ActivePersonas, name: str, words: Words) -> list[Part]:
     ]
 
 
-def text_parts(text: str, limit: int, where_the_rest_is: str) -> list[Part]:
+def _text_parts(text: str, limit: int, where_the_rest_is: str) -> list[Part]:
     if len(text) <= limit:
         return [Preformatted(text)]
     return [Preformatted(f"{text[:limit]}…"), Small(line(where_the_rest_is))]

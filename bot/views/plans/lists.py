@@ -7,7 +7,7 @@ from bot.chat.text import Code, Line, Person, Strong, Time, line
 from bot.views.paging import page_buttons
 from bot.views.plans.card import STATUS_WORDS, task_line, task_menu
 from bot.views.plans.sign_off import STATE_WORDS
-from bot.views.senders import token_named
+from bot.views.senders import writer_named
 from bot.views.words import Words, dotted, excerpt
 from core.locales import Language, Phrase
 from core.method.order import in_dependency_order
@@ -81,7 +81,7 @@ def revision_list(
         approvals = sum(each.approves for each in last_words.values())
         return dotted(
             Strong(words("method.revision", number=revision.number)),
-            _writer(revision, words),
+            writer_named(revision.writer, revision.via, words),
             Time(revision.created_at),
             words("method.approvals", count=approvals),
         )
@@ -110,10 +110,9 @@ def change_lines(changes: Sequence[Phrase], words: Words, most: int = _CHANGES_S
 
 
 def revision_notice(revision: Revision, changes: Sequence[Phrase], words: Words) -> Card:
-    return Card(
-        words.line("method.revised", person=_writer(revision, words), number=revision.number),
-        tuple(change_lines(changes, words)),
-    )
+    writer = writer_named(revision.writer, revision.via, words)
+    headline = words.line("method.revised", person=writer, number=revision.number)
+    return Card(headline, tuple(change_lines(changes, words)))
 
 
 def sign_off_notice(sign_off: SignOff, words: Words) -> Card:
@@ -136,9 +135,3 @@ def progress_notice(task_id: str, progress: Progress, words: Words) -> Card:
 
 def plan_file(revision: Revision, language: Language) -> File:
     return File("plan.md", to_markdown(revision.plan, language).encode())
-
-
-def _writer(revision: Revision, words: Words) -> Line:
-    if revision.via:
-        return token_named(revision.via, revision.writer, words)
-    return line(Person(revision.writer))

@@ -50,7 +50,7 @@ def poll_lines(decision: Decision, words: Words) -> tuple[Part, ...]:
     if poll.closed_at:
         closed = words.line("poll.closed_at", time=Time(poll.closed_at))
         return (
-            dotted(Strong(team_count(decision, poll, words)), _council_count(decision, words)),
+            dotted(Strong(_team_count(decision, poll, words)), _council_count(decision, words)),
             *filter(None, [line(_comparison(decision, poll, words))]),
             Small(dotted(closed, voters, naming if poll.anonymous else None)),
         )
@@ -64,7 +64,7 @@ def poll_lines(decision: Decision, words: Words) -> tuple[Part, ...]:
     )
 
 
-def team_count(decision: Decision, poll: Poll, words: Words) -> str:
+def _team_count(decision: Decision, poll: Poll, words: Words) -> str:
     counts = poll.counts(decision.options)
     if not decision.options:
         return words("poll.team_count", yes=counts[YES], no=counts[NO])
@@ -103,7 +103,9 @@ def sides_card(decision: Decision, poll: Poll) -> tuple[Card, bool]:
         title = dotted(Strong(answer_word(decision, answer, words)), str(len(votes)))
         blocks.append(Block(_colour(decision, poll, answer), title, (*lines, *more)))
         whole = whole and not left_out
-    headline = dotted(Strong(team_count(decision, poll, words)), _comparison(decision, poll, words))
+    headline = dotted(
+        Strong(_team_count(decision, poll, words)), _comparison(decision, poll, words)
+    )
     return Card(headline, blocks=tuple(blocks)), whole
 
 

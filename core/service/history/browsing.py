@@ -2,7 +2,6 @@
 
 import logging
 
-from core.archive.entries import HIGHEST_NUMBER
 from core.council.decision import Decision
 from core.council.history import SEARCH_LIMIT, Clearing, Filters, Page
 from core.council.statistics import Statistics, statistics_of
@@ -11,7 +10,7 @@ from core.ledger.history import Selection
 from core.ledger.statistics import counts_of
 from core.locales import Refusal, phrase
 from core.method.review import PostedPlan
-from core.records import Scope, number_of
+from core.records import HIGHEST_NUMBER, Scope, number_of
 from core.service.caller import Caller, Operator
 from core.service.context import UseCases
 from core.service.errors import Conflict, NotFound
