@@ -12,7 +12,8 @@ from bot.cli.screen import barred, drawn
 from bot.views.votes import council
 from bot.views.votes.board import verdict_colour
 from bot.views.votes.card import decision_card
-from bot.views.votes.opinions import opinion_reply, team_votes
+from bot.views.votes.details import team_votes
+from bot.views.votes.opinions import opinion_reply
 from bot.views.words import Words, dotted
 from core.council.decision import Decision, State
 from core.council.opinion import Opinion

@@ -1,7 +1,7 @@
 """Every flow, gathered. A new flow module is listed here."""
 
 from bot.chat.commands import Catalogue
-from bot.flows import exports, forms, help, history, panel, statistics, tokens
+from bot.flows import clearing, exports, forms, help, history, panel, statistics, tokens
 from bot.flows.personas import brief, editing, reading
 from bot.flows.plans import browsing, reviewers, rules, sign_off, sources, tasks, writing
 from bot.flows.routes import Routes
@@ -10,8 +10,8 @@ from bot.settings import ChatSettings
 
 ROUTES = Routes()
 for _flow in (
-    *(asking, follow_up, appeal, why, discussion, history, reading, editing, brief, tokens),
-    *(statistics, exports),
+    *(asking, follow_up, appeal, why, discussion, history, clearing),
+    *(reading, editing, brief, tokens, statistics, exports),
     *(sources, writing, sign_off, reviewers, tasks, browsing, rules, panel, forms, help),
     *(polls, outcomes),
 ):

@@ -1,4 +1,4 @@
-"""A channel's past decisions: listing, opening and clearing them."""
+"""A channel's past decisions: listing and opening them."""
 
 import re
 
@@ -8,12 +8,11 @@ from bot.chat.events import Invoked
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.flows.votes.follow_up import tell_details
-from bot.views.history import PlanPage, clear_question, history_card, record_buttons
-from core.council.history import NO_FILTERS, SEARCH_LIMIT, Clearing, Filters, Page
+from bot.views.history import PlanPage, history_card, record_buttons
+from core.council.history import NO_FILTERS, SEARCH_LIMIT, Filters, Page
 from core.council.team_notes import TurnedOut
 from core.council.units import Verdict
 from core.locales import Refusal, phrase
-from core.service.errors import Conflict
 from core.service.history.typed_filters import filters_in
 from core.service.stash import Stashed
 
@@ -38,10 +37,6 @@ class StashedSearch(Stashed):
     filters: Filters | None = None
     words: str = ""
     """All that the first release stored."""
-
-
-class StashedClearing(Stashed):
-    clearing: Clearing
 
 
 @routes.command(Command("magi", "history", "history.command", _FILTERS))
@@ -81,30 +76,6 @@ async def show_command(request: Request, invoked: Invoked) -> None:
 async def show(request: Request, seq: int) -> None:
     decision = await request.magi.history.show(request.caller, seq)
     await tell_details(request, decision, record_buttons(decision, request.words))
-
-
-@routes.command(Command("magi", "clear", "history.clear_command"))
-async def clear_command(request: Request, _: Invoked) -> None:
-    await request.interaction.tell(await _ask_to_clear(request))
-
-
-@routes.click("history.clear")
-async def clear(request: Request, key: str) -> None:
-    await request.magi.access.require_admin(request.caller)
-    stashed = await request.magi.stash.get(request.caller, StashedClearing, key)
-    try:
-        count = await request.magi.history.clear(request.caller, stashed.clearing)
-    except Conflict:
-        await request.turn_page(await _ask_to_clear(request))
-    else:
-        code = "history.cleared" if count else "history.cleared_already"
-        await request.turn_page(request.words.notice(phrase(code, count=count)))
-
-
-@routes.click("history.keep")
-async def cancel_clearing(request: Request, key: str) -> None:
-    await request.magi.stash.remove(request.caller, key)
-    await request.turn_page(request.words.notice(phrase("common.cancelled")))
 
 
 async def _open(request: Request, filters: Filters) -> None:
@@ -156,9 +127,3 @@ async def _asker(request: Request, given: str) -> str:
 def _letters(name: str) -> str:
     """A typed @ann.lee is Ann Lee."""
     return "".join(filter(str.isalnum, name.casefold())) or name.lstrip("@")
-
-
-async def _ask_to_clear(request: Request) -> Card:
-    clearing = await request.magi.history.plan_clearing(request.caller)
-    key = await request.magi.stash.put(request.caller, StashedClearing(clearing=clearing))
-    return clear_question(clearing, key, request.words)

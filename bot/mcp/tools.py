@@ -8,24 +8,22 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import AfterValidator, Field, WithJsonSchema
 
-from bot.client.interface import Client, Json, Refused, Unreachable
+from bot.client.interface import Client, Json
 from bot.mcp.answers import (
     HistoryAnswer,
     PersonaAnswer,
     PlanAnswer,
     VoteAnswer,
     plan_answer,
-    refusal_text,
     vote_answer,
 )
+from bot.mcp.guidance import INSTRUCTIONS, METHOD, PLAN_SCHEMA
+from bot.mcp.strict_server import StrictServer
 from core.council.personas import PersonaSet
-from core.findings import SetupError
 from core.locales import Language
-from core.method.plan import plan_schema
 from core.method.writing import template
 from core.service.persona_files import export_personas
 from core.service.public.base import Text
@@ -33,29 +31,6 @@ from core.service.public.base import Text
 LONGEST_WAIT = 45
 """Seconds. Several clients give a call up after a minute."""
 
-_INSTRUCTIONS = """\
-MAGI has three units that vote on a question, and it takes plans to the team for sign-off. Use \
-magi_vote for a second opinion on a decision. Before work that is not trivial, send a plan with \
-plan_submit. An answer's `next` says what to do then."""
-
-_METHOD = """\
-Plan before you act. Work out a plan that someone else could carry out, and send it with the \
-plan_submit tool. It needs:
-
-- the goal, as the state at the end, and at least one thing that is left out;
-- at least one constraint, marked hard or soft;
-- at least two options, each with its gain and its cost, and the one that you choose, with why;
-- at least two tasks, each with how it could fail and when it is done. "Done" must be something \
-that can be observed, such as a command's result, a file, a number or a person's confirmation;
-- a check for each task, or one for the whole;
-- whether the work can be undone, and how confident you are.
-
-If the plan is refused, mend every problem and send it again. Then do what the answer's `next` \
-says. Do not start the work while people have yet to answer or ask for changes.
-
-As text, a plan has this form:
-
-"""
 
 Key = Annotated[Text, Field(min_length=1, description="The `key` of an earlier answer.")]
 Wait = Annotated[
@@ -67,46 +42,11 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
 
 
-def _without_references(part: Any, definitions: Json) -> Any:
-    """Inside a tool's schema they would point to nothing, and some models cannot follow them."""
-    if isinstance(part, list):
-        return [_without_references(each, definitions) for each in part]
-    if not isinstance(part, dict):
-        return part
-    whole = definitions.get(part.get("$ref", "").rpartition("/")[2], {}) | part
-    return {k: _without_references(v, definitions) for k, v in whole.items() if k[0] != "$"}
-
-
-_PLAN = _without_references(plan_schema(), plan_schema()["$defs"])
-
-
-class _Server(MCPServer):
-    async def call_tool(self, name: str, arguments: Json, context: Any = None) -> Any:
-        """The SDK would drop an unknown argument unsaid, and hide why a call was refused."""
-        schemas = {tool.name: tool.input_schema for tool in await self.list_tools()}
-        known = schemas[name]["properties"] if name in schemas else arguments
-        if others := {key: arguments[key] for key in arguments if key not in known}:
-            if name != "plan_submit" or arguments.keys() & {"plan", "text"}:
-                raise ToolError(f"{name} takes {', '.join(known)}, and not {', '.join(others)}.")
-            # The method's original tool takes the plan's members as its arguments.
-            arguments = {key: arguments[key] for key in known if key in arguments}
-            arguments["plan"] = others
-        try:
-            return await super().call_tool(name, arguments, context)
-        except ToolError as error:
-            match error.__cause__:
-                case Refused() as refused:
-                    raise ToolError(refusal_text(refused)) from None
-                case SetupError() | Unreachable() | FileExistsError() as cause:
-                    raise ToolError(str(cause)) from None
-            raise
-
-
 def build_server(client: Callable[[], Client], personas_folder: Path | None = None) -> MCPServer:
     """`personas_folder` is given where MAGI runs alone: on the agent's machine, with no channel."""
-    server = _Server(
+    server = StrictServer(
         "magi",
-        instructions=_INSTRUCTIONS,
+        instructions=INSTRUCTIONS,
         version=version("magi-council"),
         log_level=None,
         subscriptions=False,
@@ -162,7 +102,7 @@ def build_server(client: Callable[[], Client], personas_folder: Path | None = No
 
     async def plan_submit(
         # The schema guides the agent. The service does the checking, and names every problem.
-        plan: Annotated[Json | None, WithJsonSchema(_PLAN)] = None,
+        plan: Annotated[Json | None, WithJsonSchema(PLAN_SCHEMA)] = None,
         text: Annotated[str, Field(description="In place of `plan`: the plan as Markdown.")] = "",
         key: Annotated[str, Field(description="The key of the plan that this revises.")] = "",
         wait: Wait = 0,
@@ -199,6 +139,6 @@ def build_server(client: Callable[[], Client], personas_folder: Path | None = No
     @server.prompt()
     def method(task: str = "") -> str:
         """Plan a task by the method, and have the plan signed off before the work starts."""
-        return _METHOD + template(Language.EN) + (f"\nThe task:\n\n{task}" if task else "")
+        return METHOD + template(Language.EN) + (f"\nThe task:\n\n{task}" if task else "")
 
     return server

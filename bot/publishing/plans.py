@@ -10,7 +10,7 @@ from bot.publishing.publisher import (
 )
 from bot.publishing.votes import DRAW_PLAN, post_answers, post_reasons
 from bot.views.plans.card import plan_card
-from bot.views.plans.lists import (
+from bot.views.plans.thread import (
     overrule_notice,
     plan_file,
     progress_notice,

@@ -6,7 +6,8 @@ from bot.chat.events import Invoked
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.plans.card import plan_card
-from bot.views.plans.lists import plan_file, plan_list, revision_list, task_list
+from bot.views.plans.lists import plan_list, revision_list, task_list
+from bot.views.plans.thread import plan_file
 
 routes = Routes()
 

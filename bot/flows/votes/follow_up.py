@@ -8,8 +8,8 @@ from bot.flows.forms import form_errors
 from bot.flows.request import Request
 from bot.flows.routes import Routes
 from bot.views.votes.card import decision_card
+from bot.views.votes.details import details, full_texts
 from bot.views.votes.forms import reword_form
-from bot.views.votes.opinions import details, full_texts
 from core.council.decision import Decision, State
 
 routes = Routes()

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bot.chat.cards import Action, Button, Card, File, Part, Preformatted, Small, Style
 from bot.chat.text import Person, Strong, line
 from bot.views.plans.card import outline
-from bot.views.plans.lists import change_lines
 from bot.views.plans.report import report_lines, set_aside_lines
 from bot.views.plans.sign_off import names, reviewer_lines
+from bot.views.plans.thread import change_lines
 from bot.views.words import DOT, Words, dotted, excerpt, labelled
 from core.method import suggestions
 from core.method.changes import changes

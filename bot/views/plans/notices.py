@@ -2,8 +2,8 @@
 
 from bot.chat.cards import Card, Part, Small
 from bot.chat.text import Code, Link, Person, Strong, line
-from bot.views.plans.lists import change_lines
 from bot.views.plans.sign_off import STATE_WORDS, approvals_missing
+from bot.views.plans.thread import change_lines
 from bot.views.senders import token_named
 from bot.views.words import Words, dotted, excerpt, labelled
 from core.method.changes import changes

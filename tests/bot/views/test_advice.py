@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from bot.chat.cards import Colour, Small
 from bot.chat.text import Code, Strong, Text, plain
 from bot.views.votes.card import decision_card
-from bot.views.votes.opinions import full_texts, opinion_reply
+from bot.views.votes.details import full_texts
+from bot.views.votes.opinions import opinion_reply
 from bot.views.votes.prose import prose, shortened
 from bot.views.votes.why import why_card
 from core.council.evidence import Evidence
