@@ -1,6 +1,7 @@
 """The team votes beside the council, and later says how its decision turned out."""
 
 import asyncio
+import re
 from datetime import timedelta
 
 import pytest
@@ -33,7 +34,9 @@ def in_days(days):
 
 
 def tells_of_the_council(*seen):
-    return [word for each in seen for word in COUNCILS_WORDS if word in each.headline + each.text]
+    """A time such as 02:13 is no tally."""
+    texts = (re.sub(r"\d\d:\d\d", "", each.headline + each.text) for each in seen)
+    return [word for text in texts for word in COUNCILS_WORDS if word in text]
 
 
 @both
