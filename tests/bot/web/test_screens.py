@@ -92,7 +92,9 @@ async def test_asking_in_both_modes_and_following_up(panel, model):
     await panel.press("New question")
     await panel.type("Question", "Move the demo to Thursday?")
     await page.get_by_text("Context, options").click()
-    await page.locator("[name=until]").fill("2h")  # as in chat, that alone asks for a poll
+    no_poll = "import('./static/js/poll.js').then((x) => x.pollTerms({ poll: '', until: '2h' }))"
+    assert await page.evaluate(no_poll) is None  # the length's field is hidden then
+    await page.get_by_label("A poll with names").check()
     await panel.press("Vote")
     await model.asked("summing_up")
     await panel.press("No")

@@ -58,7 +58,7 @@ function questionForm(signal) {
       h("button.primary", t("form.ask_submit")),
       filePicker(t("panel.add_files"), add, true),
       h("span.hint", t("panel.drop_files"))));
-  more.open = ["context", "options", "tier", "poll", "until"].some((name) => element.elements[name].value);
+  more.open = ["context", "options", "tier", "poll"].some((name) => element.elements[name].value);
   element.classList.add("ask");
   element.addEventListener("paste", ({ clipboardData }) => {
     if (!clipboardData.types.includes("text/plain")) add([...clipboardData.files]);

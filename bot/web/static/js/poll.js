@@ -15,9 +15,7 @@ export const pollFields = (optional) => [
   field(t("poll.form_until"), h("input", { type: "text", name: "until" }), t("poll.form_until_hint")),
 ];
 
-/** As in chat, whoever gives a length wants a poll. */
-export const pollTerms = ({ poll, until }) =>
-  poll || until.trim() ? { until, anonymous: poll === "anonymous" } : null;
+export const pollTerms = ({ poll, until }) => (poll ? { until, anonymous: poll === "anonymous" } : null);
 
 export const askTeam = (seq) =>
   askFor(t("poll.ask_team"), `panel/decisions/${seq}/poll`, pollFields(false), pollTerms);
