@@ -13,7 +13,7 @@ from sqlalchemy import BigInteger, Integer, delete, select
 from bot.views.plans.card import plan_card
 from bot.views.plans.draft import draft_card
 from bot.views.votes.card import decision_card
-from bot.views.votes.opinions import details
+from bot.views.votes.details import details
 from bot.views.words import Words
 from core.archive import madr, markdown, spreadsheet
 from core.archive.entries import PlanEntry, PollEntry, json_line

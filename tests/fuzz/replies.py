@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.views.votes.card import decision_card
-from bot.views.votes.opinions import details
+from bot.views.votes.details import details
 from bot.views.votes.why import why_card
 from core.archive.entries import json_line
 from core.conversations.ballot import cast_ballot
