@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.generated import generated
+from tests.generated import ROOT
 from tests.rig.terminal import run_magi
 
 
@@ -18,7 +18,8 @@ from tests.rig.terminal import run_magi
 )
 async def test_stdout_is_the_file_that_is_checked_in(args, file):
     result = await run_magi("manifest", *args)
-    assert (result.exit_code, result.stdout) == (0, generated()[f"manifest/{file}.json"])
+    checked_in = (ROOT / f"manifest/{file}.json").read_text("utf-8")
+    assert (result.exit_code, result.stdout) == (0, checked_in)
 
 
 async def test_the_link_creates_the_slack_app_under_its_own_command_name(monkeypatch):
