@@ -1,4 +1,4 @@
-"""A ledger that any release has written opens whole. A new format needs `stored/record.py` run."""
+"""What any release has stored or exported opens whole. A new format needs `stored/record.py`."""
 
 import json
 import sqlite3
@@ -9,15 +9,13 @@ import pytest
 from sqlalchemy import select, text
 
 from bot.app import open_magi
-from bot.flows.forms import StashedForm
 from bot.publishing.location import CardLocation
-from bot.publishing.personas import PersonaChangeNotice
-from bot.publishing.plan_notices import PlanNotices
 from bot.settings import Settings
 from bot.views.plans.card import plan_card
 from bot.views.votes.card import decision_card
 from core.council.decision import Decision, State
 from core.council.matters import standing_votes
+from core.council.polls import TeamVote
 from core.ledger import formats, jobs, tables, working_notes
 from core.ledger.decision_columns import columns_of as decision_columns
 from core.ledger.opening import open_ledger
@@ -28,6 +26,7 @@ from core.method.review import PostedPlan, Revision
 from core.service.plans.posted import state_of
 from core.service.votes.vote_run import deliberate
 from tests.rig.model import UNITS
+from tests.rig.terminal import run_magi
 
 RECORDS = {
     "decisions": Decision,
@@ -35,14 +34,23 @@ RECORDS = {
     "revisions": Revision,
     "manuscripts": PlanDraft,
     "persona_versions": PersonaVersion,
+    "team_votes": TeamVote,
 }
-NOTES = {note.kind: note for note in (CardLocation, StashedForm, PersonaChangeNotice, PlanNotices)}
+STORED = Path(__file__).parent / "stored"
 
 
-@pytest.fixture(params=sorted(each.stem for each in Path(__file__).parent.glob("stored/????.sql")))
+def kinds_of(note=working_notes.WorkingNote):
+    """The class of each kind of note. Where one extends another, the wider one reads it."""
+    kinds = {note.kind: note} if hasattr(note, "kind") else {}
+    for wider in note.__subclasses__():
+        kinds |= kinds_of(wider)
+    return kinds
+
+
+@pytest.fixture(params=formats.FORMATS)
 async def stored(request, settings):
     """Puts the format's ledger in the database, and returns its rows by table."""
-    dump = (Path(__file__).parent / "stored" / f"{request.param}.sql").read_text("utf-8")
+    dump = (STORED / f"{request.param}.sql").read_text("utf-8")
     settings.home.mkdir()
     with closing(sqlite3.connect(settings.ledger_file)) as file:
         file.executescript(f"PRAGMA journal_mode=WAL; {dump}")
@@ -80,7 +88,8 @@ async def test_every_row_is_there_and_every_stored_value_is_read(stored, setting
             rows = (await tx.execute(select(tables.metadata.tables[name]))).mappings().all()
             assert len(rows) == len(before) > 0, name
             for row in rows if "body" in before[0] else ():
-                record = (RECORDS.get(name) or NOTES[row["kind"]]).model_validate_json(row["body"])
+                kind = RECORDS.get(name) or kinds_of()[row["kind"]]
+                record = kind.model_validate_json(row["body"])
                 assert leaves(json.loads(row["body"])) <= leaves(record.model_dump(mode="json"))
 
 
@@ -115,3 +124,16 @@ async def test_its_rows_are_filled_in_for_filters_and_statistics(stored, setting
         votes = select(tables.decisions.c.body)
         counted = await tx.records(Decision, votes.filter_by(counted=1))
         assert {each.key for each in counted} == standing_votes(await tx.records(Decision, votes))
+
+
+@pytest.mark.usefixtures("migrated_home")
+@pytest.mark.parametrize("version", formats.FORMATS)
+async def test_every_value_of_its_export_is_imported(version):
+    file = STORED / f"{version}-export.jsonl"
+    assert (await run_magi("import", str(file))).exit_code == 0
+    before, after = file.read_text("utf-8"), (await run_magi("export")).stdout
+    exported = [leaves(json.loads(line)) for line in after.splitlines()]
+    for record in map(json.loads, before.splitlines()):
+        if record.get("state") == "open":  # an import ends a vote that was still running
+            record = {name: record[name] for name in ("question", "opinions")}
+        assert min((leaves(record) - each for each in exported), key=len) == set()

@@ -1,1 +1,1 @@
-"""A ledger of each format, as SQL. Once its format is released, a file never changes."""
+"""A ledger of each format, as SQL, and its export. Once released, a file never changes."""
