@@ -16,14 +16,11 @@ from bot.cli.screen import warn
 from bot.cli.serve import run_server
 from bot.cli.service import call
 from core.findings import SetupError
-from core.prompts.prompt import ModelKind
 from core.service.caller import Operator
 
 if TYPE_CHECKING:
     from core.service.magi import Magi
 
-_HEAD_START_SECONDS = 3
-"""For the browser to get the page, since nothing is served while the model is loaded."""
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
 
 
@@ -53,15 +50,10 @@ def web(
         await _require_same_ledger(magi, _address(host, settings.port))
         await invite(magi, settings.port)
 
-    async def start(magi: "Magi", port: int) -> None:
-        await invite(magi, port)
-        if magi.context.models.shared.kind is ModelKind.EMBEDDED:
-            await asyncio.sleep(_HEAD_START_SECONDS)
-
     if _is_listening(host, settings.port):
         call(join)
     else:
-        run_server(start)
+        run_server(invite)
 
 
 def _login() -> str:

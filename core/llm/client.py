@@ -11,7 +11,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from core.findings import SetupError
-from core.llm.embedded.server import CONTEXT_TOKENS, display_name
+from core.llm.embedded.engine import CONTEXT_TOKENS
+from core.llm.embedded.server import display_name
 from core.llm.failures import Cause, Failure
 from core.llm.link import Link
 from core.llm.model import CallsFunctions, ModelError

@@ -50,6 +50,8 @@ class Link:
     async def open(self) -> "Connection":
         """Return the connection, loading the embedded model if need be. Raises SetupError."""
         async with self._opening:
+            if self._server and not self._server.running:  # the system may kill it for memory
+                await self.close()
             if self._connection is None:
                 self._connection = await self._connect()
             return self._connection

@@ -1,8 +1,11 @@
-"""llama.cpp's OpenAI-compatible server, run inside this process on a loopback port."""
+"""Starting the embedded model, which answers like a hosted one on a loopback port."""
 
 import asyncio
+import json
 import os
 import secrets
+import subprocess
+import sys
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
@@ -14,24 +17,24 @@ from typing import Any
 import platformdirs
 
 from core.findings import SetupError
+from core.llm.embedded import engine
 from core.llm.embedded.progress import Progress, StepName
 from core.llm.embedded.source import DEFAULT_REPOSITORY, HubModel, source_of
 
-CONTEXT_TOKENS = 4096
-"""The room in one slot for a prompt and its reply."""
-
-_SLOTS = 2
-"""One for the units and one for the clerk, so that each keeps its prompt's start cached."""
-
 
 class EmbeddedServer:
-    def __init__(self, engine: Any, api_key: str, model_file: Path) -> None:
-        self._engine = engine
-        self._address = engine.listening_address
+    def __init__(
+        self, process: "subprocess.Popen[str]", address: str, api_key: str, model_file: Path
+    ) -> None:
+        self._process, self._address = process, address
         self.base_url = f"{self._address}/v1"
         self.api_key = api_key
         stat = model_file.stat()
         self._model_id = f"{stat.st_size}-{stat.st_mtime_ns}"
+
+    @property
+    def running(self) -> bool:
+        return self._process.poll() is None
 
     async def prime(self, requests: Sequence[Mapping[str, Any]], progress: Progress) -> None:
         """Give each request a slot. They are kept on disk, so they must hold nobody's question."""
@@ -46,8 +49,7 @@ class EmbeddedServer:
                 await prime(self._address, self.api_key, slot, request, file, partial(report, slot))
 
     def close(self) -> None:
-        """Stop serving and free the model's memory, which dropping the engine does."""
-        self._engine = None
+        _end(self._process)
 
 
 def display_name(local_model: str | None) -> str:
@@ -63,7 +65,7 @@ async def start_embedded(
     source = source_of(local_model)
     path = source if isinstance(source, Path) else await _cached(source, progress)
     with progress.step(StepName.LOADING):
-        return await asyncio.to_thread(_load, path, threads or _usable_cores())
+        return await _load(path, threads or _usable_cores())
 
 
 async def _cached(model: HubModel, progress: Progress) -> Path:
@@ -101,33 +103,48 @@ def _usable_cores() -> int:
     return min(cores, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else cores
 
 
-def _load(path: Path, threads: int) -> EmbeddedServer:
-    try:
-        import xllamacpp
-    except (ImportError, OSError) as error:
-        raise SetupError(
-            f"The embedded model cannot run here: {error}. Name a hosted model in MAGI_MODEL."
-        ) from error
-
-    api_key = secrets.token_hex(16)
-    params = xllamacpp.CommonParams()
-    params.model.path = str(path)
-    params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [api_key]
-    params.ui, params.endpoint_slots, params.verbosity = False, False, 1
-    params.n_parallel, params.n_ctx = _SLOTS, _SLOTS * CONTEXT_TOKENS
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
-    params.n_batch = params.n_ubatch  # it works in these anyway, and reports after each batch
-    params.cache_ram_mib = 512
+async def _load(path: Path, threads: int) -> EmbeddedServer:
+    api_key, slot_folder = secrets.token_hex(16), ""
     with suppress(OSError):
         _cache_folder().mkdir(parents=True, exist_ok=True)
-        params.slot_save_path = f"{_cache_folder()}{os.sep}"
+        slot_folder = f"{_cache_folder()}{os.sep}"
+    process = _start_engine(
+        model_file=str(path), threads=threads, api_key=api_key, slot_folder=slot_folder
+    )
     try:
-        engine = xllamacpp.Server(params)
-    except RuntimeError as error:
-        raise SetupError(
+        assert process.stdout
+        if address := (await asyncio.to_thread(process.stdout.readline)).strip():
+            return EmbeddedServer(process, address, api_key, path)
+        raise _failure(path, await asyncio.to_thread(process.wait))
+    except BaseException:
+        _end(process)
+        raise
+
+
+def _start_engine(**settings: object) -> "subprocess.Popen[str]":
+    process = subprocess.Popen(
+        [sys.executable, "-P", engine.__file__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,  # Ctrl-C is for the bot, which may have a vote to finish
+    )
+    print(json.dumps(settings), file=process.stdin, flush=True)
+    return process
+
+
+def _end(process: "subprocess.Popen[str]") -> None:
+    with process:
+        process.kill()
+
+
+def _failure(path: Path, exit_code: int) -> SetupError:
+    if exit_code == engine.BAD_MODEL:
+        return SetupError(
             f"Could not load the model in {path}. It may be damaged, not a GGUF file, or too large "
             "for the memory. Delete it to fetch it again, or set MAGI_LOCAL_MODEL to another."
-        ) from error
-    # An engine dropped before its task loop has begun hangs for ever. An answer shows that it has.
-    engine.handle_completions({"prompt": "Hi", "n_predict": 1})
-    return EmbeddedServer(engine, api_key, path)
+        )
+    return SetupError(
+        f"The embedded model cannot run here: its engine ended with code {exit_code}, perhaps for "
+        "lack of memory. Name a hosted model in MAGI_MODEL."
+    )

@@ -1,3 +1,4 @@
+import importlib
 import os
 import sqlite3
 import subprocess
@@ -55,6 +56,7 @@ async def test_the_version_is_the_package_s():
     ],
 )
 def test_an_expected_error_is_a_message_and_an_exit_code(error, code, message, migrated_home):
+    importlib.import_module("core.service.errors")  # as every command that opens the ledger does
     failing = typer.Typer(cls=ExplainingGroup, callback=lambda: None)
 
     @failing.command()

@@ -25,6 +25,7 @@ def embedded(provider, monkeypatch):
         return SimpleNamespace(
             base_url=provider.url,
             api_key="local",
+            running=True,
             prime=AsyncMock(),
             close=lambda: events.append("close"),
         )

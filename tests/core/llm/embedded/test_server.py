@@ -1,11 +1,13 @@
 import asyncio
 import json
+import os
 import threading
 from types import SimpleNamespace
 
 import aiohttp
 import gguf
 import huggingface_hub
+import psutil
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
@@ -38,6 +40,18 @@ async def test_the_first_use_fetches_converts_and_serves_behind_a_key(hub, capfd
     assert printed.out == ""
     assert "kB of disk" in printed.err
     assert not list(hub.cache.rglob("*.safetensors"))
+
+
+async def test_an_engine_that_was_killed_is_started_again(hub, settings):
+    before = set(psutil.Process().children())
+    async with Models(settings(MAGI_LOCAL_THREADS=1)) as models:
+        await models.start()
+        (engine,) = set(psutil.Process().children()) - before
+        engine.kill()
+        await asyncio.to_thread(os.waitid, os.P_PID, engine.pid, os.WEXITED | os.WNOWAIT)
+        await models.start()
+        assert len(set(psutil.Process().children()) - before - {engine}) == 1
+    assert set(psutil.Process().children()) <= before
 
 
 async def test_the_model_reads_the_turns_and_nothing_that_changes_by_the_day(hub):
