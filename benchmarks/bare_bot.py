@@ -1,8 +1,12 @@
-"""The yardstick: a vote's calls with slack-bolt and openai alone. It stores and checks nothing."""
+"""The yardstick: a vote's calls with slack-bolt and openai alone. It stores and checks nothing.
+
+Its prompts and schemas are those that MAGI sent for QUESTION, which it reads from its stdin.
+"""
 
 import asyncio
 import json
 import os
+import sys
 
 import aiohttp
 import httpx2
@@ -13,7 +17,8 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.chat.cards import Colour
 
-UNITS = ("MELCHIOR", "BALTHASAR", "CASPER")
+UNITS = ("melchior", "balthasar", "casper")
+QUESTION = "Move the stand-up to ten?"
 
 
 def card(text, colour):
@@ -24,24 +29,19 @@ def card(text, colour):
     return {"text": text, "blocks": section(text), "attachments": bars}
 
 
-async def ask(model, who, purpose, question):
-    schema = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
-    completion = await model.chat.completions.create(
-        model=os.environ["MAGI_MODEL"],
-        messages=[
-            {"role": "system", "content": f"You are {who}."},
-            {"role": "user", "content": question},
-        ],
-        response_format={"type": "json_schema", "json_schema": {"name": purpose, "schema": schema}},
-    )
+async def ask(model, request, question):
+    messages = [
+        {"role": each["role"], "content": each["content"].replace(QUESTION, question)}
+        for each in request["messages"]
+    ]
+    completion = await model.chat.completions.create(**request | {"messages": messages})
     return json.loads(completion.choices[0].message.content)
 
 
-async def vote(slack, model, channel, question):
+async def vote(slack, model, requests, channel, question):
     posted, _, *opinions = await asyncio.gather(
         slack.chat_postMessage(channel=channel, **card(question, Colour.AMBER)),
-        ask(model, "the clerk", "clerk", question),
-        *(ask(model, unit, "opinion", question) for unit in UNITS),
+        *(ask(model, requests[name], question) for name in ("clerk", *UNITS)),
     )
 
     async def show_verdict():
@@ -51,15 +51,13 @@ async def vote(slack, model, channel, question):
                 channel=channel, thread_ts=posted["ts"], text=opinion["reason"]
             )
 
-    count = f"{question}\n<verdict>\nAPPROVE\n</verdict>\n{json.dumps(opinions)}"
-    _, summing_up = await asyncio.gather(
-        show_verdict(), ask(model, "the clerk", "summing_up", count)
-    )
+    summing = ask(model, requests["summing_up"], question)
+    _, summing_up = await asyncio.gather(show_verdict(), summing)
     advised = card(f"{question}\n{summing_up['advice']}", Colour.BLUE)
     await slack.chat_update(channel=channel, ts=posted["ts"], **advised)
 
 
-async def main():
+async def main(requests):
     env = os.environ
     token = env.pop("SLACK_BOT_TOKEN")  # or Bolt warns that it has it twice
     model = openai.AsyncOpenAI(
@@ -75,10 +73,10 @@ async def main():
     @app.command("/magi")
     async def magi(ack, command):
         await ack()
-        await vote(slack, model, command["channel_id"], command["text"])
+        await vote(slack, model, requests, command["channel_id"], command["text"])
 
     await AsyncSocketModeHandler(app, env["SLACK_APP_TOKEN"]).start_async()
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    asyncio.run(main(json.load(sys.stdin)))

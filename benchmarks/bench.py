@@ -21,7 +21,7 @@ _LOOK_SECONDS = 0.004
 
 @dataclass
 class Run:
-    """Seconds. The verdict and the advice are those of the last vote to get there."""
+    """Seconds until the last vote got there. The advice is counted from the last unit's answer."""
 
     ack: float
     verdict: float
@@ -33,8 +33,13 @@ class Run:
 class Bench:
     def __init__(self, model, pid, server=None):
         self.model, self.process, self.server = model, psutil.Process(pid), server
-        self.votes = 0
+        self.votes = self.last_answer = 0
+        model.answers(**dict.fromkeys(UNITS, self._approve))
         self.pace(MODEL_SECONDS)
+
+    def _approve(self, _):
+        self.last_answer = perf_counter()
+        return "approve"
 
     def pace(self, seconds, **others):
         """How long the model takes. The clerk's first look takes half as long."""
@@ -79,7 +84,7 @@ class ChatBench(Bench):
         cpu, started = self.cpu, perf_counter()
         await asyncio.gather(*(seat.command("magi", question=self.question()) for seat in seats))
         verdict = await until_cards(self.has_verdict) - started
-        advice = await until_cards(lambda card: ADVICE in card.text) - started
+        advice = await until_cards(lambda card: ADVICE in card.text) - self.last_answer
         await until_cards(lambda card: len(card.thread) == len(UNITS))
         if self.server:
             await self.server.settle()
@@ -143,9 +148,9 @@ class ApiBench(Bench):
 
         cpu, started = self.cpu, perf_counter()
         acks = await asyncio.gather(*(vote() for _ in range(size)))
-        seconds = perf_counter() - started
+        ended = perf_counter()
         self.model.forget_requests()
-        return Run(max(acks), seconds, seconds, self.cpu - cpu)
+        return Run(max(acks), ended - started, ended - self.last_answer, self.cpu - cpu)
 
 
 async def until_each(things, is_done):

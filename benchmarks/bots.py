@@ -1,6 +1,7 @@
 """Starting a bot in its own process, with the loopback platform and model around it."""
 
 import asyncio
+import json
 import os
 import sys
 from contextlib import asynccontextmanager
@@ -12,11 +13,12 @@ from unittest.mock import patch
 import aiohttp
 from discord.http import Route
 
+from benchmarks.bare_bot import QUESTION
 from benchmarks.bench import ApiBench, DiscordBench, SlackBench
 from bot.flows.catalogue import catalogue
 from bot.settings import ChatSettings
 from tests.rig.discord.loopback import LoopbackStage
-from tests.rig.model import LoopbackModel
+from tests.rig.model import UNITS, LoopbackModel
 from tests.rig.postgres import new_database
 from tests.rig.process import Server
 from tests.rig.slack.stage import SlackStage
@@ -91,7 +93,11 @@ async def on_discord(**settings):
 
 
 @asynccontextmanager
-async def bare_script():
+async def bare_script(magi):
+    """It learns its requests from one vote that is put to `magi`."""
+    await magi.newcomer().command("magi", question=QUESTION)
+    await magi.server.settle()
+    requests = {name: magi.model.requests(name)[-1] for name in ("clerk", *UNITS, "summing_up")}
     async with SlackStage() as stage, LoopbackModel() as model:
         stage.catalogue = _CATALOGUE
         env = {"PATH": os.defpath, **model.env, **stage.slack.env()}
@@ -99,9 +105,12 @@ async def bare_script():
             *(sys.executable, "-m", "benchmarks.bare_bot"),
             env=env,
             cwd=ROOT,
+            stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.DEVNULL,
         )
         try:
+            script.stdin.write(json.dumps(requests).encode())
+            script.stdin.close()
             await stage.slack.until(lambda: stage.slack.sockets, 90)
             yield SlackBench(stage, model, script.pid)
         finally:

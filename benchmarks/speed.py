@@ -38,9 +38,9 @@ def spread(values, unit="s", digits=3):
 async def targets(options):
     """Every target, on Slack and SQLite, beside the bare script. Each process starts once."""
     async with AsyncExitStack() as running:
-        bare = await running.enter_async_context(bare_script())
         ours = await running.enter_async_context(on_slack(**HIGH_LIMITS))
         idle = ours.megabytes
+        bare = await running.enter_async_context(bare_script(ours))
         theirs, mine = await _figures(options, bare, ours)
         print(f"{'':44}{'MAGI':>10}{'Bare':>10}{'Ratio':>8}   Target")
         for work, name, base, target in (
@@ -66,7 +66,7 @@ async def targets(options):
 
 
 async def entrances(options):
-    """The same work on Discord, through the API, and on PostgreSQL."""
+    """The same work elsewhere. The API's result comes with the summing-up, so after two calls."""
     bots = {"Discord": on_discord, "The API": through_api, "Slack on PostgreSQL": on_postgres}
     print(f"{'':22}{'One vote':>10}{'Summing-up':>12}{f'{options.burst} at once':>14}", end="")
     print(f"{'Slowest ack':>14}{'CPU per vote':>14}")
@@ -97,7 +97,7 @@ async def _figures(options, *benches):
     return [
         {
             "verdict": median(run.verdict for run in singles[bench]),
-            "advice": median(run.advice for run in singles[bench]) - MODEL_SECONDS,
+            "advice": median(run.advice for run in singles[bench]),
             "last": median(run.verdict for run in bursts[bench]),
             "ack": max(run.ack for run in bursts[bench]),
             "cpu": median(run.cpu for run in bursts[bench]) * 1000 / options.burst,
