@@ -8,7 +8,6 @@ from contextlib import (
     asynccontextmanager,
     contextmanager,
 )
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -58,9 +57,11 @@ class PostgresTransaction(Transaction):
         await self.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 
 
-@dataclass(frozen=True)
 class PostgresDatabase:
-    engine: AsyncEngine
+    """Only writes open a transaction. Around a read or the pool's ping, it adds two round trips."""
+
+    def __init__(self, engine: AsyncEngine) -> None:
+        self.engine, self._writing = engine, _with_transactions(engine)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Transaction]:
@@ -69,7 +70,7 @@ class PostgresDatabase:
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Transaction]:
-        async with self.engine.begin() as connection:
+        async with self._writing.begin() as connection:
             tx = PostgresTransaction(connection)
             yield tx
         for callback in tx.after_commit:
@@ -99,7 +100,10 @@ async def open_postgres(url: str, serving: bool) -> AsyncIterator[Ledger]:
     await _require_sessions(url)
     if serving and (warning := unhonoured(url)):
         log.warning(warning)
-    async with _engine(partial(_connect, url)) as engine, engine.connect() as connection:
+    async with (
+        _engine(partial(_connect, url)) as engine,
+        _with_transactions(engine).connect() as connection,
+    ):
         await _set_up(connection, with_queue=serving)
     async with _engine(partial(_connect_to_serve if serving else _connect, url)) as engine:
         async with engine.connect():
@@ -179,6 +183,7 @@ async def _engine(
     engine = create_async_engine(
         "postgresql+asyncpg://",
         async_creator=connect,
+        isolation_level="AUTOCOMMIT",
         pool_size=10,
         max_overflow=0,
         pool_timeout=None,
@@ -189,6 +194,10 @@ async def _engine(
         yield engine
     finally:
         await engine.dispose()
+
+
+def _with_transactions(engine: AsyncEngine) -> AsyncEngine:
+    return engine.execution_options(isolation_level="READ COMMITTED")
 
 
 async def _connect(
