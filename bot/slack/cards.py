@@ -140,7 +140,8 @@ def _closing(card: Card) -> list[Json]:
     controls += [_menu(menu, index) for index, menu in enumerate(card.menus) if menu.items]
     if controls:
         # A drop-down keeps its selection through an edit, unless its block gets a new id.
-        version = zlib.crc32(repr(card).encode()) if card.menus else 0
+        has_drop_down = not all(menu.minor for menu in card.menus)
+        version = zlib.crc32(repr(card).encode()) if has_drop_down else 0
         blocks.append({"type": "actions", "block_id": f"controls-{version}", "elements": controls})
     return blocks
 
