@@ -80,7 +80,7 @@ class Personas(UseCases):
         super().__init__(context)
         self._offered: dict[Scope, bool] = {}
         """By workspace. The ledger is asked once, since writing the offer has the last word."""
-        self._seen: set[tuple[Scope, str]] = set()
+        self._seen: set[str] = set()
         """Who has come before their workspace had the offer, so that no role is asked twice."""
 
     async def active(self, caller: Caller) -> ActivePersonas:
@@ -146,11 +146,12 @@ class Personas(UseCases):
             async with self.ledger.read() as tx:
                 made = await working_notes.get(tx, _Offer, _key_of(workspace))
             self._offered[workspace] = made is not None
-        if self._offered[workspace] or (workspace, caller.person) in self._seen:
+        person = f"{_key_of(workspace)}/{caller.person}"
+        if self._offered[workspace] or person in self._seen:
             return False
         if len(self._seen) > _MOST_REMEMBERED:
             self._seen.clear()
-        self._seen.add((workspace, caller.person))
+        self._seen.add(person)
         if await self.access.role(caller) is not Role.ADMIN:
             return False
         self._offered[workspace] = True
