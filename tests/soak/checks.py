@@ -63,6 +63,7 @@ class Checks:
             self._check_cards(channel)
             self._check_crossing(channel)
         self._check_placeholders()
+        self._expect(self._soak.settled, PENDING, "work was still open at the end")
         self.found[CROSSED] += self._soak.council.mixed_prompts + self._soak.traffic.problems
         return self
 
@@ -76,9 +77,9 @@ class Checks:
         self._expect(results <= 1, DOUBLED, *about)
         told = "\n".join(seen.text for seen in request.seat.inbox()) if request.seat else ""
         self._expect(channels_in(told) <= {request.channel.word}, CROSSED, *about, told)
-        self._expect(
-            results or not any(each in told for each in _CONFIRMATIONS), LOST, *about, told
-        )
+        if not results and any(each in told for each in _CONFIRMATIONS):
+            self._expect(False, LOST, *about, told)
+            return "lost"
         if request.acknowledged_at is None:
             return "unacknowledged"
         if results:

@@ -41,6 +41,7 @@ class Soak:
         self.slack.slack = FaultySlack(self.weather)
         self.slack.catalogue = self.discord.catalogue = catalogue(ChatSettings(_env_file=None))
         self.kills, self.kill_times = Counter(), []
+        self.settled = False
         self._seed, self._model, self._folder, self._count = seed, model, folder, replicas
         self._chance, self._running = Random(f"{seed} kills"), AsyncExitStack()
 
@@ -71,7 +72,9 @@ class Soak:
             while self.kills.total() < kills:
                 await self._kill_some()
             flow.cancel()
-            await self._settle()
+            with suppress(TimeoutError):
+                await self._settle()
+                self.settled = True
         finally:
             for task in (flow, *self.traffic.stories):
                 task.cancel()
