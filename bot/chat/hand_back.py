@@ -30,8 +30,10 @@ async def hand_back(interaction: Interaction, notice: Card, typed: Sequence[str]
     card, whole = replace(notice, body=tuple(map(Preformatted, typed))), "\n\n".join(typed)
     if not fits_field(whole):
         try:
-            await interaction.tell(card, File("your-text.txt", whole.encode(errors="replace")))
+            await interaction.refuse(
+                {}, card, File("your-text.txt", whole.encode(errors="replace"))
+            )
             return
         except Exception:
             log.exception("A text could not be handed back as a file")
-    await interaction.tell(card)
+    await interaction.refuse({}, card)

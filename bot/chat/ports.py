@@ -80,8 +80,13 @@ class Interaction(Protocol):
     async def open(self, form: Form) -> None:
         """Only as the first answer to a command, click or message action."""
 
-    async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
-        """Answer a submit with a problem for each field: inline if possible, else the card."""
+    async def refuse(
+        self, problems: Mapping[str, str], fallback: Card, file: File | None = None
+    ) -> None:
+        """Say that the request was not taken: at a form's fields if possible, else by the card.
+
+        If that cannot be said, the request stays unacknowledged, so the platform shows an error.
+        """
 
     def promise(self) -> Reply:
         """What to store as `answering` before `announce`. It shows nothing and binds nobody."""

@@ -113,8 +113,17 @@ class DiscordInteraction:
             # An empty edit clears the menu, should the form be cancelled.
             await _attempt(self._raw.message.edit())
 
-    async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
-        await self.tell(fallback)
+    async def refuse(
+        self, problems: Mapping[str, str], fallback: Card, file: File | None = None
+    ) -> None:
+        async with self._turn:
+            # A file may be slow, and a menu is cleared by its first response.
+            if self._original is _Original.UNANSWERED and not file and "values" not in self._data:
+                self._original = _Original.OTHER
+                message = message_of(fallback)
+                if await _attempt(self._raw.response.send_message(**message, ephemeral=True)):
+                    return
+        await self.tell(fallback, file)
 
     def promise(self) -> Reply:
         if self._original is not _Original.UNANSWERED or not self._should_hold_a_place():

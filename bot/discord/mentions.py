@@ -49,8 +49,10 @@ class MentionInteraction:
     async def open(self, form: Form) -> None:
         raise Undeliverable(phrase("discord.cannot_open_form"))
 
-    async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
-        await self.tell(fallback)
+    async def refuse(
+        self, problems: Mapping[str, str], fallback: Card, file: File | None = None
+    ) -> None:
+        await self.tell(fallback, file)
 
     def promise(self) -> Reply:
         return self.reply

@@ -17,12 +17,17 @@ from bot.slack.api import Api, Json
 from bot.slack.chat import SlackChat
 from bot.slack.failures import explained
 from bot.slack.people import People
+from core.findings import Loggable
 from core.locales import Language, language_of, say
 from core.records import Record
 from core.service.caller import Role
 
 ACK_PATIENCE = 2.5
 """Slack waits three seconds for an ack. It is held back so that the flow can store first."""
+
+
+class AckWithheld(Loggable):
+    """Bolt logs it, and sends no ack."""
 
 
 class Origin(Record):
@@ -57,6 +62,8 @@ class SlackInteraction:
     language: Language | None = None
     _answered: asyncio.Event = field(default_factory=asyncio.Event, init=False)
     _ack: Json | None = field(default=None, init=False)
+    _unsaid: bool = field(default=False, init=False)
+    """Whether the request was refused, and Slack was too far down to say so."""
 
     @property
     def place(self) -> Place:
@@ -76,6 +83,9 @@ class SlackInteraction:
 
     async def tell(self, card: Card, file: File | None = None) -> None:
         self.release()
+        await self._whisper(card, file)
+
+    async def _whisper(self, card: Card, file: File | None) -> None:
         chat, scope = self.services.chat, self.place.scope
         if file and await chat.send_file(scope, self.actor, file) != scope.channel:
             language = language_of(plain(card.headline), self.services.language)
@@ -102,13 +112,20 @@ class SlackInteraction:
                 lambda slack: slack.views_open(trigger_id=self.trigger, view=view)
             )
 
-    async def refuse(self, problems: Mapping[str, str], fallback: Card) -> None:
+    async def refuse(
+        self, problems: Mapping[str, str], fallback: Card, file: File | None = None
+    ) -> None:
         fits_inline = problems and all(name in self.fields for name in problems)
         if fits_inline and not self._answered.is_set():
             self._ack = forms.inline_errors(dict(problems))
-            self.release()
         else:
-            await self.tell(fallback)
+            self._unsaid = False
+            try:
+                await self._whisper(fallback, file)
+            except Exception as error:
+                self._unsaid = not isinstance(error, Undeliverable)
+                raise
+        self.release()
 
     def promise(self) -> Reply:
         return self.reply
@@ -127,4 +144,6 @@ class SlackInteraction:
             async with asyncio.timeout(ACK_PATIENCE):
                 await self._answered.wait()
         self.release()
+        if self._unsaid:
+            raise AckWithheld("A refusal could not be delivered, so Slack is left to show an error")
         return self._ack

@@ -6,6 +6,7 @@ import discord
 import pytest
 
 from bot.chat.cards import Card
+from bot.chat.hand_back import hand_back
 from bot.chat.ports import Undeliverable
 from bot.chat.text import Mention, Person, line
 from tests.bot.contract import CARD, FORM, note
@@ -50,6 +51,19 @@ async def test_a_flow_that_breaks_is_still_answered(stage, bot, alice):
     assert isinstance(stage.crashes.pop(), RuntimeError)
     assert len(stage.api.calls("POST", CALLBACK)) == 1
     assert stage.thinking() == []
+
+
+@pytest.mark.parametrize("lost", [False, True])
+async def test_a_refused_click_is_acknowledged_only_by_its_refusal(stage, bot, alice, lost):
+    await bot.post(alice)
+    before = len(stage.api.calls("POST", CALLBACK))
+    if lost:
+        stage.api.inject("POST", CALLBACK, 400, 0, times=1)
+    bot.then(lambda interaction: hand_back(interaction, note("Try again"), []))
+    await alice.click(stage.messages()[0], "Appeal")
+    (response,) = stage.api.calls("POST", CALLBACK)[before:]
+    assert response.json["data"]["content"].startswith("Try again")
+    assert texts(alice.inbox()) == ["Try again"]
 
 
 async def test_a_slow_answer_fills_the_private_placeholder(stage, alice, slowly):

@@ -1,10 +1,13 @@
 import asyncio
+from contextlib import suppress
 
 import pytest
 
 from bot.chat.cards import Action, File
 from bot.chat.events import Clicked, HomeOpened
+from bot.chat.hand_back import hand_back
 from bot.chat.ports import Undeliverable
+from bot.slack.api import OutcomeUnknown
 from core.locales import Refusal
 from core.service.caller import Role
 from tests.bot.contract import CARD, FORM, ScriptedBot, note
@@ -50,6 +53,31 @@ async def test_a_stored_request_is_acknowledged_before_its_flow_ends(
     await alice.type("/magi Ship?")
 
     assert len(slack.ack_seconds) == 1
+
+
+@both_transports
+async def test_a_refusal_that_cannot_be_said_is_not_acknowledged(slack, bot, alice, monkeypatch):
+    async def refuse(interaction):
+        with suppress(OutcomeUnknown):
+            await hand_back(interaction, note("Try again"), [])
+
+    for method in ("response_url", "chat.postEphemeral", "chat.postMessage"):
+        slack.fail(method, status=503)
+    monkeypatch.setattr("tests.rig.slack.server.ACK_LIMIT", 0.5 if slack.sockets else 60)
+    bot.then(refuse)
+    with pytest.raises(AssertionError, match=r"no ack|answered 500"):
+        await alice.type("/magi Ship?")
+
+
+async def test_a_refusal_is_said_before_the_ack(slack, bot, alice):
+    held = slack.fail("response_url", hold=True)
+    bot.then(lambda interaction: hand_back(interaction, note("Try again"), []))
+    asking = asyncio.create_task(alice.type("/magi Ship?"))
+    await held.reached.wait()
+    await bot.interaction.role()  # a round trip, in which an early ack would arrive
+    assert slack.ack_seconds == []
+    held.release()
+    assert [seen.text for seen in (await asking).private] == ["Try again"]
 
 
 async def test_in_a_flood_acks_are_not_held(slack, bot, alice, monkeypatch):
