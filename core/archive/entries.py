@@ -8,7 +8,7 @@ follow: that is how an export that was cut short differs from one of the first r
 import json
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from core.council.active_personas import PersonaVersion
 from core.council.decision import Decision
@@ -29,6 +29,16 @@ Number = Annotated[int, Field(ge=1, le=HIGHEST_NUMBER)]
 
 # JSON allows these inside a string, but many readers take them for the end of a line.
 _LINE_BREAKS = {"\x85": r"\u0085", "\u2028": r"\u2028", "\u2029": r"\u2029"}
+
+
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("it holds a NUL character")
+    return text
+
+
+ColumnText = Annotated[str, AfterValidator(_without_nul)]
+"""Stored as it is, and not inside JSON. PostgreSQL takes no NUL there."""
 
 
 class PlanEntry(PostedPlan):
@@ -60,8 +70,8 @@ class PersonaEntry(PersonaVersion):
 
 
 class PreferenceEntry(Scoped):
-    name: str
-    value: str
+    name: ColumnText
+    value: ColumnText
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
@@ -84,7 +94,7 @@ class PollEntry(Scoped):
     key: str
     """The decision's."""
     votes: tuple[TeamVote, ...] = ()
-    voters: tuple[str, ...] = ()
+    voters: tuple[ColumnText, ...] = ()
     """Hashes of those who have voted, in an order of their own, so that nobody votes twice."""
     council: Decision | None = None
     """The decision with the council's result, where that is withheld."""
