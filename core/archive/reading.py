@@ -15,10 +15,11 @@ from core.council.decision import Decision, State
 from core.council.report import tally_of
 from core.locales import Phrase, phrase
 from core.method.plan_draft import PlanDraft
-from core.records import TERMINAL, Record
+from core.records import HIGHEST_NUMBER, TERMINAL, Record
 from core.secrets import mask_secrets
 
 _IDENTIFIERS = ("key", "platform", "workspace", "channel", "asker", "author")
+_LONGEST_DRAFT_KEY = 40
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _REMEDY = f'export again or, if you chose the lines yourself, end them with {{"record": "{END}"}}'
 _ID_SHAPES = {"slack": re.compile(r"[TE][A-Z0-9]{2,}"), "discord": re.compile(r"\d{15,20}")}
@@ -104,9 +105,16 @@ def _entry(given: Json, destination: Destination) -> Entry:
     for sentence in _sentences(entry):
         if not can_be_said(sentence):
             raise ValueError(f"this MAGI has no message {sentence.code!r}; upgrade it")
-    if isinstance(entry, PlanDraft) and entry.awaits_model:
-        return entry.but(error=phrase("transfer.draft_interrupted"))
-    return entry
+    return _usable_draft(entry) if isinstance(entry, PlanDraft) else entry
+
+
+def _usable_draft(draft: PlanDraft) -> PlanDraft:
+    """Its buttons carry its key and its base, and no job comes with it."""
+    if len(draft.key) > _LONGEST_DRAFT_KEY or ":" in draft.key:
+        raise ValueError(f"key: must have at most {_LONGEST_DRAFT_KEY} characters, and no colon")
+    if draft.base and not all(1 <= number <= HIGHEST_NUMBER for _, number in draft.base):
+        raise ValueError(f"base: its numbers must be between 1 and {HIGHEST_NUMBER}")
+    return draft.but(error=phrase("transfer.draft_interrupted")) if draft.awaits_model else draft
 
 
 def _of_its_kind(fields: Json) -> Entry:
