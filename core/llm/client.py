@@ -79,7 +79,6 @@ class ChatModel:
                 _deadline.reset(token)
 
     async def complete(self, prompt: Prompt) -> Answer:
-        connection = await self._open()
         known = self._link.terms
         if prompt.offers_ability and Feature.ABILITY in known.refused:
             raise CallsFunctions(phrase("model.calls_functions"))
@@ -87,7 +86,7 @@ class ChatModel:
             known = replace(known, ceiling=max(known.ceiling, prompt.reply_tokens))
         steps, spent = Steps(known, prompt.reply_tokens), 0
         while True:
-            completion, sent = await self._send(connection, prompt, steps)
+            completion, sent = await self._send(prompt, steps)
             answer = self._answer(prompt, completion, saw_images=Feature.IMAGES in sent)
             spent += answer.tokens
             only_thought = completion.reasoning and not answer.text.strip()
@@ -99,12 +98,11 @@ class ChatModel:
                 continue
             return replace(answer, tokens=spent)
 
-    async def _send(
-        self, connection: "Connection", prompt: Prompt, steps: Steps
-    ) -> tuple[Completion, set[Feature]]:
+    async def _send(self, prompt: Prompt, steps: Steps) -> tuple[Completion, set[Feature]]:
         """Step down and try again until the model speaks. Also return what that request used."""
         tries = 0
         while True:
+            connection = await self._open()  # the embedded engine may have died since the last try
             body = request_body(prompt, self._endpoint, self._settings.max_tokens, steps.terms)
             try:
                 return await self._request(connection, body), features_of(body, steps.terms)

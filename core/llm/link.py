@@ -77,12 +77,12 @@ class Link:
     async def _address(self) -> tuple[str, str]:
         endpoint = self._endpoint
         if endpoint.kind is ModelKind.EMBEDDED:
-            server = await start_embedded(
-                self._settings.local_model, self._settings.local_threads, self._progress
-            )
-            self._opened.callback(server.close)
-            self._server = server
-            return server.base_url, server.api_key
+            if self._server is None:  # else an earlier opening was interrupted after this step
+                self._server = await start_embedded(
+                    self._settings.local_model, self._settings.local_threads, self._progress
+                )
+                self._opened.callback(self._server.close)
+            return self._server.base_url, self._server.api_key
         if endpoint.base_url == OPENAI_URL and not endpoint.api_key:
             raise SetupError(
                 f"{endpoint.model_setting} names a hosted model, but there is no key. Set "

@@ -1,13 +1,15 @@
 """llama.cpp's OpenAI-compatible server, as a program that `server.py` starts.
 
 It has a process of its own because loading a model holds Python's interpreter lock, which would
-stop the bot from answering. It reads its settings from stdin, prints its address, and ends when
-stdin closes, so it cannot outlive the bot.
+stop the bot from answering. It reads its settings from stdin, prints its address or why it has
+none, and ends when stdin closes, so it cannot outlive the bot.
 """
 
 import json
 import os
+import signal
 import sys
+from contextlib import suppress
 
 CONTEXT_TOKENS = 4096
 """The room in one slot for a prompt and its reply."""
@@ -22,7 +24,15 @@ _SLOTS = 2
 def serve(model_file: str, threads: int, api_key: str, slot_folder: str) -> None:
     # Threads that spin while they wait for each other crawl on a busy machine.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
-    import xllamacpp
+    # A Windows console or a service manager signals every process, and the bot may have a vote to
+    # finish.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
+    try:
+        import xllamacpp
+    except (ImportError, OSError) as error:
+        print(ascii(error), flush=True)
+        return
 
     params = xllamacpp.CommonParams()
     params.model.path = model_file
@@ -38,8 +48,9 @@ def serve(model_file: str, threads: int, api_key: str, slot_folder: str) -> None
     except RuntimeError:
         sys.exit(BAD_MODEL)
     server.handle_completions({"prompt": "Hi", "n_predict": 1})  # an answer shows that it is ready
-    print(server.listening_address, flush=True)
-    sys.stdin.read()
+    with suppress(OSError):  # the bot ended while the model was loading
+        print(server.listening_address, flush=True)
+        sys.stdin.read()
     os._exit(0)  # without waiting for an answer that is being written
 
 

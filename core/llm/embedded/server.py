@@ -113,9 +113,10 @@ async def _load(path: Path, threads: int) -> EmbeddedServer:
     )
     try:
         assert process.stdout
-        if address := (await asyncio.to_thread(process.stdout.readline)).strip():
-            return EmbeddedServer(process, address, api_key, path)
-        raise _failure(path, await asyncio.to_thread(process.wait))
+        said = (await asyncio.to_thread(process.stdout.readline)).strip()
+        if said.startswith("http://"):
+            return EmbeddedServer(process, said, api_key, path)
+        raise _cannot_run(said) if said else _failure(path, await asyncio.to_thread(process.wait))
     except BaseException:
         _end(process)
         raise
@@ -144,7 +145,10 @@ def _failure(path: Path, exit_code: int) -> SetupError:
             f"Could not load the model in {path}. It may be damaged, not a GGUF file, or too large "
             "for the memory. Delete it to fetch it again, or set MAGI_LOCAL_MODEL to another."
         )
+    return _cannot_run(f"its engine ended with code {exit_code}, perhaps for lack of memory")
+
+
+def _cannot_run(cause: str) -> SetupError:
     return SetupError(
-        f"The embedded model cannot run here: its engine ended with code {exit_code}, perhaps for "
-        "lack of memory. Name a hosted model in MAGI_MODEL."
+        f"The embedded model cannot run here: {cause}. Name a hosted model in MAGI_MODEL."
     )

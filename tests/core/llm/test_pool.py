@@ -2,7 +2,7 @@ import asyncio
 import subprocess
 import sys
 from types import SimpleNamespace
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
@@ -39,6 +39,31 @@ async def test_the_embedded_model_is_loaded_once_for_all(pool, embedded):
         assert (models.shared.name, models.shared.kind, embedded) == ("a", ModelKind.EMBEDDED, [])
         await asyncio.gather(models.start(), *(ask(models.for_unit(unit)) for unit in Unit))
     assert embedded == [("start", "a.gguf", 3), "close"]
+
+
+async def test_a_call_outlives_the_death_of_the_engine(pool, provider, monkeypatch):
+    first = SimpleNamespace(base_url=provider.url, api_key="first", running=True, close=Mock())
+    second = SimpleNamespace(**vars(first) | {"api_key": "second"})
+    monkeypatch.setattr("core.llm.link.start_embedded", AsyncMock(side_effect=[first, second]))
+
+    def answer(body):
+        if provider.keys[-1] == "second":
+            return {"pattern": []}
+        first.running = False
+        return error(503, "")
+
+    provider.answers(casper=answer)
+    assert read_object(await ask((await pool(MAGI_MODEL="")).shared)) == {"pattern": []}
+
+
+async def test_an_interrupted_opening_leaves_no_second_engine(pool, embedded, monkeypatch):
+    warm_up = AsyncMock(side_effect=[asyncio.CancelledError, None])
+    monkeypatch.setattr("core.llm.connection.Connection.warm_up", warm_up)
+    models = await pool(MAGI_MODEL="")
+    with pytest.raises(asyncio.CancelledError):
+        await models.start()
+    await models.start()
+    assert embedded == [("start", None, None)]
 
 
 async def test_the_embedded_model_is_kept_brief_and_gets_no_hosted_key(pool, provider, embedded):

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import signal
 import threading
 from types import SimpleNamespace
 
@@ -52,6 +53,27 @@ async def test_an_engine_that_was_killed_is_started_again(hub, settings):
         await models.start()
         assert len(set(psutil.Process().children()) - before - {engine}) == 1
     assert set(psutil.Process().children()) <= before
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+async def test_the_engine_outlasts_a_signal_to_stop_but_not_the_bot(hub, stop):
+    server = await start_embedded(None, 1, Progress())
+    try:
+        server._process.send_signal(stop)
+        assert [await status_of(server, server.api_key) for _ in range(3)] == [200] * 3
+        server._process.stdin.close()  # as when the bot is killed
+        assert await asyncio.to_thread(server._process.wait) == 0
+    finally:
+        server.close()
+
+
+async def test_an_engine_that_cannot_be_imported_says_why(tmp_path, monkeypatch, capfd):
+    (tmp_path / "any.gguf").touch()
+    (tmp_path / "xllamacpp.py").write_text("raise OSError('libgomp.so.1 is missing')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(SetupError, match=r"libgomp\.so\.1 is missing.*MAGI_MODEL"):
+        await start_embedded("any.gguf", 1, Progress())
+    assert "Traceback" not in capfd.readouterr().err
 
 
 async def test_the_model_reads_the_turns_and_nothing_that_changes_by_the_day(hub):
