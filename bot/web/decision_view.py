@@ -9,7 +9,7 @@ from bot.views.words import Words
 from bot.web.requests import Json
 from bot.web.spans import lines, spans
 from core.council.decision import Decision, State
-from core.council.opinion import WhyQuestion
+from core.council.opinion import Opinion, WhyQuestion
 from core.council.report import tally_of, unanimity_of
 from core.council.units import Unit
 from core.council.vote_input import ClerkResult
@@ -82,10 +82,17 @@ def _unit(decision: Decision, unit: Unit, words: Words) -> Json:
         "role": council.role_word(decision.roles.get(unit, ""), words),
         "colour": "idle" if idle else council.colour_of(decision, unit).name.lower(),
         "thinking": opinion is None and not idle,
+        "writing": unit in decision.at_work and not (decision.closed or decision.hidden),
         "stance": resting if idle else council.stance_word(decision, unit, words),
         "shield": resting if idle else board.shield_word(decision, unit),
-        "opinion": opinion
-        and opinion.model_dump(mode="json") | {"error": opinion.error and words.of(opinion.error)},
+        "opinion": _opinion(opinion, words) if opinion and not opinion.awaits_reasons else None,
+    }
+
+
+def _opinion(opinion: Opinion, words: Words) -> Json:
+    return opinion.model_dump(mode="json") | {
+        "error": opinion.error and words.of(opinion.error),
+        "confidence": opinion.confidence if opinion.has_confidence else None,
     }
 
 

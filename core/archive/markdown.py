@@ -85,7 +85,7 @@ def opinion_paragraphs(opinion: Opinion, language: Language) -> Iterator[str]:
         *_grounds(opinion),
         *(("advice.quotes", quote) for quote in opinion.quotes),
         *(("advice.fixes", dotted(fix.task, fix.flaw, fix.fix)) for fix in opinion.fixes),
-        ("transfer.confidence", "" if opinion.failed else f"{opinion.confidence:.2f}"),
+        ("transfer.confidence", f"{opinion.confidence:.2f}" if opinion.has_confidence else ""),
         ("transfer.abilities", ", ".join(call.tool for call in opinion.tool_calls)),
         ("transfer.model", opinion.model),
     )

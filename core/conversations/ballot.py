@@ -51,7 +51,7 @@ async def take_side(
         return await cast_ballot(unit, vote_input, personas, model, ability)
     prompt = for_stance_alone(ballot_prompt(unit, vote_input, personas, model, None))
     opinion = await hear(prompt, unit, vote_input, model, None)
-    return _signed(opinion.but(awaits_reasons=not opinion.failed), personas)
+    return _signed(opinion.but(awaits_reasons=not opinion.failed, confidence=0), personas)
 
 
 async def give_reasons(

@@ -176,7 +176,7 @@ class Decision(Scoped):
 
     @property
     def confidence_avg(self) -> float | None:
-        confidences = [each.confidence for each in self.opinions if not each.failed]
+        confidences = [each.confidence for each in self.opinions if each.has_confidence]
         return round(fmean(confidences), 2) if confidences else None
 
     @property

@@ -6,6 +6,8 @@ from core.council.units import Stance, Unit
 from core.locales import Phrase, phrase
 from core.records import Record
 
+_NO_REASONS = "note.no_reasons"
+
 
 class Fingerprint(Record):
     """Which text of a persona or of the contract was in force."""
@@ -77,6 +79,12 @@ class Opinion(Record):
         return self.error is not None
 
     @property
+    def has_confidence(self) -> bool:
+        """A unit states it with its reasons."""
+        gave_none = self.warning is not None and self.warning.code == _NO_REASONS
+        return not (self.failed or self.awaits_reasons or gave_none)
+
+    @property
     def gist(self) -> str:
         return self.headline or self.reason
 
@@ -85,7 +93,7 @@ class Opinion(Record):
         if whole.awaits_reasons:
             return self
         if whole.failed or whole.stance is not self.stance:
-            warning = phrase("note.no_reasons", cause=whole.error or "")
+            warning = phrase(_NO_REASONS, cause=whole.error or "")
             kept = self.but(awaits_reasons=False, warning=warning)
         else:
             kept = whole

@@ -21,6 +21,8 @@ def advice_parts(decision: Decision, words: Words) -> tuple[Part, ...]:
         return (summing_up,)
     if decision.awaits_advice:
         return (Small(line(words("advice.awaited"))),)
+    if decision.at_work and not (decision.awaited or decision.closed):
+        return (Small(line(words("advice.reasons_awaited"))),)
     opinion = deciding_opinion(decision) if decision.state is State.DECIDED else None
     if opinion is None:
         return ()

@@ -95,7 +95,7 @@ def _listed(title: str, *items: str) -> Line:
 
 
 def provenance(opinion: Opinion, words: Words) -> Line:
-    confidence = None if opinion.failed else f"CONF {opinion.confidence:.2f}"
+    confidence = f"CONF {opinion.confidence:.2f}" if opinion.has_confidence else None
     model = opinion.model and words("council.model", model=opinion.model)
     return dotted(model, confidence, f"{opinion.latency_ms / 1000:.1f}s")
 

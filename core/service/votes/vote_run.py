@@ -130,11 +130,14 @@ class _VoteRun:
                 await self._store(await self._next_results())
         for unit in [] if self.decision.closed else self.decision.awaited:
             self.calls.add(asyncio.create_task(self._ballot(unit, vote_input)))
+        while not self.decision.closed and (
+            self.decision.awaited or self.decision.clerk_result is None
+        ):
+            await self._store(await self._next_results())
+        # Only reasons can be owed now, and the model still holds the last unit's prompt.
+        for unit in [] if self.decision.closed else reversed(self.decision.at_work):
+            self.calls.add(asyncio.create_task(self._ballot(unit, vote_input)))
         while not self.decision.closed:
-            if not self.calls:
-                # Only reasons are owed, and the model still holds the last unit's prompt.
-                for unit in reversed(self.decision.at_work):
-                    self.calls.add(asyncio.create_task(self._ballot(unit, vote_input)))
             await self._store(await self._next_results())
 
     async def _ballot(self, unit: Unit, vote_input: VoteInput) -> Opinion:

@@ -1,10 +1,19 @@
 """On the embedded model, the verdict does not wait for anybody's reasons."""
 
+import asyncio
+
 import pytest
 
+from bot.views.votes.card import decision_card
+from bot.views.votes.opinions import opinion_reply
+from bot.views.words import Words
+from bot.web.decision_view import decision_view
+from core.archive.markdown import opinion_paragraphs
 from core.council.decision import State
 from core.council.new_decisions import Asked
+from core.council.report import decision_json
 from core.council.units import Stance, Unit, Verdict
+from core.ledger import decisions
 from core.llm.model import ModelError
 from core.locales import phrase
 from core.prompts.prompt import ModelKind
@@ -80,3 +89,34 @@ async def test_a_resumed_vote_asks_only_for_the_reasons(magi, embed):
     decision = await deliberate(magi.context, key)
     assert [each.reason for each in decision.opinions] == ["Nobody is at home."] * 3
     assert (decision.verdict, len(model.prompts)) == (Verdict.REJECT, 3)
+
+
+@pytest.mark.parametrize("ended", [False, True])
+async def test_how_a_stance_without_reasons_is_shown(magi, embed, ended):
+    embed(YES, YES, YES, Killed())
+    key = await asked(magi)
+    with pytest.raises(Killed):
+        await deliberate(magi.context, key)
+    if ended:
+        await abandon(magi.context, key)
+    async with magi.context.ledger.read() as tx:
+        decision = await decisions.get(tx, key)
+    opinion, page = decision.opinions[0], decision_view(decision, Words(decision.language))
+
+    assert (opinion.confidence, decision_json(decision)["confidenceAvg"]) == (0, None)
+    assert ("writing their reasons" in repr(decision_card(decision))) is not ended
+    assert "CONF" not in repr(opinion_reply(decision, opinion))
+    assert "0.00" not in "".join(opinion_paragraphs(opinion, decision.language))
+    for unit in page["units"]:
+        assert (unit["shield"], unit["thinking"], unit["writing"]) == ("APPROVE", False, not ended)
+        assert (unit["opinion"] and unit["opinion"]["confidence"]) is None
+
+
+async def test_the_reasons_do_not_wait_for_a_clerk_that_was_given_up(magi, embed, monkeypatch):
+    monkeypatch.setattr("core.service.votes.vote_run.CLERK_GRACE_SECONDS", 0)
+    monkeypatch.setattr(
+        "core.service.votes.vote_run.consult_clerk", lambda *_: asyncio.Event().wait()
+    )
+    embed(YES | {"reason": "It purrs."})
+    decision = await asyncio.wait_for(deliberate(magi.context, await asked(magi)), 10)
+    assert [each.reason for each in decision.opinions] == ["It purrs."] * 3

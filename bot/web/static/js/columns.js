@@ -74,18 +74,18 @@ function column(seat) {
   element.show = (unit, language) => {
     const { opinion } = unit;
     element.dataset.colour = unit.colour;
-    element.classList.toggle("thinking", Boolean(unit.thinking));
+    element.classList.toggle("thinking", Boolean(unit.writing));
     role.textContent = unit.role || seat.role;
     body.lang = writing.lang = language ?? "";
     lamp.show(unit.stance);
     body.show(opinion ?? null);
     foot.show({
       model: opinion ? opinion.model : seat.model,
-      confidence: opinion && !opinion.error && opinion.confidence.toFixed(2),
+      confidence: opinion?.confidence?.toFixed(2),
     });
     if (thinking && opinion && effectsOn() && !writing.textContent) typeOut(body);
-    if (!unit.thinking) writing.textContent = "";
-    thinking = unit.thinking;
+    if (!unit.writing) writing.textContent = "";
+    thinking = unit.writing;
   };
   return element;
 }
