@@ -12,7 +12,7 @@ from core.council.reply_formats import STANCE_FIRST, ReplyFormat, short_format, 
 from core.council.units import Stance
 from core.council.vote_input import VoteInput
 from core.prompts.prompt import Message, Prompt
-from core.prompts.writing import as_json, choice_schema, joined, object_schema
+from core.prompts.writing import as_json, choice_schema, defused, joined, object_schema
 
 ABILITY_TOKENS = 700
 
@@ -23,7 +23,11 @@ and you will get the result:
 {{"action": "tool", "tool": "{name}", "args": {{...}}}}
 {manual}"""
 
-_EVIDENCE_CUE = "Check the evidence for anything that speaks against it."
+_READ_FOR = "Read the evidence to answer this: {question}"
+"""A small model notices the deciding fact more often if it knows the question as it reads."""
+_EVIDENCE_CUE = (
+    "Check the evidence for anything that speaks against it. If something serious does, say no."
+)
 """A small model leans towards yes once it has read a document."""
 _CHOICE_CUE = "Given the facts, which option is best?"
 
@@ -52,8 +56,10 @@ def prompt_with_examples(
         messages += [Message("user", material(example)), Message("assistant", as_json(answer))]
     reply = short_format(vote_input)
     outlook, cue = split_cue(coached(persona))
-    check = _EVIDENCE_CUE if any(each.text for each in vote_input.evidence) else ""
+    reads = any(each.text for each in vote_input.evidence)
+    check = _EVIDENCE_CUE if reads else ""
     request = joined(
+        _READ_FOR.format(question=defused(vote_input.question)) if reads else "",
         material(vote_input),
         outlook,
         _offer(ability),
