@@ -85,7 +85,7 @@ async def _run(cases: list["Case"], *, quick: bool, fresh: bool) -> "Scores":
 
 @contextmanager
 def _progress(total: int) -> Iterator[Callable[["Scores"], None]]:
-    """A bar in a terminal, and a line for every tenth case in a log. Failures show at once."""
+    """A bar in a terminal, and a line for each case in a log. Failures show at once."""
     from rich.progress import MofNCompleteColumn, Progress
 
     stderr, done, causes = console(stderr=True), count(1), set[str]()
@@ -97,8 +97,8 @@ def _progress(total: int) -> Iterator[Callable[["Scores"], None]]:
 
         def advance(scores: "Scores") -> None:
             bar.advance(task)
-            if (number := next(done)) % 10 == 0 and bar.disable:
-                warn(f"Judged {number} of {total} cases.")
+            if bar.disable:
+                warn(f"Judged {next(done)} of {total} cases.")
             for cause in scores.errors.keys() - causes:
                 causes.add(cause)
                 warn(f"A call failed. {cause}")
