@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +21,7 @@ from core.secrets import mask_secrets
 
 _IDENTIFIERS = ("key", "platform", "workspace", "channel", "asker", "author")
 _LONGEST_DRAFT_KEY = 40
+_EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _REMEDY = f'export again or, if you chose the lines yourself, end them with {{"record": "{END}"}}'
 _ID_SHAPES = {"slack": re.compile(r"[TE][A-Z0-9]{2,}"), "discord": re.compile(r"\d{15,20}")}
@@ -102,9 +104,7 @@ def _entry(given: Json, destination: Destination) -> Entry:
     if "/" in str(fields["platform"]):
         raise ValueError("platform: it holds a slash")
     entry = _of_its_kind(fields)
-    for sentence in _sentences(entry):
-        if not can_be_said(sentence):
-            raise ValueError(f"this MAGI has no message {sentence.code!r}; upgrade it")
+    _check_parts(entry)
     return _usable_draft(entry) if isinstance(entry, PlanDraft) else entry
 
 
@@ -137,14 +137,18 @@ def _with_its_opinions(decision: Decision, fields: Json) -> Decision:
     return decision
 
 
-def _sentences(value: object) -> Iterator[Phrase]:
-    """Every coded sentence, however deep in the entry it lies."""
+def _check_parts(value: object) -> None:
+    """Every coded sentence and every time can be shown, however deep in the entry it lies."""
     if isinstance(value, Phrase):
-        yield value
+        if not can_be_said(value):
+            raise ValueError(f"this MAGI has no message {value.code!r}; upgrade it")
+    elif isinstance(value, datetime) and value.tzinfo:
+        if not _EARLIEST <= value <= _LATEST:
+            raise ValueError(f"the time {value.isoformat()} is outside the years 1 to 9999 in UTC")
     elif isinstance(value, Record | dict | tuple | list):
         named = vars(value) if isinstance(value, Record) else value
         for part in named.values() if isinstance(named, dict) else named:
-            yield from _sentences(part)
+            _check_parts(part)
 
 
 def _masked(value: Any) -> Any:

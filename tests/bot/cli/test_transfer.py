@@ -257,6 +257,7 @@ def draft_line(**fields):
         (draft_line(key="a:b"), "key: must have at most 40 characters, and no colon"),
         (draft_line(key="a" * 41), "key: must have at most 40 characters, and no colon"),
         (draft_line(base={"seq": 10**80, "revision": 1}), "base: its numbers must be between"),
+        (draft_line(updatedAt="9999-12-31T23:59:59-23:00"), "outside the years 1 to 9999"),
         (draft_line(changes=[{"code": "plan.no_such"}]), "has no message 'plan.no_such'"),
         (draft_line(remarks=[{"code": "no.such"}]), "has no message 'no.such'"),
     ],

@@ -50,5 +50,5 @@ class Echo:
     }
 
     async def use(self, args):
-        output = args.get("text", "text is missing")
+        output = str(args.get("text", "text is missing"))
         return ToolCall(tool=self.name, args=dict(args), ok="text" in args, output=output)
