@@ -28,7 +28,7 @@ from core.ledger.tables import jobs, scheduled_jobs
 _TAKEN_AT_ONCE = 100
 
 _THE_JOB = and_(jobs.c.kind == bindparam("its_kind"), jobs.c.subject == bindparam("its_subject"))
-_GENERATION = Quick(select(jobs.c.generation).where(_THE_JOB))
+_RUN_AGAIN = Quick(update(jobs).where(_THE_JOB).values(failures=0).returning(jobs.c.generation))
 _CLOSE = Quick(
     delete(jobs)
     .where(_THE_JOB, jobs.c.generation == bindparam("generation"))
@@ -52,10 +52,10 @@ async def request(tx: Transaction, job: Job) -> bool:
 
 
 async def finish(tx: Transaction, job: Job, generation: int) -> int | None:
-    """Close the job, or return the later generation that it still has to run for."""
+    """Close the job, or return the later generation that it must run for, with fresh tries."""
     if await tx.run(_CLOSE, **_which(job), generation=generation):
         return None
-    later: int | None = await tx.value(_GENERATION, **_which(job))
+    later: int | None = await tx.value(_RUN_AGAIN, **_which(job))
     return later
 
 

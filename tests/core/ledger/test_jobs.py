@@ -32,6 +32,15 @@ async def test_a_finished_job_is_new_again_with_no_failures(ledger):
     assert await write(ledger, jobs.count_failure, JOB) == 1
 
 
+async def test_the_failures_of_one_run_do_not_count_against_the_next(ledger):
+    await write(ledger, jobs.request, JOB)
+    await write(ledger, jobs.count_failure, JOB)
+    await write(ledger, jobs.request, JOB)
+
+    assert await write(ledger, jobs.finish, JOB, 1) == 2
+    assert await write(ledger, jobs.count_failure, JOB) == 1
+
+
 async def test_unfinished_jobs_are_listed_by_platform(ledger):
     await write(ledger, jobs.request, JOB)
     await write(ledger, jobs.request, Job("draw", "key-2", "discord", "1"))
