@@ -118,7 +118,8 @@ def clerk_prompt(vote_input: VoteInput, kind: ModelKind) -> Prompt:
     texts = joined(*(each.text for each in vote_input.evidence), vote_input.context)
     excerpt = _ends(texts, 200 if kind is ModelKind.EMBEDDED else 2000)
     message = joined(
-        today(vote_input),
+        # After a date, the embedded model finds hardly anything critical.
+        "" if kind is ModelKind.EMBEDDED else today(vote_input),
         excerpt and quoted("context", excerpt),
         defused(joined(vote_input.question, " / ".join(vote_input.options))),
     )

@@ -53,7 +53,8 @@ def test_every_prompt_has_the_date_and_quotes_the_evidence():
     for asked in (prompt.messages[-1].content for prompt in prompts):
         assert "Tuesday, 2026-03-03" in asked and "We run a clinic." in asked
         assert asked.count("</evidence>") == 2 and "[big.pdf] (not read" in asked
-    assert "Tuesday" in clerk_prompt(decision.vote_input, ModelKind.EMBEDDED).messages[-1].content
+    for kind, dated in ((ModelKind.HOSTED, True), (ModelKind.EMBEDDED, False)):
+        assert ("Tuesday" in clerk_prompt(decision.vote_input, kind).messages[-1].content) is dated
 
 
 def test_only_a_hosted_model_gets_the_check_and_an_edited_persona_is_left_alone():
