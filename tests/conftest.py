@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 import shutil
 
@@ -11,6 +12,12 @@ from tests.rig.model import LoopbackModel
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from walking every module and test again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -174,6 +174,7 @@ async def test_an_interrupted_vote_is_closed_with_the_answers_so_far(model):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.slow
 async def test_a_vote_whose_terminal_is_gone_does_not_stay_open(model, ending):
     model.hold()
     process = await asyncio.create_subprocess_exec(*COMMAND, "ask", "Adopt a cat?", stderr=PIPE)
