@@ -15,6 +15,8 @@ from tests.process.people import (
 )
 from tests.rig.model import UNITS
 
+pytestmark = pytest.mark.slow
+
 
 @over_http
 async def test_a_vote_a_review_and_a_draft_are_finished_after_a_crash(server, stage, model):
@@ -38,7 +40,6 @@ async def test_a_vote_a_review_and_a_draft_are_finished_after_a_crash(server, st
     assert calls(model) == [2, 2, 4] and len(model.requests("plan")) == 2
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("start", [ask, submit_plan])
 async def test_a_crash_before_any_answer_repeats_only_the_calls_in_flight(
     server, stage, model, start
@@ -56,7 +57,6 @@ async def test_a_crash_before_any_answer_repeats_only_the_calls_in_flight(
     assert [card.colours for card in stage.messages()] == [APPROVED] and calls(model) == [2, 2, 2]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("start", [ask, submit_plan])
 async def test_a_crash_at_any_step_of_the_delivery_costs_no_call(server, stage, model, start):
     """Slack holds the verdict's edit or one of the replies, before or after taking it."""
@@ -84,7 +84,6 @@ async def test_a_crash_at_any_step_of_the_delivery_costs_no_call(server, stage, 
     assert calls(model) == [len(cases)] * 3
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("start", [ask, submit_plan])
 async def test_a_card_posted_just_before_a_crash_is_found_again(server, stage, model, start):
     model.hold()
@@ -98,7 +97,6 @@ async def test_a_card_posted_just_before_a_crash_is_found_again(server, stage, m
     assert [card.colours for card in stage.messages()] == [APPROVED]
 
 
-@pytest.mark.slow
 async def test_a_finished_draft_is_delivered_after_a_crash_and_not_written_again(
     server, stage, model
 ):

@@ -157,6 +157,7 @@ async def test_on_a_terminal_the_view_is_drawn_as_votes_arrive(model, monkeypatc
     assert "votes:" not in out
 
 
+@pytest.mark.slow
 async def test_an_interrupted_vote_is_closed_with_the_answers_so_far(model):
     model.hold("balthasar", "casper")
     process = await asyncio.create_subprocess_exec(*COMMAND, "ask", "Adopt a cat?", stderr=PIPE)
