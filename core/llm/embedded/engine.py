@@ -22,8 +22,6 @@ _SLOTS = 2
 
 
 def serve(model_file: str, threads: int, api_key: str, slot_folder: str) -> None:
-    # Threads that spin while they wait for each other crawl on a busy machine.
-    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     # A Windows console or a service manager signals every process, and the bot may have a vote to
     # finish.
     for stop in (signal.SIGINT, signal.SIGTERM):
