@@ -16,6 +16,8 @@ from tests.rig.terminal import COMMAND, run_magi
 from tests.scenarios.plans import JSON, MARKDOWN
 from tests.scenarios.test_programs import both, token_from_chat
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 async def server(team, monkeypatch):
@@ -32,7 +34,6 @@ async def test_an_agent_gets_its_plan_signed_off_over_http(team):
         await mend_revise_and_hear_the_approval(client, team)
 
 
-@pytest.mark.slow
 @both
 async def test_an_agent_gets_its_plan_signed_off_over_stdio(team):
     env = {name: os.environ[name] for name in ("MAGI_URL", "MAGI_TOKEN")}

@@ -16,6 +16,8 @@ from tests.rig.postgres import set_read_only
 from tests.rig.team import discord_only, slack_only
 from tests.scenarios import plans
 
+pytestmark = pytest.mark.slow
+
 QUESTION = "Should standup move to 10:15?"
 APPROVED = [Colour.BLUE] * 3
 

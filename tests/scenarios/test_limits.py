@@ -10,6 +10,8 @@ from tests.rig.model import TOKENS_PER_CALL
 from tests.rig.team import discord_only, slack_only
 from tests.scenarios import plans
 
+pytestmark = pytest.mark.slow
+
 QUESTION = "Should standup move to 10:15?"
 VOTE_TOKENS = 5 * TOKENS_PER_CALL
 

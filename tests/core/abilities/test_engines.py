@@ -15,6 +15,8 @@ from core.abilities.scripts.engines import BUILT_IN, MAX_TASKS, bubblewrapped
 from core.abilities.scripts.watchdog import run_watched
 from core.abilities.settings import AbilitySettings
 
+pytestmark = pytest.mark.slow
+
 CANARY = "canary-4417"
 
 
@@ -208,7 +210,6 @@ async def test_files_variables_and_the_network_are_out_of_reach(engine, scripts,
     assert CANARY not in call.output
 
 
-@pytest.mark.slow
 async def test_a_large_allocation_is_stopped(engine, scripts):
     async with leaving_no_process():
         call = await run(engine, scripts.allocate)
@@ -216,7 +217,6 @@ async def test_a_large_allocation_is_stopped(engine, scripts):
     assert "memory" in call.output.lower()
 
 
-@pytest.mark.slow
 async def test_a_flood_of_output_is_stopped(engine, scripts):
     async with leaving_no_process():
         call = await run(engine, scripts.flood)
@@ -225,7 +225,6 @@ async def test_a_flood_of_output_is_stopped(engine, scripts):
     assert "output limit" in call.output
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python", "bash"], indirect=True)
 async def test_a_cancelled_vote_takes_its_script_along(engine, scripts):
     async with leaving_no_process() as seen:
@@ -237,7 +236,6 @@ async def test_a_cancelled_vote_takes_its_script_along(engine, scripts):
             await vote
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["cpython"], indirect=True)
 async def test_the_number_of_processes_is_limited(engine):
     code = """
@@ -254,7 +252,6 @@ print(started)
     assert 0 < int(call.output) < MAX_TASKS
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("engine", "code", "output"),
     [
@@ -271,7 +268,6 @@ async def test_any_text_and_the_last_value_come_back(engine, code, output):
     assert (call.ok, call.output) == (True, output)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python"], indirect=True)
 async def test_an_error_comes_back_with_its_line_and_the_output_so_far(engine):
     call = await run(engine, "print('so far')\nimport numpy")
