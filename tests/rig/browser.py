@@ -36,6 +36,11 @@ class Panel:
         controls = self.page.get_by_role("button", name=name, exact=True)
         await controls.or_(self.page.get_by_role("link", name=name, exact=True)).last.click()
 
+    async def choose_language(self, label, language):
+        """The page reloads, which would interrupt the test's next navigation."""
+        async with self.page.expect_event("load"):
+            await self.page.get_by_label(label).select_option(language)
+
     async def type(self, label, text):
         await self.page.get_by_role("textbox", name=label).last.fill(text)
 

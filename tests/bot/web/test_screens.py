@@ -158,10 +158,10 @@ async def test_personas_history_and_a_lost_connection(panel, api, monkeypatch):
     await page.context.set_offline(False)
     await panel.shows("No.0003")
     panel.forgive("net::ERR_")
-    await page.get_by_label("Language").select_option("ja")
+    await panel.choose_language("Language", "ja")
     await panel.shows("モデルをダウンロードしています")
     await panel.examine("japanese")
-    await page.get_by_label("言語").select_option("en")
+    await panel.choose_language("言語", "en")
 
     await panel.sign_in(
         SessionCaller(scope=TERMINAL, person="rei", language="en", granted=Role.MEMBER)
