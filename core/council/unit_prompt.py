@@ -12,9 +12,18 @@ from core.council.reply_formats import STANCE_FIRST, ReplyFormat, short_format, 
 from core.council.units import Stance
 from core.council.vote_input import VoteInput
 from core.prompts.prompt import Message, Prompt
-from core.prompts.writing import as_json, choice_schema, defused, joined, object_schema
+from core.prompts.writing import (
+    TEXT,
+    as_json,
+    choice_schema,
+    defused,
+    joined,
+    object_schema,
+    quoted,
+)
 
 ABILITY_TOKENS = 700
+FINDING_TOKENS = 150
 
 _ABILITY = """\
 You have one ability, which you may use up to {calls} times before you vote. Use it only if its \
@@ -25,10 +34,10 @@ and you will get the result:
 
 _READ_FOR = "Read the evidence to answer this: {question}"
 """A small model notices the deciding fact more often if it knows the question as it reads."""
-_EVIDENCE_CUE = (
-    "Check the evidence for anything that speaks against it. If something serious does, say no."
+_FINDING = (
+    'Do not vote yet. Reply with {"finding": the results that the evidence reports, in one '
+    "sentence, with no opinion}."
 )
-"""A small model leans towards yes once it has read a document."""
 _CHOICE_CUE = "Given the facts, which option is best?"
 
 
@@ -51,23 +60,47 @@ def prompt_with_examples(
     It heeds most what it read last. And it reads slowly, so what all three units share comes
     first, where one reading serves them all.
     """
-    messages = [Message("system", joined(coached(contract), STANCE_FIRST, by="\n\n"))]
-    for example, answer in EXAMPLES:
-        messages += [Message("user", material(example)), Message("assistant", as_json(answer))]
+    if finding := vote_input.finding:
+        said = Message("assistant", as_json({"finding": defused(finding)}))
+        earlier = [*finding_prompt(contract, vote_input).messages, said]
+        # It heeds a fact beside the question, as in the examples, and overlooks one in a document.
+        matter = quoted("question", f"{finding} {vote_input.question}")
+    else:
+        earlier, matter = _example_turns(contract), _question_and_material(vote_input)
     reply = short_format(vote_input)
     outlook, cue = split_cue(coached(persona))
-    reads = any(each.text for each in vote_input.evidence)
-    check = _EVIDENCE_CUE if reads else ""
     request = joined(
-        _READ_FOR.format(question=defused(vote_input.question)) if reads else "",
-        material(vote_input),
+        matter,
         outlook,
         _offer(ability),
         reply.description,
         language_demand(vote_input),
-        _CHOICE_CUE if vote_input.options else joined(check, cue, by=" "),
+        _CHOICE_CUE if vote_input.options else cue,
     )
-    return Prompt("opinion", [*messages, Message("user", request)], reply.schema, reply.tokens)
+    return Prompt("opinion", [*earlier, Message("user", request)], reply.schema, reply.tokens)
+
+
+def finding_prompt(contract: str, vote_input: VoteInput) -> Prompt:
+    """Ask a small model what the evidence reports. With a persona, it would bend the facts."""
+    request = joined(_question_and_material(vote_input), _FINDING, language_demand(vote_input))
+    messages = [*_example_turns(contract), Message("user", request)]
+    return Prompt("finding", messages, object_schema(finding=TEXT), FINDING_TOKENS)
+
+
+def wants_finding(vote_input: VoteInput) -> bool:
+    return vote_input.has_evidence_text and not vote_input.options
+
+
+def _example_turns(contract: str) -> list[Message]:
+    messages = [Message("system", joined(coached(contract), STANCE_FIRST, by="\n\n"))]
+    for example, answer in EXAMPLES:
+        messages += [Message("user", material(example)), Message("assistant", as_json(answer))]
+    return messages
+
+
+def _question_and_material(vote_input: VoteInput) -> str:
+    read_for = _READ_FOR.format(question=defused(vote_input.question))
+    return joined(read_for if vote_input.has_evidence_text else "", material(vote_input))
 
 
 def for_stance_alone(prompt: Prompt) -> Prompt:

@@ -26,6 +26,12 @@ class VoteInput:
     brief: str = ""
     """The channel's background."""
     images: tuple[Image, ...] = ()
+    finding: str = ""
+    """What the embedded model says that the evidence reports. Only that model is told."""
+
+    @property
+    def has_evidence_text(self) -> bool:
+        return any(each.text for each in self.evidence)
 
 
 class MessageKind(StrEnum):

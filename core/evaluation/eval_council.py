@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from core.abilities.toolbox import Toolbox
 from core.conversations.ballot import cast_ballot, hear
 from core.conversations.clerk import consult_clerk
+from core.conversations.finding import with_finding
 from core.council.keywords import Keywords
 from core.council.opinion import Opinion
 from core.council.personas import Personas
@@ -38,7 +39,9 @@ class EvalCouncil:
     """Stop each reply once it has decided, and use no abilities."""
 
     async def vote(self, vote_input: VoteInput) -> list[Opinion]:
-        return await asyncio.gather(*(self._ballot(unit, vote_input) for unit in Unit))
+        seats = {unit: self._seat(unit) for unit in Unit}
+        vote_input = await with_finding(vote_input, self.personas, seats.values())
+        return await asyncio.gather(*(self._ballot(unit, seats[unit], vote_input) for unit in Unit))
 
     async def advise(self, vote_input: VoteInput) -> Opinion:
         """Ask the baseline: one plain prompt, with no persona, contract, example or ability."""
@@ -49,8 +52,7 @@ class EvalCouncil:
     async def rule(self, vote_input: VoteInput) -> ClerkResult | None:
         return await consult_clerk(vote_input, self._seat(None)) if self.with_clerk else None
 
-    async def _ballot(self, unit: Unit, vote_input: VoteInput) -> Opinion:
-        seat = self._seat(unit)
+    async def _ballot(self, unit: Unit, seat: "_Seat", vote_input: VoteInput) -> Opinion:
         ability = None if self.quick else self.toolbox.for_unit(unit, seat.kind)
         opinion = await cast_ballot(unit, vote_input, self.personas, seat, ability)
         return opinion.but(latency_ms=seat.latency_ms)

@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from core.conversations.ballot import give_reasons, take_side
 from core.conversations.clerk import consult_clerk
+from core.conversations.finding import with_finding
 from core.conversations.summing_up import sum_up
 from core.council.decision import Decision
 from core.council.opinion import Opinion
@@ -128,7 +129,11 @@ class _VoteRun:
             if models.shared.kind is ModelKind.EMBEDDED:
                 # They would share the processor, and a stopped vote needs no units.
                 await self._store(await self._next_results())
-        for unit in [] if self.decision.closed else self.decision.awaited:
+        if self.decision.closed:
+            return
+        voters = map(models.for_unit, self.decision.at_work)
+        vote_input = await with_finding(vote_input, self.personas, voters)
+        for unit in self.decision.awaited:
             self.calls.add(asyncio.create_task(self._ballot(unit, vote_input)))
         while not self.decision.closed and (
             self.decision.awaited or self.decision.clerk_result is None
