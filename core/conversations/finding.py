@@ -1,4 +1,4 @@
-"""Before the embedded model votes on evidence, it says in one sentence what that reports."""
+"""Before the embedded model votes on evidence, it says briefly what that reports."""
 
 import logging
 from collections.abc import Iterable

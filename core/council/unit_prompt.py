@@ -35,8 +35,8 @@ and you will get the result:
 _READ_FOR = "Read the evidence to answer this: {question}"
 """A small model notices the deciding fact more often if it knows the question as it reads."""
 _FINDING = (
-    'Do not vote yet. Reply with {"finding": the results that the evidence reports, in one '
-    "sentence, with no opinion}."
+    'Do not vote yet. Reply with {"finding": what was found, reported or measured, and any problem '
+    "that it shows, in two short sentences. Give no advice}."
 )
 _CHOICE_CUE = "Given the facts, which option is best?"
 
