@@ -12,13 +12,13 @@ from core.council.opinion import Opinion, ToolCall
 from core.council.personas import CONTRACT, Personas, Source
 from core.council.replies import AbilityRequest, read_reply
 from core.council.unit_prompt import (
-    FINDING_TOKENS,
+    SUMMARY_TOKENS,
     allowing,
     for_stance_alone,
     held_to,
+    needs_evidence_summary,
     prompt_with_examples,
     unit_prompt,
-    wants_finding,
 )
 from core.council.units import Stance, Unit
 from core.council.vote_input import VoteInput
@@ -72,8 +72,10 @@ def _signed(opinion: Opinion, personas: Personas) -> Opinion:
 def ballot_fits(
     unit: Unit, vote_input: VoteInput, personas: Personas, model: Model, ability: Ability | None
 ) -> bool:
-    if wants_finding(vote_input):
-        vote_input = replace(vote_input, finding="…" * FINDING_TOKENS)  # as long as it can be
+    if needs_evidence_summary(vote_input):
+        vote_input = replace(
+            vote_input, evidence_summary="…" * SUMMARY_TOKENS
+        )  # as long as it can be
     prompt = allowing(ability, ballot_prompt(unit, vote_input, personas, model, ability))
     return model.fits(replace(prompt, reply_tokens=prompt.reply_tokens + FOLLOW_UP_TOKENS))
 

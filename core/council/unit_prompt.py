@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from core.council.ability import Ability
 from core.council.examples import EXAMPLES, coached, split_cue
-from core.council.material import language_demand, material
+from core.council.material import language_demand, material, today
 from core.council.reply_formats import STANCE_FIRST, ReplyFormat, short_format, working_format
 from core.council.units import Stance
 from core.council.vote_input import VoteInput
+from core.locales import Language
 from core.prompts.prompt import Message, Prompt
 from core.prompts.writing import (
     TEXT,
@@ -23,7 +24,7 @@ from core.prompts.writing import (
 )
 
 ABILITY_TOKENS = 700
-FINDING_TOKENS = 150
+SUMMARY_TOKENS = 150
 
 _ABILITY = """\
 You have one ability, which you may use up to {calls} times before you vote. Use it only if its \
@@ -32,9 +33,7 @@ and you will get the result:
 {{"action": "tool", "tool": "{name}", "args": {{...}}}}
 {manual}"""
 
-_READ_FOR = "Read the evidence to answer this: {question}"
-"""A small model notices the deciding fact more often if it knows the question as it reads."""
-_FINDING = (
+_SUMMARISE = (
     'Do not vote yet. Reply with {"finding": what was found, reported or measured, and any problem '
     "that it shows, in two short sentences. Give no advice}."
 )
@@ -60,13 +59,16 @@ def prompt_with_examples(
     It heeds most what it read last. And it reads slowly, so what all three units share comes
     first, where one reading serves them all.
     """
-    if finding := vote_input.finding:
-        said = Message("assistant", as_json({"finding": defused(finding)}))
-        earlier = [*finding_prompt(contract, vote_input).messages, said]
+    if summary := vote_input.evidence_summary:
+        said = Message("assistant", as_json({"finding": defused(summary)}))
+        earlier = [*evidence_summary_prompt(contract, vote_input).messages, said]
         # It heeds a fact beside the question, as in the examples, and overlooks one in a document.
-        matter = quoted("question", f"{finding} {vote_input.question}")
+        matter = quoted("question", f"{summary} {vote_input.question}")
     else:
-        earlier, matter = _example_turns(contract), _question_and_material(vote_input)
+        earlier = _example_turns(contract)
+        # A date before the question tips close votes towards no.
+        undated = material(replace(vote_input, today=None))
+        matter = joined(_read_for(vote_input), undated, today(vote_input))
     reply = short_format(vote_input)
     outlook, cue = split_cue(coached(persona))
     request = joined(
@@ -80,14 +82,18 @@ def prompt_with_examples(
     return Prompt("opinion", [*earlier, Message("user", request)], reply.schema, reply.tokens)
 
 
-def finding_prompt(contract: str, vote_input: VoteInput) -> Prompt:
+def evidence_summary_prompt(contract: str, vote_input: VoteInput) -> Prompt:
     """Ask a small model what the evidence reports. With a persona, it would bend the facts."""
-    request = joined(_question_and_material(vote_input), _FINDING, language_demand(vote_input))
+    request = joined(
+        _read_for(vote_input), material(vote_input), _SUMMARISE, language_demand(vote_input)
+    )
     messages = [*_example_turns(contract), Message("user", request)]
-    return Prompt("finding", messages, object_schema(finding=TEXT), FINDING_TOKENS)
+    # A model that runs on is stopped within its tokens, so that its reply is still JSON.
+    text = TEXT | {"maxLength": 320 if vote_input.language is Language.EN else 120}
+    return Prompt("evidence_summary", messages, object_schema(finding=text), SUMMARY_TOKENS)
 
 
-def wants_finding(vote_input: VoteInput) -> bool:
+def needs_evidence_summary(vote_input: VoteInput) -> bool:
     return vote_input.has_evidence_text and not vote_input.options
 
 
@@ -98,9 +104,11 @@ def _example_turns(contract: str) -> list[Message]:
     return messages
 
 
-def _question_and_material(vote_input: VoteInput) -> str:
-    read_for = _READ_FOR.format(question=defused(vote_input.question))
-    return joined(read_for if vote_input.has_evidence_text else "", material(vote_input))
+def _read_for(vote_input: VoteInput) -> str:
+    """A small model notices the deciding fact more often if it knows the question as it reads."""
+    if not vote_input.has_evidence_text:
+        return ""
+    return f"Read the evidence to answer this: {defused(vote_input.question)}"
 
 
 def for_stance_alone(prompt: Prompt) -> Prompt:

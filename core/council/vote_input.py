@@ -26,7 +26,7 @@ class VoteInput:
     brief: str = ""
     """The channel's background."""
     images: tuple[Image, ...] = ()
-    finding: str = ""
+    evidence_summary: str = ""
     """What the embedded model says that the evidence reports. Only that model is told."""
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from core.abilities.toolbox import Toolbox
 from core.conversations.ballot import cast_ballot, hear
 from core.conversations.clerk import consult_clerk
-from core.conversations.finding import with_finding
+from core.conversations.evidence_summary import with_evidence_summary
 from core.council.keywords import Keywords
 from core.council.opinion import Opinion
 from core.council.personas import Personas
@@ -40,7 +40,7 @@ class EvalCouncil:
 
     async def vote(self, vote_input: VoteInput) -> list[Opinion]:
         seats = {unit: self._seat(unit) for unit in Unit}
-        vote_input = await with_finding(vote_input, self.personas, seats.values())
+        vote_input = await with_evidence_summary(vote_input, self.personas, seats.values())
         return await asyncio.gather(*(self._ballot(unit, seats[unit], vote_input) for unit in Unit))
 
     async def advise(self, vote_input: VoteInput) -> Opinion:

@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from core.conversations.ballot import give_reasons, take_side
 from core.conversations.clerk import consult_clerk
-from core.conversations.finding import with_finding
+from core.conversations.evidence_summary import with_evidence_summary
 from core.conversations.summing_up import sum_up
 from core.council.decision import Decision
 from core.council.opinion import Opinion
@@ -132,7 +132,7 @@ class _VoteRun:
         if self.decision.closed:
             return
         voters = map(models.for_unit, self.decision.at_work)
-        vote_input = await with_finding(vote_input, self.personas, voters)
+        vote_input = await with_evidence_summary(vote_input, self.personas, voters)
         for unit in self.decision.awaited:
             self.calls.add(asyncio.create_task(self._ballot(unit, vote_input)))
         while not self.decision.closed and (
