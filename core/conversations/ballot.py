@@ -73,9 +73,8 @@ def ballot_fits(
     unit: Unit, vote_input: VoteInput, personas: Personas, model: Model, ability: Ability | None
 ) -> bool:
     if needs_evidence_summary(vote_input):
-        vote_input = replace(
-            vote_input, evidence_summary="…" * SUMMARY_TOKENS
-        )  # as long as it can be
+        longest = "…" * SUMMARY_TOKENS
+        vote_input = replace(vote_input, evidence_summary=longest)
     prompt = allowing(ability, ballot_prompt(unit, vote_input, personas, model, ability))
     return model.fits(replace(prompt, reply_tokens=prompt.reply_tokens + FOLLOW_UP_TOKENS))
 

@@ -21,11 +21,10 @@ async def with_evidence_summary(
     model = next((each for each in voters if each.kind is ModelKind.EMBEDDED), None)
     if model is None or not needs_evidence_summary(vote_input):
         return vote_input
+    prompt = evidence_summary_prompt(personas[CONTRACT].text, vote_input)
     try:
         async with model.time_slot():
-            answer = await model.complete(
-                evidence_summary_prompt(personas[CONTRACT].text, vote_input)
-            )
+            answer = await model.complete(prompt)
         summary = str(read_object(answer).get("finding", "")).strip()
     except (ModelError, Unreadable) as failure:
         log.warning("The evidence got no summary: %s", failure.reason.code)

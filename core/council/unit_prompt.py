@@ -66,7 +66,7 @@ def prompt_with_examples(
         matter = quoted("question", f"{summary} {vote_input.question}")
     else:
         earlier = _example_turns(contract)
-        # A date before the question tips close votes towards no.
+        # A date before the question can tip a close vote.
         undated = material(replace(vote_input, today=None))
         matter = joined(_read_for(vote_input), undated, today(vote_input))
     reply = short_format(vote_input)
