@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from core.council.ability import Ability
 from core.council.examples import EXAMPLES, coached, split_cue
-from core.council.material import language_demand, material, today
+from core.council.material import language_demand, material
 from core.council.reply_formats import STANCE_FIRST, ReplyFormat, short_format, working_format
 from core.council.units import Stance
 from core.council.vote_input import VoteInput
@@ -65,10 +65,7 @@ def prompt_with_examples(
         # It heeds a fact beside the question, as in the examples, and overlooks one in a document.
         matter = quoted("question", f"{summary} {vote_input.question}")
     else:
-        earlier = _example_turns(contract)
-        # A date before the question can tip a close vote.
-        undated = material(replace(vote_input, today=None))
-        matter = joined(_read_for(vote_input), undated, today(vote_input))
+        earlier, matter = _example_turns(contract), _question_and_material(vote_input)
     reply = short_format(vote_input)
     outlook, cue = split_cue(coached(persona))
     request = joined(
@@ -84,9 +81,7 @@ def prompt_with_examples(
 
 def evidence_summary_prompt(contract: str, vote_input: VoteInput) -> Prompt:
     """Ask a small model what the evidence reports. With a persona, it would bend the facts."""
-    request = joined(
-        _read_for(vote_input), material(vote_input), _SUMMARISE, language_demand(vote_input)
-    )
+    request = joined(_question_and_material(vote_input), _SUMMARISE, language_demand(vote_input))
     messages = [*_example_turns(contract), Message("user", request)]
     # A model that runs on is stopped within its tokens, so that its reply is still JSON.
     text = TEXT | {"maxLength": 320 if vote_input.language is Language.EN else 120}
@@ -104,11 +99,10 @@ def _example_turns(contract: str) -> list[Message]:
     return messages
 
 
-def _read_for(vote_input: VoteInput) -> str:
+def _question_and_material(vote_input: VoteInput) -> str:
     """A small model notices the deciding fact more often if it knows the question as it reads."""
-    if not vote_input.has_evidence_text:
-        return ""
-    return f"Read the evidence to answer this: {defused(vote_input.question)}"
+    purpose = f"Read the evidence to answer this: {defused(vote_input.question)}"
+    return joined(purpose if vote_input.has_evidence_text else "", material(vote_input))
 
 
 def for_stance_alone(prompt: Prompt) -> Prompt:
