@@ -25,7 +25,7 @@ from core.llm.stub import StubModel
 from core.locales import phrase
 from core.prompts.prompt import Answer, Image, ModelKind
 from tests.core.council.deciding import FAIL, decided, ranked, worked
-from tests.core.council.scripted import ScriptedModel
+from tests.core.council.scripted import ScriptedModel, whole
 from tests.rig.model import strict_problems
 
 PERSONAS = {name: built_in(name) for name in NAMES}
@@ -38,10 +38,6 @@ MATERIAL = {
         Evidence(name="big.pdf", read="no", why=phrase("model.blank")),
     ),
 }
-
-
-def whole(prompt):
-    return "\n".join(message.content for message in prompt.messages)
 
 
 def test_every_prompt_has_the_date_and_quotes_the_evidence():

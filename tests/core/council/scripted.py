@@ -38,6 +38,10 @@ class ScriptedModel:
         return self.prompts[-1].messages[-1].content
 
 
+def whole(prompt):
+    return "\n".join(message.content for message in prompt.messages)
+
+
 class Echo:
     name = "echo"
     manual = "echo repeats its text."

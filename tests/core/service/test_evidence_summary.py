@@ -14,7 +14,7 @@ from core.prompts.writing import as_json
 from core.service.upload import Upload
 from core.service.votes.material import Material
 from core.service.votes.vote_run import deliberate
-from tests.core.council.scripted import ScriptedModel
+from tests.core.council.scripted import ScriptedModel, whole
 from tests.core.service.conftest import by
 
 REPORT = "QA ran the suite overnight. Eleven tests failed."
@@ -36,10 +36,6 @@ def decide(magi, monkeypatch):
 
 def embedded(*replies, **more):
     return ScriptedModel(*replies, kind=ModelKind.EMBEDDED, **more)
-
-
-def whole(prompt):
-    return "\n".join(message.content for message in prompt.messages)
 
 
 async def test_one_summary_stands_before_the_question_for_every_stance_and_reason(decide):
